@@ -1,0 +1,1 @@
+"""Speed against the peers, as ratios of CPU time in one run."""

@@ -1,0 +1,1 @@
+"""Sample sites, and a tour of webcrawl on them."""

@@ -1,0 +1,1 @@
+"""Sample sites, made up for the demo and the tests."""

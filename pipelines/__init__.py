@@ -1,0 +1,1 @@
+"""The stages: item pipelines that turn each page into items."""

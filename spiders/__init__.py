@@ -1,0 +1,1 @@
+"""Each spider decides what to fetch next, and nothing else."""

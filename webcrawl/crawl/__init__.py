@@ -1,0 +1,1 @@
+"""The Scrapy components that fetch for every spider."""

@@ -1,0 +1,32 @@
+"""A request as plain data, which the methods can make and the state can store."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from webcrawl.urls import is_token, without_tokens
+
+__all__ = ["Fetch"]
+
+
+@dataclass(frozen=True, slots=True)
+class Fetch:
+    """What to ask a server for.
+
+    `body` is sent as UTF-8, so a form in another encoding comes percent-encoded. `memo` is JSON that is never sent:
+    it comes back with the reply, for a pager that must remember something from one page to the next.
+    """
+
+    url: str
+    method: str = "GET"
+    body: str = ""
+    headers: dict[str, str] = field(default_factory=dict)
+    memo: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def key(self) -> str:
+        """The same for two requests that differ only in session and form tokens."""
+        url = without_tokens(self.url)
+        if not self.body:
+            return url if self.method == "GET" else f"{self.method} {url}"
+        fields = (pair for pair in self.body.split("&") if not is_token(*pair.partition("=")[::2]))
+        return f"{self.method} {url} {'&'.join(fields)}"

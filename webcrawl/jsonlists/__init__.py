@@ -1,0 +1,1 @@
+"""Lists that arrive as JSON: their rows, their paging and their failures."""

@@ -1,0 +1,84 @@
+"""A page, decoded and parsed once, with the views that spiders and stages share."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from enum import StrEnum
+from functools import cached_property, wraps
+from typing import Any, Self, TypeVar
+
+from w3lib.encoding import html_to_unicode
+
+from webcrawl.fetch import Fetch
+from webcrawl.parsing import Element, parse_html
+from webcrawl.urls import resolve
+
+__all__ = ["Kind", "Page", "view"]
+
+T = TypeVar("T")
+
+
+class Kind(StrEnum):
+    LIST = "list"
+    BOARD = "board"
+    THREAD = "thread"
+    ARTICLE = "article"
+    DETAIL = "detail"
+
+
+@dataclass(eq=False, repr=False)
+class Page:
+    """`Page(html, url)` is all that the methods need. `request` is what was sent to get it, if that is known."""
+
+    text: str
+    url: str = "http://localhost/"
+    fetched: datetime = field(default_factory=lambda: datetime.now(UTC))
+    encoding: str = "utf-8"
+    content_type: str = "text/html"
+    request: Fetch | None = None
+    malformed_links: set[str] = field(default_factory=set, init=False)
+    _views: dict[Callable[..., Any], Any] = field(default_factory=dict, init=False)
+
+    @classmethod
+    def decode(cls, body: bytes, url: str, content_type: str | None = None, **known: Any) -> Self:
+        """The page in these bytes, decoded as a browser would."""
+        encoding, text = html_to_unicode(content_type, body, url=url)
+        return cls(text, url, encoding=encoding, content_type=content_type or "text/html", **known)
+
+    def __repr__(self) -> str:
+        return f"<Page {self.url}>"
+
+    @cached_property
+    def tree(self) -> Element:
+        """The parsed document. Every view shares it, so none may change it."""
+        return parse_html(self.text)
+
+    @cached_property
+    def base(self) -> str:
+        """The URL that relative links start from."""
+        base = self.tree.find(".//base[@href]")
+        return (base is not None and self._resolve(self.url, base.get("href", ""))) or self.url
+
+    def link(self, href: str | None) -> str | None:
+        """The absolute form of a link on this page; None if it is missing, malformed or not http(s)."""
+        return None if href is None else self._resolve(self.base, href)
+
+    def _resolve(self, base: str, href: str) -> str | None:
+        try:
+            return resolve(base, href, self.encoding)
+        except ValueError:
+            self.malformed_links.add(href)
+            return None
+
+
+def view(compute: Callable[[Page], T]) -> Callable[[Page], T]:
+    """Make a function of a page run once for each page, however many spiders and stages ask."""
+
+    @wraps(compute)
+    def cached(page: Page) -> T:
+        if compute not in page._views:
+            page._views[compute] = compute(page)
+        result: T = page._views[compute]
+        return result
+
+    return cached

@@ -1,0 +1,20 @@
+"""What a page says of the list that it belongs to."""
+
+from dataclasses import dataclass
+
+from webcrawl.fetch import Fetch
+
+__all__ = ["Pager"]
+
+
+@dataclass(frozen=True, slots=True)
+class Pager:
+    """`next` is None on the last page. The totals are those that the page states, if it does.
+
+    `stuck` is set, as a phrase for the user, when the page offers a next page that we found no way to request.
+    """
+
+    next: Fetch | None = None
+    total_rows: int | None = None
+    total_pages: int | None = None
+    stuck: str | None = None

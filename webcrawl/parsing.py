@@ -1,0 +1,37 @@
+"""Parsing HTML whole, including what libxml2 would drop in silence."""
+
+import re
+from typing import TypeAlias
+
+from lxml import etree
+
+from webcrawl.errors import PageError
+
+__all__ = ["Element", "parse_html"]
+
+Element: TypeAlias = etree._Element
+
+MAX_DEPTH = 2048  # libxml2's own limit
+
+# Browsers put what follows these tags into the body; libxml2 puts it outside the tree.
+_EARLY_END = re.compile(rb"</(?:body|html)\s*>", re.IGNORECASE)
+_FORMATTING = re.compile(rb"</?(?:font|span|b|i|u|em|strong|center|small|big|o:p)(?:\s[^<>]*)?>", re.IGNORECASE)
+
+
+def parse_html(text: str) -> Element:
+    """The root of the document, without comments. An empty document has an empty body."""
+    markup = _EARLY_END.sub(b"", text.encode("utf-8", "replace"))
+    root = _parse(markup)
+    if root is None:
+        root = _parse(_FORMATTING.sub(b"", markup))  # formatting that is never closed is what nests so deep
+    if root is None:
+        raise PageError(f"its elements nest deeper than the limit of {MAX_DEPTH:,}")
+    return root
+
+
+def _parse(markup: bytes) -> Element | None:
+    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
+    root: Element | None = etree.fromstring(markup, parser)
+    if any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log):
+        return None
+    return etree.fromstring(b"<html><body></body></html>") if root is None else root

@@ -1,0 +1,1 @@
+"""Readers of text: what an element shows, and dates."""

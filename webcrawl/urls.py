@@ -1,0 +1,55 @@
+"""Resolving links as a browser does, and telling when two URLs name one page."""
+
+import re
+from urllib.parse import quote
+
+from ada_url import join_url
+
+from webcrawl.words import words
+
+__all__ = ["host_of", "is_token", "resolve", "without_tokens"]
+
+_SESSION = frozenset(words("parameters", "session"))
+_SESSION_IF_RANDOM = frozenset(words("parameters", "session_if_random"))
+_CACHE_BUSTERS = frozenset(words("parameters", "cache_busters"))
+_RANDOM = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w%.+=-]{20,}")
+_CLOCK_OR_FRACTION = re.compile(r"1\d{12}|0\.\d{8,}")
+_PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid|sid)=[^/]*|/\([SAF]\([\w()-]+\)\)(?=/)", re.IGNORECASE)
+_NON_ASCII = re.compile(r"[^\x00-\x7f]+")
+
+
+def resolve(base: str, href: str, encoding: str = "utf-8") -> str | None:
+    """The absolute form of a link, or None if its scheme is not http(s). A malformed link raises ValueError.
+
+    Browsers write a query in the encoding of the page that holds the link, and GBK sites rely on that.
+    """
+    if encoding != "utf-8" and "?" in href and not href.isascii():
+        path, _, query = href.partition("?")
+        href = f"{path}?{_NON_ASCII.sub(lambda run: quote(run[0], encoding=encoding, errors='replace'), query)}"
+    url: str = join_url(base, href)
+    return url if url.startswith(("http://", "https://")) else None
+
+
+def host_of(url: str) -> str:
+    """The host of a resolved URL, with its port: the unit of politeness and of wrappers."""
+    return url.split("/", 3)[2].rpartition("@")[2]
+
+
+def is_token(name: str, value: str) -> bool:
+    """Whether a URL parameter or form field belongs to the visit, and says nothing of which page is meant."""
+    name = name.lower()
+    return (
+        name in _SESSION
+        or (name in _SESSION_IF_RANDOM and bool(_RANDOM.fullmatch(value)))
+        or (name in _CACHE_BUSTERS and bool(_CLOCK_OR_FRACTION.fullmatch(value)))
+    )
+
+
+def without_tokens(url: str) -> str:
+    """The URL as it would be on any visit: no session tokens, and no fragment unless that is a script's route."""
+    url, _, fragment = url.partition("#")
+    path, _, query = url.partition("?")
+    if ";" in path or "(" in path:
+        path = _PATH_SESSION.sub("", path)
+    query = query and "&".join(pair for pair in query.split("&") if pair and not is_token(*pair.partition("=")[::2]))
+    return path + (query and f"?{query}") + (f"#{fragment}" if fragment.startswith(("/", "!")) else "")

@@ -1,0 +1,20 @@
+"""The words of each language, kept as TOML files in this folder with a table for each language."""
+
+import tomllib
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+__all__ = ["languages", "words"]
+
+
+@cache
+def languages(subject: str) -> dict[str, dict[str, Any]]:
+    """The tables of `subject`.toml, by language."""
+    return tomllib.loads((files(__name__) / f"{subject}.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def words(subject: str, key: str) -> tuple[str, ...]:
+    """The list `key` of `subject`.toml, over all languages."""
+    return tuple(dict.fromkeys(word for table in languages(subject).values() for word in table.get(key, ())))
