@@ -1,1 +1,71 @@
-"""Scrapy settings."""
+"""Scrapy settings, with the reason for each that is not Scrapy's default. Override any with `-s NAME=VALUE`."""
+
+import os
+
+from webcrawl import __version__
+from webcrawl.run.saved import MAX_PAGE_BYTES
+
+# The first cookie would make tldextract download the public suffix list; its own copy will do.
+os.environ.setdefault("TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS", "")
+
+BOT_NAME = "webcrawl"
+SPIDER_MODULES = ["webcrawl.spiders"]
+COMMANDS_MODULE = "webcrawl.crawl.commands"  # `crawl` with plain error messages and our exit statuses
+
+# The stages. A pipeline that is not a stage gets the new and changed items, on their way to the feed.
+ITEM_PIPELINES = {
+    "webcrawl.pipelines.pages.PageStage": 100,
+    "webcrawl.pipelines.wrappers.WrapperStage": 200,
+}
+ITEM_PROCESSOR = "webcrawl.crawl.processor.Processor"  # lets one page give many items
+SCHEDULER = "webcrawl.crawl.scheduler.FrontierScheduler"  # Scrapy's own loses requests when it is killed
+
+# Politeness
+USER_AGENT = f"webcrawl/{__version__} (a crawler that obeys robots.txt)"
+ROBOTSTXT_OBEY = True
+ROBOTSTXT_USER_AGENT = "webcrawl"
+DOWNLOAD_DELAY = 1.0
+CONCURRENT_REQUESTS_PER_DOMAIN = 1
+CONCURRENT_REQUESTS = 100  # one for each host, so that slow hosts leave room for the others
+AUTOTHROTTLE_ENABLED = True
+AUTOTHROTTLE_START_DELAY = 0.0  # start at DOWNLOAD_DELAY, not at five seconds
+DEFAULT_REQUEST_HEADERS = {
+    "Accept": "text/html,application/xhtml+xml,*/*;q=0.8"
+}  # do not ask Chinese sites for English
+HTTPERROR_ALLOW_ALL = True  # the spider judges error replies, to report them
+WEBCRAWL_BACKOFF = 2.0  # seconds before the first of RETRY_TIMES retries; each later wait is three times as long
+WEBCRAWL_MAX_WAIT = 120.0  # a host that asks for a longer pause is left alone for this run
+
+DOWNLOADER_MIDDLEWARES = {
+    "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware": None,  # the spiders choose every link
+    "scrapy.downloadermiddlewares.retry.RetryMiddleware": None,  # it retries at once; the frontier backs off
+    "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,  # it reads a failure as "all allowed"
+    "webcrawl.crawl.hosts.HostMiddleware": 650,  # before cookies
+    "webcrawl.crawl.guard.AddressGuard": 760,  # after the proxy is chosen
+    "webcrawl.crawl.robots.RobotsMiddleware": 770,  # after the guard, or it would ask a private address for its rules
+}
+
+# Safety
+TELNETCONSOLE_ENABLED = False  # each of these two opens a port that runs Python
+REMOTE_CONTROL_ENABLED = False
+DOWNLOAD_VERIFY_CERTIFICATES = True
+DOWNLOAD_HANDLERS = dict.fromkeys(["data", "file", "ftp", "s3"])  # only http and https
+DOWNLOAD_MAXSIZE = MAX_PAGE_BYTES  # after decompression too
+DOWNLOAD_WARNSIZE = 0
+DOWNLOAD_TIMEOUT = 60
+DNS_TIMEOUT = 20
+METAREFRESH_MAXDELAY = 10  # a longer wait is a page that reloads itself or times out, not a redirect
+
+# Feeds
+FEED_MODE = "append"
+FEED_EXPORT_ENCODING = "utf-8"
+FEED_EXPORTERS = {"csv": "webcrawl.crawl.exporting.TextCsvExporter"}  # crawled text must not become a formula
+EXTENSIONS = {
+    "scrapy.extensions.feedexport.FeedExporter": None,
+    "webcrawl.crawl.exporting.OtherFeeds": 0,  # Scrapy's exporter, less the plain local feeds that we write
+    "scrapy.extensions.telnet.TelnetConsole": None,  # merely importing these two is slow
+    "scrapy.extensions.remote_control.RemoteControl": None,
+}
+
+LOG_LEVEL = "WARNING"  # cron mails whatever is printed; `-L INFO` shows Scrapy's stats
+WARN_ON_GENERATOR_RETURN_VALUE = False  # it reads the source of each callback

@@ -1,9 +1,43 @@
 """The errors that we raise on purpose. Each message names the input, the cause and the way out."""
 
+import logging
+from enum import IntEnum
 
-class InputError(ValueError):
+
+class Exit(IntEnum):
+    """The exit statuses of every command."""
+
+    OK = 0
+    ATTENTION = 1
+    BAD_INPUT = 2
+    NOT_WRITTEN = 3
+
+
+class RunError(Exception):
+    """The run cannot start or go on."""
+
+    exit: Exit
+
+
+class InputError(RunError, ValueError):
     """An argument or a file that the user gave cannot be used."""
+
+    exit = Exit.BAD_INPUT
+
+
+class WriteError(RunError):
+    """The feed, the archive or the state cannot be written."""
+
+    exit = Exit.NOT_WRITTEN
 
 
 class PageError(ValueError):
     """One page cannot be read. It is reported, and the run goes on."""
+
+
+def explain(error: Exception) -> str:
+    """Why a page could not be read. If that is a fault of ours, its traceback goes to the log."""
+    if isinstance(error, PageError):
+        return str(error)
+    logging.getLogger("webcrawl").error("A fault in webcrawl; please report it", exc_info=error)
+    return f"a fault in webcrawl: {error!r}"

@@ -1,5 +1,6 @@
 """A page, decoded and parsed once, with the views that spiders and stages share."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -16,6 +17,8 @@ from webcrawl.urls import resolve
 __all__ = ["Kind", "Page", "view"]
 
 T = TypeVar("T")
+
+_TEXTUAL = re.compile(r"\s*(?:text/|[^;]*(?:html|[/+]xml|json|javascript))", re.IGNORECASE)
 
 
 class Kind(StrEnum):
@@ -41,8 +44,9 @@ class Page:
 
     @classmethod
     def decode(cls, body: bytes, url: str, content_type: str | None = None, **known: Any) -> Self:
-        """The page in these bytes, decoded as a browser would."""
-        encoding, text = html_to_unicode(content_type, body, url=url)
+        """The page in these bytes, decoded as a browser would. A document or an image has no text."""
+        binary = content_type and not _TEXTUAL.match(content_type)
+        encoding, text = ("utf-8", "") if binary else html_to_unicode(content_type, body, url=url)
         return cls(text, url, encoding=encoding, content_type=content_type or "text/html", **known)
 
     def __repr__(self) -> str:

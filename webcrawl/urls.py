@@ -27,7 +27,8 @@ def resolve(base: str, href: str, encoding: str = "utf-8") -> str | None:
         path, _, query = href.partition("?")
         href = f"{path}?{_NON_ASCII.sub(lambda run: quote(run[0], encoding=encoding, errors='replace'), query)}"
     url: str = join_url(base, href)
-    return url if url.startswith(("http://", "https://")) else None
+    beside_saved_page = url.startswith("file:") and base.startswith("file:")
+    return url if beside_saved_page or url.startswith(("http://", "https://")) else None
 
 
 def host_of(url: str) -> str:

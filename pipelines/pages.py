@@ -1,0 +1,34 @@
+"""A `page` item for each page received."""
+
+from collections.abc import Iterable
+from typing import ClassVar
+
+from webcrawl.items import PageItem, digest
+from webcrawl.jsonlists import json_of
+from webcrawl.page import Kind
+from webcrawl.run.stage import Found, Stage
+from webcrawl.run.visit import Visit
+from webcrawl.text.content import attachments_of, content_of, title_of
+from webcrawl.urls import without_tokens
+
+
+class PageStage(Stage):
+    makes: ClassVar = {"page": set(Kind)}
+
+    def extract(self, visit: Visit) -> Iterable[Found]:
+        page = visit.page
+        is_json = json_of(page) is not None
+        item = PageItem(
+            **visit.stamp(visit.new_id("page", visit.key)),
+            kind=visit.kind,
+            title=None if is_json else title_of(page),
+            attachments=[] if is_json else attachments_of(page),
+            record=visit.parent,
+        )
+        if visit.kind is Kind.LIST:
+            following = self.run.lists.read(visit).pager.next
+            item.next = following and following.url
+        else:
+            item.text = (page.text if is_json else content_of(page)) or None
+        links = [without_tokens(link) for link in (item.next or "", *item.attachments)]
+        yield Found(item, digest(item.title, links, item.text))

@@ -1,0 +1,17 @@
+"""A `record` item for each row of a list."""
+
+from collections.abc import Iterable
+from typing import ClassVar
+
+from webcrawl.items import Record
+from webcrawl.page import Kind
+from webcrawl.run.stage import Found, Stage
+from webcrawl.run.visit import Visit
+
+
+class WrapperStage(Stage):
+    makes: ClassVar = {"record": {Kind.LIST}}
+
+    def extract(self, visit: Visit) -> Iterable[Found]:
+        for seen in self.run.lists.read(visit).rows:
+            yield Found(Record(**visit.stamp(seen.id), fields=seen.row.fields, link=seen.row.link), seen.fingerprint)

@@ -1,0 +1,25 @@
+"""The `download` spider: the given URLs and nothing else. `extract` fetches through it, to be just as polite."""
+
+from collections.abc import Iterable
+
+from webcrawl.crawl.setbacks import status_for
+from webcrawl.crawl.spider import FrontierSpider
+from webcrawl.crawl.trouble import Trouble
+from webcrawl.page import Kind
+from webcrawl.run.frontier import Task
+from webcrawl.run.sites import Site
+from webcrawl.run.visit import Visit
+
+
+class DownloadSpider(FrontierSpider):
+    name = "download"
+
+    def begin(self, site: Site) -> Iterable[Task]:
+        yield Task(site.id, Kind.DETAIL, site.start)
+
+    def follow(self, visit: Visit, task: Task) -> Iterable[Task]:
+        return ()
+
+    def failed(self, task: Task, site: Site, trouble: Trouble) -> Iterable[Task]:
+        site.alarm(status_for(trouble), trouble.reason)
+        return ()

@@ -1,0 +1,5 @@
+"""`python -m webcrawl`."""
+
+from webcrawl.command.main import main
+
+main()

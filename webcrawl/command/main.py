@@ -1,0 +1,60 @@
+"""The command line. Each command is imported only when it runs, so that start-up stays short."""
+
+import argparse
+import os
+import sys
+from importlib import import_module
+
+from webcrawl import __version__
+from webcrawl.errors import RunError
+
+_INTERRUPTED = 130
+
+
+def main() -> None:
+    if sys.argv[1:2] == ["crawl"]:
+        _crawl(sys.argv[1:])
+    options = _parser().parse_args()
+    try:
+        sys.exit(import_module(f"webcrawl.command.{options.command}").run(options))
+    except RunError as error:
+        print(f"webcrawl: {error}", file=sys.stderr)
+        sys.exit(error.exit)
+    except KeyboardInterrupt:
+        sys.exit(_INTERRUPTED)
+
+
+def _crawl(arguments: list[str]) -> None:
+    os.environ["SCRAPY_SETTINGS_MODULE"] = "webcrawl.settings"
+    from scrapy.cmdline import execute
+
+    execute(["webcrawl", *arguments])
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="webcrawl", description="Web pages to clean JSON lines, with no selectors.")
+    parser.add_argument("--version", action="version", version=__version__)
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    commands.add_parser("crawl", help="crawl sites, as in: webcrawl crawl lists -a url=URL -o feed.jsonl")
+
+    extract = commands.add_parser("extract", help="run the same stages on saved pages")
+    _add_inputs(extract)
+    extract.add_argument(
+        "--as", dest="kind", choices=["list", "detail"], help="the kind of every page (default: detect)"
+    )
+    extract.add_argument("--types", help="the item types to write, parted by commas")
+    extract.add_argument("--rows", metavar="SELECTOR", help="CSS or XPath for the rows, or a path such as data.list")
+    extract.add_argument("--next", metavar="SELECTOR", help="CSS or XPath for the link to the next page")
+    _add_output(extract)
+    return parser
+
+
+def _add_inputs(command: argparse.ArgumentParser) -> None:
+    command.add_argument("inputs", nargs="+", metavar="INPUT", help="an HTML file, a folder, a WARC file or a URL")
+    command.add_argument("--url", help="where the files were saved from, so that their links can be made absolute")
+
+
+def _add_output(command: argparse.ArgumentParser) -> None:
+    output = command.add_mutually_exclusive_group()
+    output.add_argument("-o", dest="append", metavar="FILE", help="append to FILE (.jsonl or .csv)")
+    output.add_argument("-O", dest="overwrite", metavar="FILE", help="overwrite FILE (default: standard output)")

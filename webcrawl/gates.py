@@ -1,0 +1,81 @@
+"""Pages that stand in place of the one asked for: a CAPTCHA, a login, a maintenance note, a script's empty shell."""
+
+import re
+from enum import StrEnum
+from functools import cache
+
+from webcrawl.page import Page
+from webcrawl.text.content import content_of, title_of
+from webcrawl.text.visible import fold, text_of
+from webcrawl.words import words
+
+__all__ = ["Gate", "gate_in_place_of_detail", "gate_in_place_of_list"]
+
+_BRIEF = 400  # characters of text; a gate says little
+_SHELL = 200  # characters of text, links included
+
+
+class Gate(StrEnum):
+    CAPTCHA = "a CAPTCHA or a check for robots"
+    LOGIN = "a login form"
+    MAINTENANCE = "a note that the site is out of service"
+    NOTHING = "a note that there are no results"
+    SHELL = "an empty shell that scripts would fill"
+
+
+def gate_in_place_of_list(page: Page) -> Gate | None:
+    """What a page that should have shown a list, and did not, shows instead."""
+    said = _said(page)
+    if _says("captcha", said) or _has_challenge(page):
+        return Gate.CAPTCHA
+    if _says("maintenance", said):
+        return Gate.MAINTENANCE
+    if _says("nothing", said):
+        return Gate.NOTHING
+    if _asks_password(page):
+        return Gate.LOGIN
+    scripted = page.tree.find(".//script") is not None
+    return Gate.SHELL if scripted and (len(text_of(page.tree)) < _SHELL or _has_empty_mount(page)) else None
+
+
+def gate_in_place_of_detail(page: Page) -> Gate | None:
+    """The same for a page that may say anything, so only plain cases count."""
+    if len(content_of(page)) > _BRIEF or next(page.tree.iter("textarea", "table", "article"), None) is not None:
+        return None
+    said = _said(page)
+    if _says("captcha", said):
+        return Gate.CAPTCHA
+    if _asks_password(page) and _says("login", fold(f"{title_of(page)} {page.url}")):
+        return Gate.LOGIN
+    return Gate.MAINTENANCE if _says("maintenance", said) and len(text_of(page.tree)) < _SHELL else None
+
+
+def _said(page: Page) -> str:
+    return fold(f"{title_of(page) or ''} {content_of(page)[:2000]}")
+
+
+def _says(subject: str, text: str) -> bool:
+    return bool(_pattern(subject).search(text))
+
+
+@cache
+def _pattern(subject: str) -> re.Pattern[str]:
+    return re.compile("|".join(words("gates", subject)))
+
+
+def _asks_password(page: Page) -> bool:
+    return any(field.get("type", "").lower() == "password" for field in page.tree.iter("input"))
+
+
+def _has_challenge(page: Page) -> bool:
+    """A CAPTCHA widget that is not just part of a login or comment form."""
+    named = (f"{node.get('class')} {node.get('id')} {node.get('src')}" for node in page.tree.iter("div", "img", "form"))
+    in_form = _asks_password(page) or page.tree.find(".//textarea") is not None
+    return not in_form and any(_says("widgets", names.lower()) for names in named)
+
+
+def _has_empty_mount(page: Page) -> bool:
+    """An element that a script is to draw into, or a placeholder that it is to replace."""
+    empty = (node for node in page.tree.iter("div", "ul", "tbody") if not len(node) and not (node.text or "").strip())
+    mounts = any(_says("mounts", (node.get("id") or "").lower()) for node in empty)
+    return mounts or "{{" in content_of(page) or _says("loading", _said(page))

@@ -1,0 +1,87 @@
+"""The items of a feed. Their fields hold only what JSON can, so an item and its line say the same."""
+
+import json
+from dataclasses import dataclass, field
+from enum import StrEnum
+from hashlib import blake2b
+from typing import Any
+
+__all__ = ["ITEM_TYPES", "Item", "PageItem", "Record", "SiteItem", "Status", "digest", "from_line", "to_line"]
+
+
+class Status(StrEnum):
+    """How a site fared, from the worst to the best."""
+
+    BLOCKED = "blocked"
+    DOWN = "down"
+    NEEDS_BROWSER = "needs_browser"
+    EMPTY = "empty"
+    LAYOUT_CHANGED = "layout_changed"
+    INCOMPLETE = "incomplete"
+    OK = "ok"
+    NOTHING_NEW = "nothing_new"
+
+
+@dataclass(kw_only=True)
+class Item:
+    type: str
+    id: str
+    url: str
+    fetched: str
+
+
+@dataclass(kw_only=True)
+class PageItem(Item):
+    type: str = "page"
+    kind: str
+    title: str | None
+    next: str | None = None
+    topic: str | None = None
+    confidence: float | None = None
+    attachments: list[str] = field(default_factory=list)
+    record: str | None = None  # the id of the row that led here
+    text: str | None = None
+
+
+@dataclass(kw_only=True)
+class Record(Item):
+    type: str = "record"
+    region: int = 0
+    fields: dict[str, str | None]
+    link: str | None
+
+
+@dataclass(kw_only=True)
+class SiteItem(Item):
+    type: str = "site"
+    status: str
+    reason: str | None
+    pages: int
+    new: int
+    written: dict[str, int]  # `new`, by item type
+    skipped: list[dict[str, str]] = field(default_factory=list)
+
+
+ITEM_TYPES: dict[str, type[Item]] = {kind.type: kind for kind in (PageItem, Record, SiteItem)}
+
+_encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
+# JSON allows these raw, but many line readers break at them.
+_LINE_BREAKS = ("\u2028", "\u2029", "\x85")
+
+
+def digest(*parts: object) -> str:
+    """A short name that is the same for the same parts, in every run: the form of ids and of fingerprints."""
+    return blake2b(_encode(parts).encode("utf-8", "replace"), digest_size=10).hexdigest()
+
+
+def to_line(fields: dict[str, Any]) -> bytes:
+    text = _encode(fields)
+    for sign in _LINE_BREAKS:
+        if sign in text:
+            text = text.replace(sign, f"\\u{ord(sign):04x}")
+    return text.encode("utf-8", "replace") + b"\n"
+
+
+def from_line(line: bytes) -> Item:
+    fields = json.loads(line)
+    return ITEM_TYPES[fields["type"]](**fields)

@@ -1,0 +1,89 @@
+"""What the user asked for, checked before any request."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, Self
+
+from webcrawl.errors import InputError
+from webcrawl.items import ITEM_TYPES
+from webcrawl.run.curl import CurlFile, read_curl
+from webcrawl.run.starts import read_start_url, read_urls_file
+from webcrawl.text.visible import fold
+from webcrawl.wrappers.selectors import compile_selector
+
+
+@dataclass(frozen=True)
+class Arguments:
+    url: list[str] = field(default_factory=list)
+    urls: list[str] = field(default_factory=list)
+    urls_file: list[str] = field(default_factory=list)
+    curl: CurlFile | None = None
+    max_pages: int | None = None
+    since: date | None = None
+    types: frozenset[str] = frozenset(ITEM_TYPES)
+    rows: str | None = None
+    next: str | None = None
+    archive: Path | None = None
+
+    @classmethod
+    def read(cls, given: Mapping[str, object], allowed: Collection[str]) -> Self:
+        """The arguments in `given`, as they were typed. One that is unknown or unusable raises InputError."""
+        values = {}
+        for name, value in given.items():
+            if name not in allowed:
+                raise InputError(f"there is no argument '{name}'; {_suggestion(name, allowed)}")
+            if not (text := str(value).strip()):
+                raise InputError(f"{name}: it is empty; give it a value, or leave it out")
+            try:
+                values[name] = _READERS[name](text)
+            except InputError as error:
+                raise InputError(f"{name}: {error}") from None
+        return cls(**values)
+
+    @property
+    def start_urls(self) -> list[str]:
+        return list(dict.fromkeys([*self.url, *self.urls, *self.urls_file]))
+
+
+def _suggestion(wrong: str, right: Collection[str]) -> str:
+    close = get_close_matches(wrong.lower(), right, n=1)
+    return f"did you mean '{close[0]}'?" if close else f"choose from {', '.join(sorted(right))}"
+
+
+def _count(text: str) -> int:
+    if not (text.isdecimal() and int(text) > 0):
+        raise InputError(f"'{text}' is not a whole number above 0")
+    return int(text)
+
+
+def _types(text: str) -> frozenset[str]:
+    names = fold(text).replace(",", " ").split()
+    for name in names or [text]:
+        if name not in ITEM_TYPES:
+            raise InputError(f"there is no item type '{name}'; {_suggestion(name, ITEM_TYPES)}")
+    return frozenset(names)
+
+
+def _selector(text: str) -> str:
+    compile_selector(text)
+    return text
+
+
+def _path(text: str) -> Path:
+    return Path(text).expanduser()
+
+
+_READERS: dict[str, Callable[[str], Any]] = {
+    "url": lambda text: [read_start_url(text)],
+    "urls": lambda text: [read_start_url(url) for url in text.split()],
+    "urls_file": lambda text: read_urls_file(_path(text)),
+    "curl": lambda text: read_curl(_path(text)),
+    "max_pages": _count,
+    "types": _types,
+    "rows": _selector,
+    "next": _selector,
+    "archive": _path,
+}

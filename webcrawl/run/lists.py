@@ -1,0 +1,123 @@
+"""Reading a list page once for the spider and the stages: its rows, by the site's wrapper, and its pager."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from sqlite3 import Connection
+from weakref import WeakKeyDictionary
+
+from webcrawl.gates import Gate
+from webcrawl.jsonlists import JsonWrapper, find_json_pager, infer_json_wrapper, json_of
+from webcrawl.page import Page
+from webcrawl.paging import Pager, find_pager, with_embedded_rows
+from webcrawl.run.arguments import Arguments
+from webcrawl.run.rows import KnownRows, SeenRow, key_column
+from webcrawl.run.templates import Template, Templates
+from webcrawl.run.visit import Visit
+from webcrawl.wrappers import Wrapper, describe_regions, infer_wrapper, is_list_page
+from webcrawl.wrappers.listing import Listing, Role
+
+
+@dataclass(frozen=True)
+class ListPage:
+    """`listing` is None when the page has no list, or not the site's."""
+
+    listing: Listing | None
+    pager: Pager
+    rows: list[SeenRow] = field(default_factory=list)
+
+
+class ListReader:
+    """With `one_list_a_site`, a new template must show the same list as the known ones; else it is another list."""
+
+    def __init__(self, db: Connection, arguments: Arguments, stats: Counter[str], *, one_list_a_site: bool) -> None:
+        self._arguments = arguments
+        self._stats = stats
+        self._one_list_a_site = one_list_a_site
+        self._db = db
+        self._read: WeakKeyDictionary[Visit, ListPage] = WeakKeyDictionary()
+        self.forget_unsaved()
+
+    def forget_unsaved(self) -> None:
+        """Go by the state alone again, as is needed when a transaction was rolled back."""
+        self._templates = Templates(self._db)
+        self._known = KnownRows(self._db)
+
+    def read(self, visit: Visit) -> ListPage:
+        if visit not in self._read:
+            self._read[visit] = self._read_afresh(visit)
+        return self._read[visit]
+
+    def is_list(self, visit: Visit) -> bool:
+        """Whether a page of unknown kind is a list page."""
+        page = with_embedded_rows(visit.page)
+        if json_of(page) is not None:
+            return bool(self.read(visit).rows)
+        templates = (t.wrapper for t in self._templates.of(visit.site.id) if isinstance(t.wrapper, Wrapper))
+        return any((listing := wrapper.apply(page)) and listing.rows for wrapper in templates) or is_list_page(page)
+
+    def why_no_rows(self, visit: Visit, gate: Gate | None) -> str:
+        """What the page shows in place of a list, and what to try."""
+        page, rows = visit.page, self._arguments.rows
+        if gate is Gate.SHELL:
+            way_out = "in the browser's network panel, copy the request for its rows as cURL, and give -a curl=FILE"
+            return f"the page is {gate}; {way_out}"
+        if gate is Gate.NOTHING or self.read(visit).listing:
+            return f"the list has no rows; the page shows {gate}" if gate else "the list has no rows"
+        if rows:
+            return f"rows={rows} selects no rows"
+        if json_of(page) is not None:
+            return "the JSON has no array of records; if it has, give its path, as in rows=data.list"
+        if not page.text.strip():
+            return f"the reply ({page.content_type}) has no text"
+        return f"no list was found. {describe_regions(page)} If the page has a list, name its rows with rows=SELECTOR"
+
+    def _read_afresh(self, visit: Visit) -> ListPage:
+        shown = with_embedded_rows(visit.page)
+        is_json = json_of(shown) is not None
+        found = self._by_known_template(visit, shown, is_json) or self._by_new_template(visit, shown, is_json)
+        visit.page.malformed_links |= shown.malformed_links
+        template, listing = found or (None, None)
+        if is_json:
+            pager = find_json_pager(visit.page, listing, self._arguments.next) if listing else Pager()
+        else:
+            pager = find_pager(visit.page, self._arguments.next)
+        if template and listing:
+            return ListPage(listing, pager, self._known.identify(visit, listing, template.key_column))
+        return ListPage(None, pager)
+
+    def _by_known_template(self, visit: Visit, page: Page, is_json: bool) -> tuple[Template, Listing] | None:
+        empty = None
+        for template in self._templates.of(visit.site.id):
+            wrapper = template.wrapper
+            width = len(wrapper.columns)
+            listing = wrapper.apply(page) if isinstance(wrapper, JsonWrapper) == is_json else None
+            if listing and listing.rows:
+                if len(wrapper.columns) != width:
+                    self._templates.save(visit.site.id, template)
+                self._stats["wrappers/reused"] += 1
+                return template, listing
+            empty = empty or (listing and (template, listing))
+        return empty and (self._by_new_template(visit, page, is_json) or empty)
+
+    def _by_new_template(self, visit: Visit, page: Page, is_json: bool) -> tuple[Template, Listing] | None:
+        wrapper = (infer_json_wrapper if is_json else infer_wrapper)(page, self._arguments.rows)
+        listing = wrapper and wrapper.apply(page)
+        if not (wrapper and listing and listing.rows):
+            return None
+        known = self._templates.of(visit.site.id)
+        if self._one_list_a_site and known:
+            old = known[0].wrapper
+            if not _same_kinds(old, wrapper):
+                return None
+            if isinstance(wrapper, Wrapper) and isinstance(old, Wrapper):
+                wrapper.inherit(old, listing, {})
+                listing = wrapper.apply(page) or listing
+        template = Template(wrapper, key_column(listing))
+        self._templates.save(visit.site.id, template)
+        self._stats["wrappers/inferred"] += 1
+        return template, listing
+
+
+def _same_kinds(old: Wrapper | JsonWrapper, new: Wrapper | JsonWrapper) -> bool:
+    telling = {Role.TITLE, Role.DATE, Role.PRICE}
+    return {column.role for column in old.columns} & telling <= {column.role for column in new.columns}

@@ -1,0 +1,112 @@
+"""What the parts of one run share, and the way of a page through the stages."""
+
+import sqlite3
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+
+from webcrawl.errors import Exit, explain
+from webcrawl.fetch import Fetch
+from webcrawl.items import ITEM_TYPES, SiteItem, Status
+from webcrawl.page import Kind
+from webcrawl.run.arguments import Arguments
+from webcrawl.run.lists import ListReader
+from webcrawl.run.outbox import Outbox
+from webcrawl.run.sites import Site
+from webcrawl.run.stage import Found, Stage
+from webcrawl.run.state import State
+from webcrawl.run.visit import Visit
+
+Clock = Callable[[], datetime]
+
+
+def system_clock() -> datetime:
+    return datetime.now(UTC)
+
+
+class Run:
+    """With `repeats`, an item is written for every page that has it, and not only for the first."""
+
+    def __init__(self, arguments: Arguments, clock: Clock = system_clock, *, repeats: bool = False) -> None:
+        self.arguments = arguments
+        self.clock = clock
+        self.state = State()
+        self.outbox = Outbox(self.state.db)
+        self.stats: Counter[str] = Counter()
+        self.lists = ListReader(self.state.db, arguments, self.stats, one_list_a_site=not repeats)
+        self.stages: list[Stage] = []
+        self.sites: dict[int, Site] = {}
+        self.walk = 1
+        self._repeats = repeats
+        self._outcomes: list[SiteItem] = []
+
+    def site(self, start: Fetch) -> Site:
+        site = Site.open(self.state.db, start)
+        return self.sites.setdefault(site.id, site)
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        try:
+            with self.state.transaction():
+                yield
+        except Exception:
+            self.lists.forget_unsaved()
+            raise
+
+    def process(self, visit: Visit) -> None:
+        """Run the stages on a page, inside the caller's transaction."""
+        for stage in self.stages:
+            try:
+                stage.process_item(visit)
+            except sqlite3.OperationalError:
+                raise
+            except Exception as error:  # noqa: BLE001  # one bad page never ends a run, nor costs another stage's items
+                self.report(visit, explain(error))
+        visit.site.pages += 1
+        self.stats[f"pages/{visit.kind}"] += 1
+        self.stats["links/malformed"] += len(visit.page.malformed_links)
+
+    def report(self, visit: Visit, reason: str) -> None:
+        """Part of a page could not be read."""
+        visit.site.skip(visit.page.url, reason)
+        visit.site.alarm(Status.INCOMPLETE, "a page could not be read whole")
+
+    def emit(self, site: Site, found: Found) -> None:
+        """Send an item on to the feeds if it is wanted, and new or changed."""
+        item = found.item
+        if item.type not in self.arguments.types:
+            return
+        if self._repeats or self.outbox.is_news(site.id, item.id, found.fingerprint):
+            self.outbox.put(item)
+            self.stats[f"items/{item.type}"] += 1
+            site.written[item.type] += 1
+
+    def close_site(self, site: Site) -> None:
+        """Write the site's item, whatever `types` says."""
+        item = site.item(self.clock().isoformat(timespec="seconds"))
+        self.outbox.put(item)
+        self._outcomes.append(item)
+
+    @property
+    def written(self) -> int:
+        return sum(self.stats[f"items/{name}"] for name in ITEM_TYPES)
+
+    @property
+    def exit(self) -> Exit:
+        return Exit.ATTENTION if any(site.alarms for site in self.sites.values()) else Exit.OK
+
+    def summary(self) -> str:
+        """A line for the run, and one for each site with something to say."""
+        pages = sum(self.stats[f"pages/{kind}"] for kind in Kind)
+        items = ", ".join(f"{count:,} {name}" for name in ITEM_TYPES if (count := self.stats[f"items/{name}"]))
+        statuses = Counter(item.status for item in self._outcomes)
+        parts = {
+            "pages": f"{pages:,}",
+            "items": items or "none",
+            "sites": ", ".join(f"{count} {status}" for status, count in statuses.items()),
+            "malformed links skipped": self.stats["links/malformed"],
+        }
+        total = "; ".join(f"{name}: {value}" for name, value in parts.items() if value)
+        reasons = (f"  {item.status}: {item.url}: {item.reason}" for item in self._outcomes if item.reason)
+        return "\n".join([f"webcrawl: {total}", *reasons])

@@ -1,0 +1,42 @@
+"""A page on its way through the stages, with what the run knows of it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypedDict
+
+from webcrawl.fetch import Fetch
+from webcrawl.items import digest
+from webcrawl.page import Kind, Page
+from webcrawl.run.sites import Site
+
+
+class Stamp(TypedDict):
+    id: str
+    url: str
+    fetched: str
+
+
+@dataclass(eq=False)
+class Visit:
+    """`parent` is the id of the record that led here. `walk` numbers the run in which the page was fetched."""
+
+    page: Page
+    site: Site
+    kind: Kind
+    parent: str | None = None
+    walk: int = 1
+    key: str = ""  # what names the page in every run; by default, its request
+
+    def __post_init__(self) -> None:
+        self.key = self.key or (self.page.request or Fetch(self.page.url)).key
+
+    def new_id(self, item_type: str, *key: object) -> str:
+        return digest(self.site.name, item_type, *key)
+
+    def stamp(self, item_id: str) -> Stamp:
+        """The fields that every item of this page has."""
+        return Stamp(id=item_id, url=self.page.url, fetched=self._fetched)
+
+    @cached_property
+    def _fetched(self) -> str:
+        return self.page.fetched.isoformat(timespec="seconds")
