@@ -1,0 +1,64 @@
+"""`make demo`: crawl the sample sites for real, leave the feeds in demo-output/, and show what came out."""
+
+import shutil
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+
+from demo.commands import WEBCRAWL, Outcome, crawl_command, run
+from demo.server import serve
+from demo.sites.apis import APIS
+from demo.sites.pagers import PAGERS
+
+OUTPUT = Path("demo-output")
+
+
+def main() -> None:
+    shutil.rmtree(OUTPUT, ignore_errors=True)
+    OUTPUT.mkdir()
+    for scene in (lists, json_list, saved_pages):
+        print(f"\n== {scene.__doc__}")
+        scene()
+    print(f"\nThe feeds are in {OUTPUT}/: {', '.join(sorted(path.name for path in OUTPUT.glob('*.jsonl')))}")
+
+
+def lists() -> None:
+    """Lists with every kind of pager, in one crawl and with no selectors"""
+    with ExitStack() as servers:
+        names = {servers.enter_context(serve(site())).url + site.start: name for name, site in PAGERS.items()}
+        (OUTPUT / "sites.txt").write_text("\n".join(names), encoding="utf-8")
+        outcome = _run(crawl_command(urls_file=OUTPUT / "sites.txt", archive=OUTPUT / "pages.warc.gz"), "lists")
+    for site in outcome.of("site"):
+        print(f"  {names[site['url']]:<22}{site['status']:<6}{site['written']['record']} rows, {site['pages']} pages")
+    firsts = {tuple(record["fields"]): record for record in reversed(outcome.of("record"))}
+    for record in list(firsts.values())[:4]:
+        print(f"  {record['fields']}")
+
+
+def json_list() -> None:
+    """A JSON list and its details, from requests copied as cURL"""
+    site = APIS["landchina"]()
+    with serve(site) as server:
+        (OUTPUT / "request.txt").write_text(site.curl(server.url), encoding="utf-8")
+        outcome = _run(crawl_command(curl=OUTPUT / "request.txt"), "json")
+    print(f"  {outcome.of('record')[0]['fields']}")
+
+
+def saved_pages() -> None:
+    """The same stages on the archive of the first crawl, with no server running"""
+    _run([*WEBCRAWL, "extract", str(OUTPUT / "pages.warc.gz"), "--types", "record"], "extracted")
+
+
+def _run(command: list[str], feed: str, expected_exit: int = 0) -> Outcome:
+    path = OUTPUT / f"{feed}.jsonl"
+    typed = command[len(WEBCRAWL) : command.index("-s") if "-s" in command else None]
+    print(f"$ webcrawl {' '.join(typed)} -o {path}", flush=True)
+    outcome = run(command, path)
+    print(outcome.stderr, end="")
+    if outcome.exit != expected_exit:
+        sys.exit(f"The command ended with status {outcome.exit}.")
+    return outcome
+
+
+if __name__ == "__main__":
+    main()
