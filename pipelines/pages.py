@@ -3,12 +3,14 @@
 from collections.abc import Iterable
 from typing import ClassVar
 
-from webcrawl.items import PageItem, digest
+from webcrawl.items import PageItem, Status, digest
 from webcrawl.jsonlists import json_of
 from webcrawl.page import Kind
+from webcrawl.run.health import SCRAMBLED, is_scrambled
 from webcrawl.run.stage import Found, Stage
 from webcrawl.run.visit import Visit
 from webcrawl.text.content import attachments_of, content_of, title_of
+from webcrawl.text.steady import fingerprint
 from webcrawl.urls import without_tokens
 
 
@@ -27,8 +29,10 @@ class PageStage(Stage):
         )
         if visit.kind is Kind.LIST:
             following = self.run.lists.read(visit).pager.next
-            item.next = following and following.url
+            item.next = following.url if following else None
         else:
             item.text = (page.text if is_json else content_of(page)) or None
+        if item.text and is_scrambled(item.text):
+            visit.site.alarm(Status.INCOMPLETE, f"{SCRAMBLED}: {page.url}")
         links = [without_tokens(link) for link in (item.next or "", *item.attachments)]
-        yield Found(item, digest(item.title, links, item.text))
+        yield Found(item, fingerprint("\n".join([item.title or "", digest(links), item.text or ""]), page.fetched))

@@ -14,4 +14,7 @@ class WrapperStage(Stage):
 
     def extract(self, visit: Visit) -> Iterable[Found]:
         for seen in self.run.lists.read(visit).rows:
-            yield Found(Record(**visit.stamp(seen.id), fields=seen.row.fields, link=seen.row.link), seen.fingerprint)
+            if not seen.is_before(self.run.arguments.since):
+                yield Found(
+                    Record(**visit.stamp(seen.id), fields=seen.row.fields, link=seen.row.link), seen.fingerprint
+                )

@@ -35,6 +35,7 @@ DEFAULT_REQUEST_HEADERS = {
 HTTPERROR_ALLOW_ALL = True  # the spider judges error replies, to report them
 WEBCRAWL_BACKOFF = 2.0  # seconds before the first of RETRY_TIMES retries; each later wait is three times as long
 WEBCRAWL_MAX_WAIT = 120.0  # a host that asks for a longer pause is left alone for this run
+WEBCRAWL_NOW = None  # an ISO time at which the clock starts, to try out what a later night will do
 
 DOWNLOADER_MIDDLEWARES = {
     "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware": None,  # the spiders choose every link

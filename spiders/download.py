@@ -15,7 +15,7 @@ class DownloadSpider(FrontierSpider):
     name = "download"
 
     def begin(self, site: Site) -> Iterable[Task]:
-        yield Task(site.id, Kind.DETAIL, site.start)
+        yield Task(site.id, Kind.DETAIL, site.start, fleeting=True)
 
     def follow(self, visit: Visit, task: Task) -> Iterable[Task]:
         return ()

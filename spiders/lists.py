@@ -1,6 +1,7 @@
 """The `lists` spider: a list's pages to the end, and each row's detail page."""
 
 from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime, time
 from functools import cached_property
 
 from webcrawl.crawl.checks import check_gate, check_reply
@@ -15,10 +16,13 @@ from webcrawl.jsonlists import detail_fetch, json_of, placeholders
 from webcrawl.page import Kind
 from webcrawl.run.frontier import Task
 from webcrawl.run.lists import ListPage
+from webcrawl.run.rows import SeenRow
 from webcrawl.run.sites import Site
 from webcrawl.run.visit import Visit
 from webcrawl.run.walk import Walk
 from webcrawl.urls import host_of
+
+_REREAD_PAGES = 3  # kept whole in the state, so that a quiet night can ask whether they have changed
 
 
 class ListsSpider(FrontierSpider):
@@ -34,12 +38,12 @@ class ListsSpider(FrontierSpider):
         return {}
 
     def begin(self, site: Site) -> Iterable[Task]:
-        self._walks[site.id] = Walk(site, self.run.walk)
+        self._walks[site.id] = Walk(site, self.run.walk, self.arguments.since)
         curl = self.arguments.curl
         if curl and curl.detail and site.start.key == Credentials.split_from(curl.request)[0].key:
             self._detail_requests[site.id], credentials = Credentials.split_from(curl.detail)
             self.credentials[site.id].append(credentials)
-        yield self._list_task(site, site.start, None)
+        yield self._list_task(site)
 
     def follow(self, visit: Visit, task: Task) -> Iterable[Task]:
         check_reply(visit.page)
@@ -49,41 +53,56 @@ class ListsSpider(FrontierSpider):
         site, walk = visit.site, self._walks[visit.site.id]
         if task.source is None:
             site.host = host_of(visit.page.url)
-        if task.fetch.body:
-            visit.key = walk.name_of(task.fetch)
+        visit.key, visit.opens_list = walk.place.name, not walk.pages
         found = self.run.lists.read(visit)
-        following = walk.after(task.fetch, found) if found.rows else self._after_no_rows(visit, task, found)
-        if following:
-            yield self._list_task(site, following, visit.page.url)
+        news = [seen for seen in found.rows if walk.is_new(seen) or seen.corrected]
+        visit.on_the_way = visit.walk > 1 and not news
+        if walk.advance(found, visit.page.url) if found.rows else self._after_no_rows(visit, found):
+            yield self._list_task(site)
         if self.arguments.archive or any(stage.serves(Kind.DETAIL) for stage in self.run.stages):
-            yield from self._details(visit, found)
+            yield from self._details(visit, [seen for seen in news if not seen.is_before(self.arguments.since)])
+
+    def rereads(self, task: Task) -> bool:
+        return task.kind is Kind.LIST and self._walks[task.site].place.number <= _REREAD_PAGES
+
+    def retries(self, task: Task) -> bool:
+        return not (task.kind is Kind.LIST and self._walks[task.site].jumping)
 
     def failed(self, task: Task, site: Site, trouble: Trouble) -> Iterable[Task]:
         if task.kind is not Kind.LIST:
             return super().failed(task, site, trouble)
         walk = self._walks[site.id]
-        if trouble.cause is Cause.REFUSED:
-            self.setbacks.leave_alone(task.host, trouble)
+        self.frontier.finish(task)
+        if walk.jumping and walk.jump_failed():
+            return [self._list_task(site)]
+        if trouble.cause is Cause.REFUSED or (trouble.cause is Cause.PASSING and not walk.pages):
+            self.setbacks.leave_alone(task.host, site.id, trouble)
         if not walk.pages:
             site.alarm(status_for(trouble), trouble.reason)
         elif trouble.cause is Cause.GONE and not walk.has_more:  # a next link may point past the last page
             site.notes.append(f"the list ends after page {walk.pages}, whose next link is dead ({trouble.reason})")
+            walk.end()
         else:
             status = Status.BLOCKED if trouble.cause in (Cause.REFUSED, Cause.THROTTLED) else Status.INCOMPLETE
             site.alarm(status, f"page {walk.pages + 1} of the list could not be read: {trouble.reason}")
         return ()
 
-    def _list_task(self, site: Site, fetch: Fetch, source: str | None) -> Task:
+    def _list_task(self, site: Site) -> Task:
         # Its key is its place in the walk: postback pages may differ in nothing but their form state.
         walk = self._walks[site.id]
         walk.requests += 1
-        return Task(site.id, Kind.LIST, fetch, source, key=f"list {walk.number} {walk.requests}")
+        place, priority = walk.place, walk.number + (not walk.pages)
+        return Task(site.id, Kind.LIST, place.fetch, place.source, None, priority, True, key=f"list {walk.requests}")
 
-    def _after_no_rows(self, visit: Visit, task: Task, found: ListPage) -> Fetch | None:
+    def _after_no_rows(self, visit: Visit, found: ListPage) -> bool:
+        """The result is whether the walk goes on."""
         site, walk = visit.site, self._walks[visit.site.id]
         loader = found.pager.next
-        if loader and loader.memo.get("first") and not walk.pages and walk.requests == 1:
-            return loader
+        if walk.jumping:
+            return walk.jump_failed()
+        if loader and loader.memo.get("first") and walk.requests == 1:
+            walk.go_to_loader(loader, visit.page.url)
+            return True
         gate = None if json_of(visit.page) is not None else gate_in_place_of_list(visit.page)
         check_gate(gate)
         if walk.pages and (found.listing or gate is Gate.NOTHING or walk.seems_over):
@@ -93,18 +112,26 @@ class ListsSpider(FrontierSpider):
         else:
             status = Status.NEEDS_BROWSER if gate is Gate.SHELL else Status.EMPTY
             site.alarm(status, self.run.lists.why_no_rows(visit, gate))
-        return None
+        return False
 
-    def _details(self, visit: Visit, found: ListPage) -> Iterator[Task]:
+    def _details(self, visit: Visit, rows: list[SeenRow]) -> Iterator[Task]:
         site, page = visit.site, visit.page
         template = self._detail_requests.get(site.id)
-        if template and found.rows and (unknown := set(placeholders(template)) - set(found.rows[0].row.fields)):
-            columns = ", ".join(found.rows[0].row.fields)
+        if template and rows and (unknown := set(placeholders(template)) - set(rows[0].row.fields)):
+            columns = ", ".join(rows[0].row.fields)
             site.alarm(Status.INCOMPLETE, f"the detail request names {{{min(unknown)}}}, but the columns are {columns}")
             return
         own = {visit.key, Fetch(page.url).key, site.start.key}
-        for seen in found.rows:
-            if template and (fetch := detail_fetch(template, seen.row.fields)):
-                yield Task(site.id, Kind.DETAIL, fetch, None, seen.id)
-            elif seen.row.link and (fetch := Fetch(seen.row.link.partition("#")[0])).key not in own:
-                yield Task(site.id, Kind.DETAIL, fetch, page.url, seen.id)
+        for seen in rows:
+            fetch = template and detail_fetch(template, seen.row.fields)
+            source = None if fetch else page.url
+            fetch = fetch or (Fetch(seen.row.link.partition("#")[0]) if seen.row.link else None)
+            if fetch and fetch.key not in own:
+                born = self._born(visit, seen)
+                yield Task(site.id, Kind.DETAIL, fetch, source, seen.id, visit.walk, born=born, again=seen.corrected)
+
+    def _born(self, visit: Visit, seen: SeenRow) -> float | None:
+        """When the row appeared: now, unless it is one of a backlog, which only its date can tell."""
+        if visit.opens_list or seen.corrected or not self._walks[visit.site.id].catches_up:
+            return self.run.now
+        return min(self.run.now, datetime.combine(seen.day, time(), UTC).timestamp()) if seen.day else None

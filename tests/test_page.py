@@ -20,7 +20,9 @@ def test_deeper_nesting_is_refused():
 
 
 def test_links_resolve_as_in_a_browser():
-    page = Page.decode('<base href="/dir/"><p>土地</p>'.encode("gbk"), "http://a.example/x", "text/html; charset=gb2312")
+    page = Page.decode(
+        '<base href="/dir/"><p>土地</p>'.encode("gbk"), "http://a.example/x", "text/html; charset=gb2312"
+    )
     assert page.link(" s?q=土地\n") == "http://a.example/dir/s?q=%CD%C1%B5%D8"
     assert [page.link(href) for href in ("javascript:go()", "file:///x", "http://[bad")] == [None, None, None]
     assert page.malformed_links == {"http://[bad"}

@@ -1,6 +1,8 @@
 """The errors that we raise on purpose. Each message names the input, the cause and the way out."""
 
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import IntEnum
 
 
@@ -11,6 +13,7 @@ class Exit(IntEnum):
     ATTENTION = 1
     BAD_INPUT = 2
     NOT_WRITTEN = 3
+    BUSY = 4
 
 
 class RunError(Exception):
@@ -31,8 +34,22 @@ class WriteError(RunError):
     exit = Exit.NOT_WRITTEN
 
 
+class BusyError(RunError):
+    """Another run holds the state."""
+
+    exit = Exit.BUSY
+
+
 class PageError(ValueError):
     """One page cannot be read. It is reported, and the run goes on."""
+
+
+@contextmanager
+def writing(what: object) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise WriteError(f"cannot write {what}: {error.strerror or error}") from error
 
 
 def explain(error: Exception) -> str:

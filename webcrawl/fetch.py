@@ -1,11 +1,13 @@
 """A request as plain data, which the methods can make and the state can store."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from webcrawl.urls import is_token, without_tokens
 
-__all__ = ["Fetch"]
+__all__ = ["FORM_TYPE", "Fetch"]
+
+FORM_TYPE = "application/x-www-form-urlencoded"
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,5 +30,19 @@ class Fetch:
         url = without_tokens(self.url)
         if not self.body:
             return url if self.method == "GET" else f"{self.method} {url}"
-        fields = (pair for pair in self.body.split("&") if not is_token(*pair.partition("=")[::2]))
+        fields = (pair for pair in self.body.split("&") if not _is_token(pair))
         return f"{self.method} {url} {'&'.join(fields)}"
+
+    @property
+    def is_lasting(self) -> bool:
+        """Whether it will work on another day as it does now, having no form state to expire."""
+        return not any(map(_is_token, self.body.split("&")))
+
+    def with_tokens_of(self, fresh: "Fetch") -> "Fetch":
+        """This request, with the form state of one that was made just now."""
+        tokens = {pair.partition("=")[0]: pair for pair in fresh.body.split("&") if _is_token(pair)}
+        return replace(self, body="&".join(tokens.get(pair.partition("=")[0], pair) for pair in self.body.split("&")))
+
+
+def _is_token(pair: str) -> bool:
+    return is_token(*pair.partition("=")[::2])

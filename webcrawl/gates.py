@@ -1,13 +1,11 @@
 """Pages that stand in place of the one asked for: a CAPTCHA, a login, a maintenance note, a script's empty shell."""
 
-import re
 from enum import StrEnum
-from functools import cache
 
 from webcrawl.page import Page
 from webcrawl.text.content import content_of, title_of
 from webcrawl.text.visible import fold, text_of
-from webcrawl.words import words
+from webcrawl.words import pattern
 
 __all__ = ["Gate", "gate_in_place_of_detail", "gate_in_place_of_list"]
 
@@ -55,12 +53,7 @@ def _said(page: Page) -> str:
 
 
 def _says(subject: str, text: str) -> bool:
-    return bool(_pattern(subject).search(text))
-
-
-@cache
-def _pattern(subject: str) -> re.Pattern[str]:
-    return re.compile("|".join(words("gates", subject)))
+    return bool(pattern("gates", subject).search(text))
 
 
 def _asks_password(page: Page) -> bool:

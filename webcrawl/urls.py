@@ -7,7 +7,7 @@ from ada_url import join_url
 
 from webcrawl.words import words
 
-__all__ = ["host_of", "is_token", "resolve", "without_tokens"]
+__all__ = ["host_of", "is_token", "link_shape", "resolve", "without_tokens"]
 
 _SESSION = frozenset(words("parameters", "session"))
 _SESSION_IF_RANDOM = frozenset(words("parameters", "session_if_random"))
@@ -15,6 +15,7 @@ _CACHE_BUSTERS = frozenset(words("parameters", "cache_busters"))
 _RANDOM = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w%.+=-]{20,}")
 _CLOCK_OR_FRACTION = re.compile(r"1\d{12}|0\.\d{8,}")
 _PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid|sid)=[^/]*|/\([SAF]\([\w()-]+\)\)(?=/)", re.IGNORECASE)
+_NAMING_PART = re.compile(r"(?<==)[^&]*|(?<![\w%-])(?:(?=[\w%-]*\d)[\w%-]+|[\w%-]+(?=(?:\.\w+|/)?$))")
 _NON_ASCII = re.compile(r"[^\x00-\x7f]+")
 
 
@@ -54,3 +55,8 @@ def without_tokens(url: str) -> str:
         path = _PATH_SESSION.sub("", path)
     query = query and "&".join(pair for pair in query.split("&") if pair and not is_token(*pair.partition("=")[::2]))
     return path + (query and f"?{query}") + (f"#{fragment}" if fragment.startswith(("/", "!")) else "")
+
+
+def link_shape(link: str | None) -> str:
+    """What the links of one site's notices have in common: the link less its numbers, values and last name."""
+    return _NAMING_PART.sub("", without_tokens(link or ""))

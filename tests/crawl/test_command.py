@@ -38,7 +38,10 @@ def test_a_wrong_argument_is_refused_by_name_before_anything_is_touched(argument
 
 def test_a_crawl_needs_somewhere_to_start():
     outcome = run(crawl_command())
-    assert (outcome.exit, outcome.stderr) == (2, "webcrawl: say where to start: -a url=URL, or urls, urls_file or curl\n")
+    assert (outcome.exit, outcome.stderr) == (
+        2,
+        "webcrawl: say where to start: -a url=URL, or urls, urls_file or curl\n",
+    )
 
 
 def test_scrapy_crawl_appends_or_overwrites(served, tmp_path):
@@ -76,9 +79,14 @@ def test_the_users_own_pipeline_gets_the_items(served, tmp_path):
         "        return item\n"
     )
     pipelines = json.dumps({"webcrawl.pipelines.wrappers.WrapperStage": 200, "mine.OnlyOdd": 900})
-    command = crawl_command(url=served(PlainSite(make_notices(3))).url + "/list", settings={"ITEM_PIPELINES": pipelines})
+    command = crawl_command(
+        url=served(PlainSite(make_notices(3))).url + "/list", settings={"ITEM_PIPELINES": pipelines}
+    )
     records = run(command, PYTHONPATH=str(tmp_path)).of("record")
-    assert [(record["link"][-6:], record["fields"]["seen"]) for record in records] == [("3.html", "yes"), ("1.html", "yes")]
+    assert [(record["link"][-6:], record["fields"]["seen"]) for record in records] == [
+        ("3.html", "yes"),
+        ("1.html", "yes"),
+    ]
 
 
 def test_a_terminal_sees_progress(served, tmp_path):

@@ -34,7 +34,9 @@ def test_robots_txt_keeps_us_from_some_pages(served):
     assert {request.headers["user-agent"].split("/")[0] for request in server.requests} == {"webcrawl"}
 
 
-@pytest.mark.parametrize(("rules", "status"), [(robots("User-agent: *\nDisallow: /"), "blocked"), (robots("", 503), "down")])
+@pytest.mark.parametrize(
+    ("rules", "status"), [(robots("User-agent: *\nDisallow: /"), "blocked"), (robots("", 503), "down")]
+)
 def test_a_site_is_not_entered_against_or_without_its_rules(rules, status, served):
     server = served(Faulty(PlainSite(), rules))
     outcome = run(crawl_command(url=f"{server.url}/list"))

@@ -22,7 +22,12 @@ def test_csv_keeps_columns_that_appear_late_or_in_a_later_run(tmp_path):
         feed.write([to_line(item) for item in items])
         feed.close()
     with (tmp_path / "feed.csv").open(encoding="utf-8-sig", newline="") as file:
-        assert list(csv.reader(file)) == [["id", "fields.面积", "links"], ["1", "", ""], ["2", "7", ""], ["3", "", '["a"]']]
+        assert list(csv.reader(file)) == [
+            ["id", "fields.面积", "links"],
+            ["1", "", ""],
+            ["2", "7", ""],
+            ["3", "", '["a"]'],
+        ]
 
 
 def test_a_line_is_one_line_for_every_reader():

@@ -106,7 +106,12 @@ def test_rows_and_next_overrule_inference(served):
         return Reply(framed("Picks", PlainSite().rows(make_notices(10), 1) + picks + onward))
 
     outcome = run(crawl_command(url=served(site).url, rows="p.pick", next="//a[@id='onward']", types="record"))
-    assert [record["fields"]["title"] for record in outcome.of("record")] == ["Pick 10", "Pick 11", "Pick 20", "Pick 21"]
+    assert [record["fields"]["title"] for record in outcome.of("record")] == [
+        "Pick 10",
+        "Pick 11",
+        "Pick 20",
+        "Pick 21",
+    ]
 
 
 @pytest.mark.parametrize(

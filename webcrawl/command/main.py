@@ -4,6 +4,7 @@ import argparse
 import os
 import sys
 from importlib import import_module
+from pathlib import Path
 
 from webcrawl import __version__
 from webcrawl.errors import RunError
@@ -43,9 +44,14 @@ def _parser() -> argparse.ArgumentParser:
         "--as", dest="kind", choices=["list", "detail"], help="the kind of every page (default: detect)"
     )
     extract.add_argument("--types", help="the item types to write, parted by commas")
+    extract.add_argument("--since", metavar="DAY", help="leave out rows dated before this day")
     extract.add_argument("--rows", metavar="SELECTOR", help="CSS or XPath for the rows, or a path such as data.list")
     extract.add_argument("--next", metavar="SELECTOR", help="CSS or XPath for the link to the next page")
     _add_output(extract)
+
+    state = commands.add_parser("state", help="show what a state folder knows, or make it forget a site")
+    state.add_argument("folder", type=Path, metavar="FOLDER")
+    state.add_argument("--forget", metavar="URL", help="a start URL: the next run delivers all of it again")
     return parser
 
 

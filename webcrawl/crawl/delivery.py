@@ -14,6 +14,7 @@ from webcrawl.crawl.exporting import OtherFeeds
 from webcrawl.errors import InputError, WriteError
 from webcrawl.items import from_line, to_line
 from webcrawl.run.feeds import FeedPlan
+from webcrawl.run.ledger import Ledger
 from webcrawl.run.run import Run
 
 logger = logging.getLogger(__name__)
@@ -28,30 +29,25 @@ class Delivery:
         self._run = run
         self._pipelines = pipelines
         self._turn = asyncio.Lock()
-        self._place = 0
         exporter = crawler.get_extension(OtherFeeds)
         if exporter is None and crawler.settings.getdict("FEEDS"):
             raise InputError("the feed cannot be written, for the reason given above")
         self.plans = list(exporter.plans(crawler.spider)) if exporter else [FeedPlan()]
-        self._feeds = [plan.open() for plan in self.plans if plan.plain]
+        self._ledger = Ledger(run.state, run.outbox, self.plans)
 
     async def deliver(self) -> None:
         """Write what the outbox holds, in order."""
         async with self._turn:
-            while batch := self._run.outbox.after(self._place):
-                lines = [line for _, committed in batch if (line := await self._announce(committed))]
-                for feed in self._feeds:
-                    feed.write(lines)
-                self._place = batch[-1][0]
-                with self._run.transaction():
-                    self._run.outbox.clear(self._place)
+            while batch := self._run.outbox.after(self._ledger.place):
+                lines = [(place, line) for place, committed in batch if (line := await self._announce(committed))]
+                self._ledger.write(lines, upto=batch[-1][0])
 
-    def close(self) -> None:
-        """To be called once Scrapy's exporter has closed its own feeds."""
-        for feed in self._feeds:
-            feed.close()
+    def close(self, *, failed: bool) -> None:
+        """To be called once Scrapy's exporter has closed its own feeds. `failed` is whether any write did."""
         failures = ("feedexport/failed_count", "feedexport/conflicts")
-        if any(name.startswith(failures) for name in self._crawler.stats.get_stats()):
+        lost = any(name.startswith(failures) for name in self._crawler.stats.get_stats())
+        self._ledger.close(delivered=not (failed or lost))
+        if lost:
             raise WriteError("a feed could not be stored, for the reason given above")
 
     async def _announce(self, line: bytes) -> bytes | None:

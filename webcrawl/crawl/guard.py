@@ -40,7 +40,7 @@ async def _address(host: str) -> str:
     from twisted.internet import reactor
 
     try:
-        return host if ":" in host else await maybe_deferred_to_future(reactor.resolve(host))  # type: ignore[attr-defined]
+        return host if ":" in host else await maybe_deferred_to_future(reactor.resolve(host))  # type: ignore[arg-type]
     except DNSLookupError as error:
         raise CannotResolveHostError(host) from error
 

@@ -1,17 +1,20 @@
 """What to do about a request that failed: try it again later, give it up, or leave its host alone."""
 
 from collections import defaultdict
+from datetime import UTC, datetime
 
 from scrapy.settings import BaseSettings
 
 from webcrawl.crawl.trouble import Cause, Trouble
 from webcrawl.items import Status
-from webcrawl.run.frontier import Frontier, Task
+from webcrawl.run.frontier import PATIENCE, Frontier, Task
+from webcrawl.run.run import Run
 from webcrawl.run.sites import Site
 from webcrawl.urls import host_of
 
 # One page may be broken or private; this many in a row mean that the host is.
 _STREAKS = {Cause.PASSING: 10, Cause.REFUSED: 3}
+_LONGEST_REST = 7 * 86_400
 _STATUSES = {
     Cause.PASSING: Status.DOWN,
     Cause.THROTTLED: Status.BLOCKED,
@@ -28,53 +31,69 @@ def status_for(trouble: Trouble) -> Status:
 
 
 class Setbacks:
-    def __init__(self, frontier: Frontier, settings: BaseSettings) -> None:
+    """A host that asks for a pause gets it from all its sites. Any other trouble is one site's own."""
+
+    def __init__(self, run: Run, frontier: Frontier, settings: BaseSettings) -> None:
+        self._run = run
         self._frontier = frontier
         self._retries = settings.getint("RETRY_TIMES") if settings.getbool("RETRY_ENABLED") else 0
         self._backoff = settings.getfloat("WEBCRAWL_BACKOFF")
         self._max_wait = settings.getfloat("WEBCRAWL_MAX_WAIT")
-        self._streaks: defaultdict[str, set[int]] = defaultdict(set)
-        self.left_alone: dict[str, Trouble] = {}
+        self._streaks: defaultdict[tuple[str, int], set[int]] = defaultdict(set)
+        self._left_alone: dict[tuple[str, int | None], Trouble] = {}
+        for host, until in run.state.db.execute("SELECT host, until FROM rests WHERE until > ?", (run.now,)).fetchall():
+            moment = datetime.fromtimestamp(until, UTC).isoformat(timespec="minutes")
+            self.leave_alone(host, None, Trouble(Cause.THROTTLED, f"it asked for a pause until {moment}"))
 
     def succeeded(self, task: Task) -> None:
-        self._streaks.pop(task.host, None)
+        self._streaks.pop((task.host, task.site), None)
 
     def retry(self, task: Task, trouble: Trouble) -> bool:
         """Arrange another try, if one is worth making."""
-        if trouble.cause in _STREAKS and task.attempts == 1:
-            self._streaks[task.host].add(task.id)
-        wait = max(trouble.wait or 0.0, self._backoff * 3 ** (task.attempts - 1))
-        too_long = (trouble.wait or 0.0) > self._max_wait
-        asked_to_wait = trouble.cause is Cause.THROTTLED or trouble.wait is not None
-        if asked_to_wait:
+        streak, asked = self._streaks[task.host, task.site], trouble.wait or 0.0
+        if trouble.cause in _STREAKS and task.attempts == 1 and not task.failures:
+            streak.add(task.id)
+        wait = max(asked, self._backoff * 3 ** (task.attempts - 1))
+        if trouble.cause is Cause.THROTTLED or trouble.wait is not None:
             self._frontier.pause(task.host, min(wait, self._max_wait))
-        if too_long or len(self._streaks[task.host]) >= _STREAKS.get(trouble.cause, float("inf")):
-            self.leave_alone(task.host, trouble)
+        if asked > self._max_wait:
+            rest = (task.host, self._run.now + min(asked, _LONGEST_REST))
+            self._run.state.db.execute("INSERT OR REPLACE INTO rests VALUES (?, ?)", rest)
+            self.leave_alone(task.host, None, trouble)
+        elif len(streak) >= _STREAKS.get(trouble.cause, float("inf")):
+            self.leave_alone(task.host, task.site, trouble)
         elif trouble.cause in (Cause.PASSING, Cause.THROTTLED) and task.attempts <= self._retries:
             self._frontier.retry(task, wait)
             return True
         elif trouble.cause is Cause.THROTTLED:
-            self.leave_alone(task.host, trouble)
+            self.leave_alone(task.host, None, trouble)
         return False
 
-    def leave_alone(self, host: str, trouble: Trouble) -> None:
-        self.left_alone.setdefault(host, trouble)
-        self._frontier.close(host)
+    def leave_alone(self, host: str, site: int | None, trouble: Trouble) -> None:
+        self._left_alone.setdefault((host, site), trouble)
+        self._frontier.close(host, site)
 
     def give_up(self, task: Task, site: Site, trouble: Trouble) -> None:
         """Report a page that the site led to. Only the site's own failures raise an alarm; the rest are dead links."""
         site.skip(task.fetch.url, trouble.reason)
-        if trouble.cause in (Cause.GONE, Cause.FORBIDDEN, Cause.UNREADABLE):
-            self._frontier.finish(task)
-        elif trouble.cause is Cause.PASSING and task.host == site.host:
+        if trouble.cause in (Cause.GONE, Cause.FORBIDDEN, Cause.UNREADABLE) and (
+            task.was_read or task.failures >= PATIENCE
+        ):
+            self._frontier.finish(task)  # not sooner: a row may be listed before its page is there
+        elif not self._why_left_alone(task.host, site):
+            self._frontier.postpone(task, self._run.now)
+        if trouble.cause is Cause.PASSING and task.host == site.host and not task.was_read and task.failures < PATIENCE:
             site.alarm(Status.INCOMPLETE, "some of its pages could not be fetched")
 
     def report_left_alone(self, site: Site) -> None:
         """Say which of the site's pages were not asked for, because their host was left alone."""
-        for host in self._frontier.unfinished(site.id) if self.left_alone else ():
-            if trouble := self.left_alone.get(host):
+        for host in self._frontier.unfinished(site.id) if self._left_alone else ():
+            if trouble := self._why_left_alone(host, site):
                 reason = f"{host} was left alone for the rest of this run: {trouble.reason}"
                 if host in (site.host, host_of(site.start.url)):
                     site.alarm(status_for(trouble), reason)
                 else:
                     site.notes.append(reason)
+
+    def _why_left_alone(self, host: str, site: Site) -> Trouble | None:
+        return self._left_alone.get((host, None)) or self._left_alone.get((host, site.id))

@@ -5,6 +5,7 @@ from abc import abstractmethod
 from collections.abc import AsyncIterator, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from http import HTTPStatus
 from typing import Any, ClassVar, Self
 
 from scrapy import Request, Spider, signals
@@ -12,10 +13,11 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
+from webcrawl.crawl.conditional import Validators
 from webcrawl.crawl.delivery import Delivery, Pipelines
 from webcrawl.crawl.hosts import Credentials
 from webcrawl.crawl.setbacks import Setbacks
-from webcrawl.crawl.trouble import Cause, Trouble, trouble_from, trouble_with_reply
+from webcrawl.crawl.trouble import Cause, Trouble, header, trouble_from, trouble_with_reply
 from webcrawl.errors import Exit, InputError, WriteError, explain
 from webcrawl.fetch import Fetch
 from webcrawl.items import Status
@@ -24,7 +26,7 @@ from webcrawl.run.archive import Archive
 from webcrawl.run.arguments import Arguments
 from webcrawl.run.frontier import Frontier, Task
 from webcrawl.run.progress import Progress
-from webcrawl.run.run import Run
+from webcrawl.run.run import Clock, Run, clock_from
 from webcrawl.run.sites import Site
 from webcrawl.run.stage import Stage
 from webcrawl.run.visit import Visit
@@ -34,7 +36,9 @@ from webcrawl.urls import host_of
 class FrontierSpider(Spider):
     """A subclass says where each site begins, what to fetch after each page, and what a page's failure means."""
 
-    accepts: ClassVar[frozenset[str]] = frozenset({"url", "urls", "urls_file", "curl", "max_pages", "types", "archive"})
+    accepts: ClassVar[frozenset[str]] = frozenset(
+        {"url", "urls", "urls_file", "curl", "max_pages", "types", "archive", "state", "since"}
+    )
 
     @abstractmethod
     def begin(self, site: Site) -> Iterable[Task]: ...
@@ -48,12 +52,21 @@ class FrontierSpider(Spider):
         self.setbacks.give_up(task, site, trouble)
         return ()
 
+    def rereads(self, task: Task) -> bool:
+        """Whether the page must be read again even if the server says that it has not changed."""
+        return False
+
+    def retries(self, task: Task) -> bool:
+        return True
+
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **given: Any) -> Self:
         given.pop("_job", None)  # Scrapyd's
-        return super().from_crawler(crawler, Arguments.read(given, cls.accepts))
+        return super().from_crawler(
+            crawler, Arguments.read(given, cls.accepts), clock_from(crawler.settings["WEBCRAWL_NOW"])
+        )
 
-    def __init__(self, arguments: Arguments) -> None:
+    def __init__(self, arguments: Arguments, clock: Clock) -> None:
         super().__init__()
         self.arguments = arguments
         self._starts = [Fetch(url) for url in arguments.start_urls] + (
@@ -61,7 +74,7 @@ class FrontierSpider(Spider):
         )
         if not self._starts:
             raise InputError("say where to start: -a url=URL, or urls, urls_file or curl")
-        self.run = Run(arguments)
+        self.run = Run(arguments, clock)
         self.exit = Exit.ATTENTION
         self.credentials: dict[int, list[Credentials]] = {}
         self._delivery: Delivery | None = None
@@ -69,17 +82,26 @@ class FrontierSpider(Spider):
         self._pages_left = arguments.max_pages or sys.maxsize
 
     def open(self, stages: list[Stage], pipelines: Pipelines | None) -> None:
-        self.run.stages = stages
-        self.frontier = Frontier(self.run.state.db, self.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN"))
-        self.setbacks = Setbacks(self.frontier, self.settings)
-        self._archive = Archive(self.arguments.archive) if self.arguments.archive else None
-        with self.run.transaction():
-            for given in self._starts:
-                start, credentials = Credentials.split_from(given)
-                site = self.run.site(start)
+        run, db = self.run, self.run.state.db
+        run.stages = stages
+        delivery = Delivery(self.crawler, run, pipelines)  # first, for it may refuse the run
+        self.frontier = Frontier(db, self.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN"))
+        self._validators = Validators(db) if self.arguments.state else None
+        with run.transaction():
+            run.begin()
+            self._archive = Archive(self.arguments.archive, db) if self.arguments.archive else None
+            for start, credentials in map(Credentials.split_from, self._starts):
+                site = run.site(start, self.name)
                 self.credentials[site.id] = [credentials]
+            for site in run.sites.values():
+                if run.asks_more(site):
+                    self.frontier.redo(site.id)
+                site.save(db)
+            self.frontier.resume(run.sites, run.now)
+            self.setbacks = Setbacks(run, self.frontier, self.settings)
+            for site in run.sites.values():
                 self.frontier.add(self.begin(site))
-        self._delivery = Delivery(self.crawler, self.run, pipelines)
+        self._delivery = delivery
         on_stdout = any(plan.uri == "stdout:" for plan in self._delivery.plans)
         self._progress = Progress(self.arguments.max_pages, items_on_stdout=on_stdout)
         self.crawler.signals.connect(self._close, signals.engine_stopped)
@@ -101,14 +123,14 @@ class FrontierSpider(Spider):
             return None
         fetch = task.fetch
         meta = {"task": task, "site": task.site, "source": task.source, "credentials": self.credentials[task.site]}
-        headers = fetch.headers | _referer(task)
+        headers = fetch.headers | _referer(task) | (self._validators.headers(task) if self._validators else {})
         return Request(fetch.url, self._received, fetch.method, headers, fetch.body, meta=meta, errback=self._lost)
 
     async def finish(self) -> None:
         """Write a `site` item for each start URL."""
-        if self._delivery is None:
+        if self._delivery is None or self._write_error:
             return
-        with self._writing(), self.run.transaction():
+        with self._writing(), self.run.transaction(*self.run.sites.values()):
             for site in self.run.sites.values():
                 self._judge(site)
                 self.run.close_site(site)
@@ -118,7 +140,19 @@ class FrontierSpider(Spider):
 
     async def _received(self, response: Response) -> None:
         task: Task = response.meta["task"]
-        await self._settle(task, trouble_with_reply(response) or self._read(response, task))
+        if response.status == HTTPStatus.NOT_MODIFIED and self._validators:
+            self.run.stats["pages/unchanged"] += 1
+            kept = self._validators.kept(task, response)
+            await self._settle(task, self._unchanged(task) if kept is None else self._read(kept, task))
+        else:
+            await self._settle(task, trouble_with_reply(response) or self._read(response, task))
+
+    def _unchanged(self, task: Task) -> Trouble | None:
+        if task.fleeting:
+            return Trouble(Cause.PASSING, "HTTP 304 Not Modified, which was not asked for")
+        with self._writing(), self.run.transaction():
+            self.frontier.finish(task, self.run.now)
+        return None
 
     async def _lost(self, failure: Failure) -> None:
         assert failure.value
@@ -127,18 +161,20 @@ class FrontierSpider(Spider):
     def _read(self, response: Response, task: Task) -> Trouble | None:
         site = self.run.sites[task.site]
         try:
-            with self._writing(), self.run.transaction():
-                visit = Visit(self._page(response, task), site, task.kind, task.parent, self.run.walk, task.fetch.key)
+            visit = Visit(self._page(response, task), site, task.kind, task.parent, self.run.walk, task.fetch.key)
+            with self._writing(), self.run.transaction(site):
+                if self._validators:
+                    self._validators.note(task, response, keep_body=self.rereads(task))
                 self.frontier.add(self.follow(visit, task))
                 self.run.process(visit)
-                self.frontier.finish(task)
+                self.frontier.finish(task, self.run.now)
                 if self._archive:
                     self._archive.add(visit, response.body)
         except Trouble as trouble:
             return trouble
         except Exception as error:  # noqa: BLE001  # one bad page never ends a crawl
             return Trouble(Cause.UNREADABLE, explain(error))
-        self._pages_left -= 1
+        self._pages_left -= not visit.on_the_way
         self._progress.page_done(self.run.written)
         return None
 
@@ -147,19 +183,21 @@ class FrontierSpider(Spider):
         assert sent
         if sent.meta.get("redirect_urls"):
             fetch = replace(fetch, url=sent.url, method=sent.method, body=fetch.body if sent.body else "")
-        content_type = (response.headers.get("Content-Type") or b"").decode("latin-1")
+        content_type = header(response, "Content-Type")
         return Page.decode(response.body, fetch.url, content_type, fetched=self.run.clock(), request=fetch)
 
     async def _settle(self, task: Task, trouble: Trouble | None) -> None:
         self.frontier.release(task)
         if trouble is None:
             self.setbacks.succeeded(task)
-        elif self.setbacks.retry(task, trouble):
-            self.run.stats["retry/count"] += 1
         else:
-            self.run.stats[f"failed/{trouble.cause.name.lower()}"] += 1
-            with self._writing(), self.run.transaction():
-                self.frontier.add(self.failed(task, self.run.sites[task.site], trouble))
+            site = self.run.sites[task.site]
+            with self._writing(), self.run.transaction(site):
+                if self.retries(task) and self.setbacks.retry(task, trouble):
+                    self.run.stats["retry/count"] += 1
+                else:
+                    self.run.stats[f"failed/{trouble.cause.name.lower()}"] += 1
+                    self.frontier.add(self.failed(task, site, trouble))
         await self._deliver()
 
     async def _deliver(self) -> None:
@@ -188,9 +226,10 @@ class FrontierSpider(Spider):
         assert self._delivery
         self._progress.close()
         with self._writing():
-            self._delivery.close()
+            self._delivery.close(failed=bool(self._write_error))
         if self._archive:
-            self._archive.close()
+            with self._writing(), self.run.transaction():
+                self._archive.close()
         self.run.state.close()
         self.exit = Exit.NOT_WRITTEN if self._write_error else self.run.exit
         if self._write_error:

@@ -55,7 +55,7 @@ def trouble_from(error: BaseException) -> Trouble:
         return Trouble(Cause.UNREADABLE, "it is larger than DOWNLOAD_MAXSIZE")
     if isinstance(error, exceptions.IgnoreRequest | ValueError):  # redirects in a circle, or to a malformed URL
         return Trouble(Cause.GONE, text)
-    plain = {
+    plain: dict[type[BaseException], str] = {
         exceptions.CannotResolveHostError: "its host name was not found",
         exceptions.DownloadConnectionRefusedError: "the connection was refused",
         exceptions.DownloadTimeoutError: "no reply came in time",
@@ -65,8 +65,12 @@ def trouble_from(error: BaseException) -> Trouble:
     return Trouble(Cause.PASSING, plain.get(type(error)) or text[:200] or type(error).__name__)
 
 
+def header(response: Response, name: str) -> str:
+    return (response.headers.get(name) or b"").decode("latin-1").strip()
+
+
 def _retry_after(response: Response) -> float | None:
-    value = (response.headers.get("Retry-After") or b"").decode("latin-1").strip()
+    value = header(response, "Retry-After")
     if value.isdecimal():
         return float(value)
     with suppress(ValueError):

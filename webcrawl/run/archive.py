@@ -1,6 +1,7 @@
 """WARC files: keeping the pages of a crawl, and reading saved pages back."""
 
 import json
+import os
 import zlib
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
@@ -8,6 +9,7 @@ from datetime import UTC, datetime
 from http import HTTPStatus
 from io import BytesIO
 from pathlib import Path
+from sqlite3 import Connection
 from typing import Any
 
 from warcio.archiveiterator import ArchiveIterator
@@ -15,10 +17,10 @@ from warcio.exceptions import ArchiveLoadFailed
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
-from webcrawl.errors import PageError
+from webcrawl.errors import PageError, writing
 from webcrawl.fetch import Fetch
 from webcrawl.page import Kind, Page
-from webcrawl.run.feeds import open_for_writing, write_whole, writing
+from webcrawl.run.appending import AppendFile
 from webcrawl.run.saved import Saved, Unreadable, read_limited
 from webcrawl.run.visit import Visit
 
@@ -38,9 +40,14 @@ class _Noted:
 class Archive:
     """Appends each page, with no cookies. A name that ends in .gz is compressed."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, db: Connection) -> None:
         self.path = path
-        self._file = open_for_writing(path)
+        self._db = db
+        for killed, size in db.execute("SELECT path, size FROM archives").fetchall():
+            _cut_torn_record(Path(killed), size)
+        db.execute("DELETE FROM archives")
+        self._file = AppendFile(path)
+        self._note_size()
 
     def add(self, visit: Visit, body: bytes) -> None:
         page = visit.page
@@ -61,16 +68,31 @@ class Archive:
             },
         )
         writer.write_record(record)
-        with writing(self.path):
-            write_whole(self._file, buffer.getvalue())
+        self._file.write(buffer.getvalue())
+        self._note_size()
 
     def close(self) -> None:
         self._file.close()
+        self._db.execute("DELETE FROM archives")
+
+    def _note_size(self) -> None:
+        self._db.execute("INSERT OR REPLACE INTO archives VALUES (?, ?)", (str(self.path.resolve()), self._file.size))
 
 
-def read_archive(path: Path) -> Iterator[Saved | Unreadable]:
+def _cut_torn_record(path: Path, size: int) -> None:
+    with writing(path):
+        if (
+            path.is_file()
+            and path.stat().st_size > size
+            and not any(isinstance(p, Saved) for p in read_archive(path, size))
+        ):
+            os.truncate(path, size)
+
+
+def read_archive(path: Path, start: int = 0) -> Iterator[Saved | Unreadable]:
     """The pages of a WARC file. Error replies and robots.txt are not pages."""
     with path.open("rb") as file:
+        file.seek(start)
         try:
             for record in ArchiveIterator(file):
                 url = record.rec_headers.get_header("WARC-Target-URI", "").strip("<>")

@@ -1,8 +1,9 @@
 """What the user asked for, checked before any request."""
 
+import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, datetime
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Self
@@ -11,6 +12,7 @@ from webcrawl.errors import InputError
 from webcrawl.items import ITEM_TYPES
 from webcrawl.run.curl import CurlFile, read_curl
 from webcrawl.run.starts import read_start_url, read_urls_file
+from webcrawl.text.dates import read_date
 from webcrawl.text.visible import fold
 from webcrawl.wrappers.selectors import compile_selector
 
@@ -27,6 +29,7 @@ class Arguments:
     rows: str | None = None
     next: str | None = None
     archive: Path | None = None
+    state: Path | None = None
 
     @classmethod
     def read(cls, given: Mapping[str, object], allowed: Collection[str]) -> Self:
@@ -47,6 +50,12 @@ class Arguments:
     def start_urls(self) -> list[str]:
         return list(dict.fromkeys([*self.url, *self.urls, *self.urls_file]))
 
+    @property
+    def asked(self) -> dict[str, Any]:
+        """Those that decide what a site delivers, as JSON."""
+        types = sorted(self.types - {"site"})
+        return {"types": types, "since": self.since and self.since.isoformat(), "rows": self.rows, "next": self.next}
+
 
 def _suggestion(wrong: str, right: Collection[str]) -> str:
     close = get_close_matches(wrong.lower(), right, n=1)
@@ -59,6 +68,13 @@ def _count(text: str) -> int:
     return int(text)
 
 
+def _day(text: str) -> date:
+    span = read_date(text, datetime.now().astimezone())
+    if span is None or span.day is None or span.ambiguous:
+        raise InputError(f"'{text}' is not one certain day; write it as 2026-03-01")
+    return span.day
+
+
 def _types(text: str) -> frozenset[str]:
     names = fold(text).replace(",", " ").split()
     for name in names or [text]:
@@ -68,7 +84,8 @@ def _types(text: str) -> frozenset[str]:
 
 
 def _selector(text: str) -> str:
-    compile_selector(text)
+    if not re.fullmatch(r"(?:\$\.)?[\w@-]+(?:\.[\w@-]+|\[(?:\w*|\*)\])*", text):  # a path into JSON
+        compile_selector(text)
     return text
 
 
@@ -86,4 +103,6 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "rows": _selector,
     "next": _selector,
     "archive": _path,
+    "state": _path,
+    "since": _day,
 }

@@ -2,21 +2,22 @@
 
 import csv
 import json
+import mmap
 import os
 import re
-import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import Any, BinaryIO
+from typing import Any
 
-from webcrawl.errors import WriteError
+from webcrawl.errors import WriteError, writing
+from webcrawl.run.appending import AppendFile
 
 LINE_FORMATS = ("jsonl", "jsonlines", "jl")
 FORMATS = (*LINE_FORMATS, "csv")
 
+_LINE_START = b'{"type": "'
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _NUMBER = re.compile(r"[+-]?\d[\d,.]*%?|-+")
 
@@ -26,42 +27,43 @@ def as_text(value: str) -> str:
     return f"'{value}" if _FORMULA.match(value) and not _NUMBER.fullmatch(value) else value
 
 
-@contextmanager
-def writing(what: object) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise WriteError(f"cannot write {what}: {error.strerror or error}") from error
-
-
-def open_for_writing(path: Path, *, overwrite: bool = False) -> BinaryIO:
-    """The file, unbuffered: what a failed write did not store is not tried again when the file is closed."""
-    with writing(path):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        return path.open("wb" if overwrite else "ab", buffering=0)
-
-
-def write_whole(file: BinaryIO, data: bytes) -> None:
-    rest = memoryview(data)
-    while rest:
-        rest = rest[os.write(file.fileno(), rest) :]
-
-
 class LineFeed:
     """JSON lines, in a file or, without a path, on standard output."""
 
     def __init__(self, path: Path | None, *, overwrite: bool = False) -> None:
-        self.path = path
-        self._file = open_for_writing(path, overwrite=overwrite) if path else sys.stdout.buffer
+        if path and not overwrite:
+            mend_last_line(path)
+        self.file = AppendFile(path, overwrite=overwrite)
 
     def write(self, lines: list[bytes]) -> None:
-        with writing(self.path or "to standard output"):
-            write_whole(self._file, b"".join(lines))
+        self.file.write(b"".join(lines))
 
     def close(self) -> None:
-        if self.path:
-            with writing(self.path):
-                self._file.close()
+        self.file.close()
+
+
+def mend_last_line(path: Path) -> None:
+    """Cut off a line of ours that a killed run left torn. Any other last line without an end is given one."""
+    with writing(path):
+        if not (path.is_file() and path.stat().st_size):
+            return
+        with path.open("r+b") as file:
+            with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+                start = content.rfind(b"\n") + 1
+                last = content[start:]
+            if last and last[: len(_LINE_START)] == _LINE_START[: len(last)] and item_in(last) is None:
+                file.truncate(start)
+            elif last:
+                file.seek(0, os.SEEK_END)
+                file.write(b"\n")
+
+
+def item_in(line: bytes) -> dict[str, Any] | None:
+    try:
+        item = json.loads(line)
+    except ValueError:
+        return None
+    return item if isinstance(item, dict) else None
 
 
 class CsvFeed:
@@ -69,7 +71,7 @@ class CsvFeed:
 
     def __init__(self, path: Path, *, overwrite: bool = False) -> None:
         self.path = path
-        open_for_writing(path, overwrite=overwrite).close()
+        AppendFile(path, overwrite=overwrite).close()
         self._rows = TemporaryFile("w+", encoding="utf-8")  # noqa: SIM115
         self._columns: dict[str, None] = {}
         csv.field_size_limit(2**31 - 1)

@@ -3,7 +3,7 @@
 import json
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from sqlite3 import Connection
 from typing import Any
@@ -13,12 +13,24 @@ from webcrawl.items import digest
 from webcrawl.page import Kind
 from webcrawl.urls import host_of
 
-_COLUMNS = "site, kind, url, method, body, headers, memo, source, parent, priority, id"
+_REQUEST = "site, kind, url, method, body, headers, memo, source, parent, priority, fleeting, born"
+_COLUMNS = f"{_REQUEST}, id, failures, was_read"
+_UNFINISHED = "site = ? AND status != 'done'"  # as the index has it
+
+_DAY = 86_400.0
+MIN_RECHECK = _DAY / 2
+RECHECKED_FOR = 30 * _DAY
+PATIENCE = 3  # runs in a row in which a page that fails is asked for; after them, at a falling rate
+_LAST = -1.0  # the priority of rechecks and of pages that failed before
 
 
 @dataclass(slots=True)
 class Task:
-    """A request to make. A site has one task for each `key`, which is the request's own unless given."""
+    """A request to make. A site has one task for each `key`, which is the request's own unless given.
+
+    A `fleeting` one belongs to this run alone. One that was `born` at some time is rechecked while it is young.
+    With `again`, it is queued even if it was done before.
+    """
 
     site: int
     kind: Kind
@@ -26,8 +38,13 @@ class Task:
     source: str | None = None
     parent: str | None = None
     priority: float = 0.0
+    fleeting: bool = False
+    born: float | None = None
     id: int = 0
+    failures: int = 0
+    was_read: bool = False
     key: str | None = None
+    again: bool = False
     attempts: int = 0
 
     @property
@@ -45,22 +62,39 @@ class Frontier:
         self._turns: dict[str, None] = {}  # the hosts that may have queued tasks, in the order of their turns
         self._busy: Counter[str] = Counter()
         self._paused: dict[str, float] = {}
-        self._closed: set[str] = set()
+        self._closed: set[tuple[str, int | None]] = set()
         self._retries: list[tuple[float, int, Task]] = []
 
     @property
     def in_flight(self) -> int:
         return self._busy.total()
 
+    def resume(self, sites: Collection[int], now: float) -> None:
+        """Queue what earlier runs left of these sites, and their rechecks. Other sites' tasks are set aside."""
+        db = self._db
+        db.execute("DELETE FROM tasks INDEXED BY fleeting WHERE fleeting")
+        for (site,) in db.execute("SELECT id FROM sites").fetchall():
+            old, new = ("taken", "queued") if site in sites else ("queued", "taken")
+            db.execute(f"UPDATE tasks SET status = ? WHERE {_UNFINISHED} AND status = ?", (new, site, old))
+        for site in sites:
+            recheck = "UPDATE tasks SET status = 'queued', due = NULL, priority = ? WHERE site = ? AND due <= ?"
+            db.execute(recheck, (_LAST, site, now))
+            self._turns.update(dict.fromkeys(self.unfinished(site)))
+
+    def redo(self, site: int) -> None:
+        """Queue all that was done for the site."""
+        self._db.execute("UPDATE tasks SET status = 'queued', due = NULL WHERE site = ? AND status = 'done'", (site,))
+
     def add(self, tasks: Iterable[Task]) -> None:
         """Queue those of the tasks that are new."""
-        rows = [_row(task) for task in tasks]
+        rows = [(*_row(task), "taken" if self._is_closed(task) else "queued", task.again) for task in tasks]
         self._db.executemany(
-            "INSERT OR IGNORE INTO tasks (host, key, site, kind, url, method, body, headers, memo, source, parent,"
-            " priority) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            f"INSERT INTO tasks (host, key, {_REQUEST}, status) VALUES ({', '.join('?' * 15)})"
+            " ON CONFLICT DO UPDATE SET status = excluded.status, url = excluded.url, body = excluded.body,"
+            " priority = excluded.priority, born = excluded.born, due = NULL WHERE ? AND status = 'done'",
             rows,
         )
-        self._turns.update((row[0], None) for row in rows if row[0] not in self._closed)
+        self._turns.update((str(row[0]), None) for row in rows)
 
     def take(self) -> Task | None:
         """The next task, or None if no host is ready. It is in flight until it is given to `release`."""
@@ -74,24 +108,37 @@ class Frontier:
         """The task is no longer in flight. Unless it was finished or will be retried, it is left for a later run."""
         self._busy -= Counter([task.host])
 
-    def finish(self, task: Task) -> None:
-        self._db.execute(
-            "UPDATE tasks SET status = 'done', body = '', memo = '{}' WHERE id = ?",  # form state is large
-            (task.id,),
-        )
+    def finish(self, task: Task, now: float | None = None) -> None:
+        """With `now`, the page was read, and is due again after about as long as it has existed."""
+        if task.fleeting:
+            self._db.execute("DELETE FROM tasks WHERE id = ?", (task.id,))
+            return
+        due = None
+        if now is not None and task.born is not None and now - task.born < RECHECKED_FOR:
+            due = now + max(MIN_RECHECK, 0.9 * (now - task.born))  # a little less, or cron's jitter would skip a night
+        update = "UPDATE tasks SET status = 'done', due = ?, failures = 0, was_read = was_read OR ? WHERE id = ?"
+        self._db.execute(update, (due, now is not None, task.id))
+
+    def postpone(self, task: Task, now: float) -> None:
+        """The task failed, and is left to a later run."""
+        failures = task.failures + 1
+        due = None if failures < PATIENCE else now + min(2 ** min(failures - PATIENCE, 5) * _DAY, RECHECKED_FOR)
+        update = "UPDATE tasks SET status = ?, due = ?, failures = ?, priority = ? WHERE id = ?"
+        self._db.execute(update, ("done" if due else "taken", due, failures, _LAST, task.id))
 
     def retry(self, task: Task, wait: float) -> None:
-        if task.host not in self._closed:
+        if not self._is_closed(task):
             self._retries.append((self._timer() + wait, task.id, task))
 
     def pause(self, host: str, seconds: float) -> None:
         self._paused[host] = max(self._paused.get(host, 0.0), self._timer() + seconds)
 
-    def close(self, host: str) -> None:
-        """Hand out nothing more for this host in this run."""
-        self._closed.add(host)
-        self._turns.pop(host, None)
-        self._retries = [retry for retry in self._retries if retry[2].host != host]
+    def close(self, host: str, site: int | None = None) -> None:
+        """Hand out nothing more for this host in this run; or, with `site`, nothing more of that site's."""
+        self._closed.add((host, site))
+        held = "UPDATE tasks SET status = 'taken' WHERE status = 'queued' AND host = ? AND site = coalesce(?, site)"
+        self._db.execute(held, (host, site))
+        self._retries = [retry for retry in self._retries if not self._is_closed(retry[2])]
 
     def rerank(self, score: Callable[[Task], float]) -> None:
         """Give every queued task a new priority."""
@@ -112,13 +159,16 @@ class Frontier:
 
     def unfinished(self, site: int) -> list[str]:
         """The hosts for which this site has tasks left."""
-        left = self._db.execute("SELECT DISTINCT host FROM tasks WHERE site = ? AND status != 'done'", (site,))
+        left = self._db.execute(f"SELECT DISTINCT host FROM tasks WHERE {_UNFINISHED}", (site,))
         return [host for (host,) in left]
 
     def unreached(self, site: int) -> bool:
         """Whether the site has tasks that this run would still hand out."""
-        queued = self._db.execute("SELECT DISTINCT host FROM tasks WHERE status = 'queued' AND site = ?", (site,))
-        return any(host not in self._closed for (host,) in queued) or any(t.site == site for _, _, t in self._retries)
+        queued = self._db.execute(f"SELECT 1 FROM tasks WHERE {_UNFINISHED} AND status = 'queued'", (site,)).fetchone()
+        return bool(queued) or any(task.site == site for _, _, task in self._retries)
+
+    def _is_closed(self, task: Task) -> bool:
+        return bool(self._closed) and not self._closed.isdisjoint([(task.host, None), (task.host, task.site)])
 
     def _is_ready(self, host: str) -> bool:
         return self._busy[host] < self._per_host and self._paused.get(host, 0.0) <= self._timer()
@@ -150,7 +200,18 @@ def _row(task: Task) -> tuple[Any, ...]:
     fetch = task.fetch
     request = (fetch.url, fetch.method, fetch.body, json.dumps(fetch.headers), json.dumps(fetch.memo))
     key = digest(task.key or fetch.key)
-    return (task.host, key, task.site, task.kind.value, *request, task.source, task.parent, task.priority)
+    return (
+        task.host,
+        key,
+        task.site,
+        task.kind.value,
+        *request,
+        task.source,
+        task.parent,
+        task.priority,
+        task.fleeting,
+        task.born,
+    )
 
 
 def _task(row: tuple[Any, ...]) -> Task:

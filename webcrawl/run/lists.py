@@ -5,16 +5,18 @@ from dataclasses import dataclass, field
 from sqlite3 import Connection
 from weakref import WeakKeyDictionary
 
-from webcrawl.gates import Gate
-from webcrawl.jsonlists import JsonWrapper, find_json_pager, infer_json_wrapper, json_of
+from webcrawl.gates import Gate, gate_in_place_of_list
+from webcrawl.items import Status
+from webcrawl.jsonlists import JsonWrapper, infer_json_wrapper, json_of
 from webcrawl.page import Page
-from webcrawl.paging import Pager, find_pager, with_embedded_rows
+from webcrawl.paging import Pager, find_json_pager, find_pager, with_embedded_rows
 from webcrawl.run.arguments import Arguments
+from webcrawl.run.health import SCRAMBLED, compare_first_page, emptied_columns, has_scrambled_cells
 from webcrawl.run.rows import KnownRows, SeenRow, key_column
 from webcrawl.run.templates import Template, Templates
 from webcrawl.run.visit import Visit
 from webcrawl.wrappers import Wrapper, describe_regions, infer_wrapper, is_list_page
-from webcrawl.wrappers.listing import Listing, Role
+from webcrawl.wrappers.listing import Column, Listing, Role
 
 
 @dataclass(frozen=True)
@@ -74,19 +76,25 @@ class ListReader:
     def _read_afresh(self, visit: Visit) -> ListPage:
         shown = with_embedded_rows(visit.page)
         is_json = json_of(shown) is not None
+        pager = Pager() if is_json else find_pager(visit.page, self._arguments.next)
+        if pager.next and pager.next.memo.get("first"):  # the rows are in the reply to that request
+            return ListPage(None, pager)
         found = self._by_known_template(visit, shown, is_json) or self._by_new_template(visit, shown, is_json)
         visit.page.malformed_links |= shown.malformed_links
-        template, listing = found or (None, None)
+        if found is None:
+            return ListPage(None, pager)
+        template, listing = found
         if is_json:
-            pager = find_json_pager(visit.page, listing, self._arguments.next) if listing else Pager()
-        else:
-            pager = find_pager(visit.page, self._arguments.next)
-        if template and listing:
-            return ListPage(listing, pager, self._known.identify(visit, listing, template.key_column))
-        return ListPage(None, pager)
+            pager = find_json_pager(visit.page, listing, self._arguments.next)
+        rows = self._known.identify(visit, listing, template.key_column)
+        if has_scrambled_cells(listing):
+            visit.site.alarm(Status.INCOMPLETE, f"{SCRAMBLED}: {visit.page.url}")
+        if visit.opens_list and rows:
+            compare_first_page(visit.site, listing, paged=bool(pager.next), any_known=any(s.last_walk for s in rows))
+        return ListPage(listing, pager, rows)
 
     def _by_known_template(self, visit: Visit, page: Page, is_json: bool) -> tuple[Template, Listing] | None:
-        empty = None
+        empty: tuple[Template, Listing] | None = None
         for template in self._templates.of(visit.site.id):
             wrapper = template.wrapper
             width = len(wrapper.columns)
@@ -95,29 +103,51 @@ class ListReader:
                 if len(wrapper.columns) != width:
                     self._templates.save(visit.site.id, template)
                 self._stats["wrappers/reused"] += 1
-                return template, listing
-            empty = empty or (listing and (template, listing))
-        return empty and (self._by_new_template(visit, page, is_json) or empty)
+                ailing = visit.opens_list and emptied_columns(visit.site, listing)
+                return (self._by_new_template(visit, page, is_json, listing) if ailing else None) or (template, listing)
+            empty = empty or ((template, listing) if listing else None)
+        return empty and (self._by_new_template(visit, page, is_json, empty[1]) or empty)
 
-    def _by_new_template(self, visit: Visit, page: Page, is_json: bool) -> tuple[Template, Listing] | None:
+    def _by_new_template(
+        self, visit: Visit, page: Page, is_json: bool, rival: Listing | None = None
+    ) -> tuple[Template, Listing] | None:
+        """`rival` is what a known wrapper makes of the page: no rows, or rows that lack a column."""
         wrapper = (infer_json_wrapper if is_json else infer_wrapper)(page, self._arguments.rows)
         listing = wrapper and wrapper.apply(page)
         if not (wrapper and listing and listing.rows):
             return None
-        known = self._templates.of(visit.site.id)
+        site, known = visit.site, self._templates.of(visit.site.id)
         if self._one_list_a_site and known:
-            old = known[0].wrapper
-            if not _same_kinds(old, wrapper):
+            old, recalled = known[0].wrapper.columns, self._known.recall(visit, listing)
+            if not self._is_same_list(page, old, listing, bool(recalled), doubted=rival is not None):
                 return None
-            if isinstance(wrapper, Wrapper) and isinstance(old, Wrapper):
-                wrapper.inherit(old, listing, {})
-                listing = wrapper.apply(page) or listing
+            wrapper.inherit(old, listing, recalled)
+            listing = wrapper.apply(page) or listing
+            if rival and rival.rows and len(emptied_columns(site, listing)) >= len(emptied_columns(site, rival)):
+                return None
+            if visit.opens_list:
+                site.memory.redesigned = visit.walk
+                columns = ", ".join(column.name for column in listing.columns)
+                reason = f"the list has a new layout, which was learned; check its columns: {columns}"
+                site.alarm(Status.LAYOUT_CHANGED, reason, once=True)
         template = Template(wrapper, key_column(listing))
-        self._templates.save(visit.site.id, template)
+        self._templates.save(site.id, template)
         self._stats["wrappers/inferred"] += 1
         return template, listing
 
+    def _is_same_list(
+        self, page: Page, old: list[Column], new: Listing, has_known_rows: bool, *, doubted: bool
+    ) -> bool:
+        """A sidebar may have known rows or the same kinds of column, so in doubt it takes both."""
+        kinds = {column.role for column in old} & {Role.TITLE, Role.DATE, Role.PRICE}
+        same_kinds = kinds <= {column.role for column in new.columns}
+        if doubted or (
+            json_of(page) is None and gate_in_place_of_list(page) in (Gate.MAINTENANCE, Gate.CAPTCHA, Gate.NOTHING)
+        ):
+            return has_known_rows and same_kinds and not _is_aside(page)
+        by_kinds = same_kinds and not _is_aside(page)
+        return by_kinds or (has_known_rows and (same_kinds or not _is_aside(page))) or bool(self._arguments.rows)
 
-def _same_kinds(old: Wrapper | JsonWrapper, new: Wrapper | JsonWrapper) -> bool:
-    telling = {Role.TITLE, Role.DATE, Role.PRICE}
-    return {column.role for column in old.columns} & telling <= {column.role for column in new.columns}
+
+def _is_aside(page: Page) -> bool:
+    return json_of(page) is None and not is_list_page(page)

@@ -1,12 +1,11 @@
 """What the parts of one run share, and the way of a page through the stages."""
 
-import sqlite3
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
-from webcrawl.errors import Exit, explain
+from webcrawl.errors import Exit, InputError, WriteError, explain
 from webcrawl.fetch import Fetch
 from webcrawl.items import ITEM_TYPES, SiteItem, Status
 from webcrawl.page import Kind
@@ -15,23 +14,28 @@ from webcrawl.run.lists import ListReader
 from webcrawl.run.outbox import Outbox
 from webcrawl.run.sites import Site
 from webcrawl.run.stage import Found, Stage
-from webcrawl.run.state import State
+from webcrawl.run.state import State, is_storage_failure
 from webcrawl.run.visit import Visit
 
 Clock = Callable[[], datetime]
 
 
-def system_clock() -> datetime:
-    return datetime.now(UTC)
+def clock_from(start: str | None = None) -> Clock:
+    """The system's clock, or one that runs as fast from the ISO time `start`."""
+    try:
+        shift = datetime.fromisoformat(start).astimezone(UTC) - datetime.now(UTC) if start else timedelta()
+    except ValueError:
+        raise InputError(f"WEBCRAWL_NOW: '{start}' is no ISO time, such as 2026-03-01T02:00:00+08:00") from None
+    return lambda: datetime.now(UTC) + shift
 
 
 class Run:
     """With `repeats`, an item is written for every page that has it, and not only for the first."""
 
-    def __init__(self, arguments: Arguments, clock: Clock = system_clock, *, repeats: bool = False) -> None:
+    def __init__(self, arguments: Arguments, clock: Clock | None = None, *, repeats: bool = False) -> None:
         self.arguments = arguments
-        self.clock = clock
-        self.state = State()
+        self.clock = clock or clock_from()
+        self.state = State(arguments.state)
         self.outbox = Outbox(self.state.db)
         self.stats: Counter[str] = Counter()
         self.lists = ListReader(self.state.db, arguments, self.stats, one_list_a_site=not repeats)
@@ -41,17 +45,47 @@ class Run:
         self._repeats = repeats
         self._outcomes: list[SiteItem] = []
 
-    def site(self, start: Fetch) -> Site:
-        site = Site.open(self.state.db, start)
+    @property
+    def now(self) -> float:
+        return self.clock().timestamp()
+
+    def begin(self) -> None:
+        """Give this run its number, inside the caller's transaction."""
+        self.walk = self.state.db.execute("INSERT INTO runs (started) VALUES (?)", (self.now,)).lastrowid or 1
+
+    def site(self, start: Fetch, spider: str = "") -> Site:
+        site = Site.open(self.state.db, start, spider)
         return self.sites.setdefault(site.id, site)
 
+    def asks_more(self, site: Site) -> bool:
+        """Take note of what this run asks of the site. The result is whether pages read before must be read again."""
+        arguments, memory = self.arguments, site.memory
+        before, memory.asked = memory.asked, arguments.asked
+        if not before:
+            return False
+        more_types = not set(memory.asked["types"]) <= set(before["types"])
+        earlier = (memory.asked["since"] or "") < (before["since"] or "")
+        if arguments.rows != before["rows"]:
+            self.state.db.execute("DELETE FROM wrappers WHERE site = ?", (site.id,))
+            memory.usual, memory.redesigned = {}, self.walk
+        if more_types or earlier or any(memory.asked[name] != before[name] for name in ("rows", "next")):
+            memory.known_from, memory.gaps = self.walk, []
+        if more_types:
+            self.state.db.execute("DELETE FROM validators WHERE site = ?", (site.id,))
+        return more_types
+
     @contextmanager
-    def transaction(self) -> Iterator[None]:
+    def transaction(self, *sites: Site) -> Iterator[None]:
+        """What is remembered of `sites` is kept or undone with the rest."""
         try:
             with self.state.transaction():
                 yield
-        except Exception:
+                for site in sites:
+                    site.save(self.state.db)
+        except Exception as error:
             self.lists.forget_unsaved()
+            for site in () if isinstance(error, WriteError) else sites:
+                site.reload(self.state.db)
             raise
 
     def process(self, visit: Visit) -> None:
@@ -59,9 +93,9 @@ class Run:
         for stage in self.stages:
             try:
                 stage.process_item(visit)
-            except sqlite3.OperationalError:
-                raise
-            except Exception as error:  # noqa: BLE001  # one bad page never ends a run, nor costs another stage's items
+            except Exception as error:  # one bad page never ends a run, nor costs another stage's items
+                if is_storage_failure(error):
+                    raise
                 self.report(visit, explain(error))
         visit.site.pages += 1
         self.stats[f"pages/{visit.kind}"] += 1
@@ -87,6 +121,9 @@ class Run:
         item = site.item(self.clock().isoformat(timespec="seconds"))
         self.outbox.put(item)
         self._outcomes.append(item)
+        history = (site.id, self.walk, item.status, item.reason, item.pages, item.new)
+        self.state.db.execute("INSERT INTO history VALUES (?, ?, ?, ?, ?, ?)", history)
+        site.memory.untold = {}
 
     @property
     def written(self) -> int:

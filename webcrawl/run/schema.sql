@@ -1,10 +1,28 @@
--- The state of a crawl. Times are seconds since 1970; a walk is one run's way through the lists, and runs count from 1.
+-- The state of a crawl, in the format that state.py numbers. Times are seconds since 1970.
+-- A walk is the number of a run, from 1.
 
--- One row for each start URL.
+CREATE TABLE runs (
+    walk INTEGER PRIMARY KEY,
+    started REAL NOT NULL
+);
+
+-- One row for each start URL of each spider.
 CREATE TABLE sites (
     id INTEGER PRIMARY KEY,
-    key TEXT NOT NULL UNIQUE,  -- a digest of the first request
-    url TEXT NOT NULL
+    key TEXT NOT NULL UNIQUE,  -- a digest of the spider's name and the first request
+    url TEXT NOT NULL,
+    memory TEXT NOT NULL DEFAULT '{}'  -- JSON: the fields of Memory in sites.py
+);
+
+-- Each site's item at the end of each run.
+CREATE TABLE history (
+    site INTEGER NOT NULL REFERENCES sites ON DELETE CASCADE,
+    walk INTEGER NOT NULL REFERENCES runs,
+    status TEXT NOT NULL,
+    reason TEXT,
+    pages INTEGER NOT NULL,
+    new INTEGER NOT NULL,
+    PRIMARY KEY (site, walk)
 );
 
 -- The frontier: every request that was found, whether it has been made or not.
@@ -22,10 +40,34 @@ CREATE TABLE tasks (
     source TEXT,  -- the URL of the page that led here; null if the user gave the request
     parent TEXT,  -- the id of the record that led here
     priority REAL NOT NULL,
+    fleeting INTEGER NOT NULL,  -- it belongs to one run, and is forgotten when made or when the next run begins
+    born REAL,  -- when the page appeared, from which its rechecks are timed; null if it has none
+    failures INTEGER NOT NULL DEFAULT 0,  -- the runs in a row in which it failed
+    was_read INTEGER NOT NULL DEFAULT 0,
     status TEXT NOT NULL DEFAULT 'queued' CHECK (status IN ('queued', 'taken', 'done')),
+    due REAL,  -- when a done task is queued again
     UNIQUE (site, key)
 );
+CREATE INDEX fleeting ON tasks (site) WHERE fleeting;
 CREATE INDEX queues ON tasks (host, priority DESC, id) WHERE status = 'queued';
+CREATE INDEX unfinished ON tasks (site, status, host) WHERE status != 'done';
+CREATE INDEX rechecks ON tasks (site, due) WHERE due IS NOT NULL;
+
+-- What a conditional request needs.
+CREATE TABLE validators (
+    site INTEGER NOT NULL REFERENCES sites ON DELETE CASCADE,
+    key TEXT NOT NULL,  -- a digest of the request, less its tokens
+    headers TEXT NOT NULL,  -- JSON
+    content_type TEXT NOT NULL,
+    body BLOB,  -- compressed with zlib; only for pages that must be read again although unchanged
+    PRIMARY KEY (site, key)
+);
+
+-- Hosts that asked for a pause longer than a run waits.
+CREATE TABLE rests (
+    host TEXT PRIMARY KEY,
+    until REAL NOT NULL
+);
 
 -- What was inferred for each template.
 CREATE TABLE wrappers (
@@ -42,23 +84,41 @@ CREATE TABLE rows (
     site INTEGER NOT NULL REFERENCES sites ON DELETE CASCADE,
     id TEXT NOT NULL,  -- of its record
     name TEXT NOT NULL,  -- a digest of its link, or else of its key; parcels may share one
-    fingerprint TEXT NOT NULL,  -- a digest of its cells, less what shifts by itself
+    label TEXT NOT NULL,  -- a digest of its title, by which it is found when its link has changed
+    fingerprint TEXT NOT NULL,  -- a digest of its cells when they last really changed
+    link TEXT,
     fields TEXT NOT NULL,  -- JSON
     walk INTEGER NOT NULL,  -- the last that met it
     PRIMARY KEY (site, id)
 ) WITHOUT ROWID;
 CREATE INDEX rows_by_name ON rows (site, name, fingerprint);
+CREATE INDEX rows_by_label ON rows (site, label);
 
 -- The last form of each item that went to the outbox.
 CREATE TABLE delivered (
+    id TEXT PRIMARY KEY,
     site INTEGER NOT NULL REFERENCES sites ON DELETE CASCADE,
-    id TEXT NOT NULL,
-    fingerprint TEXT NOT NULL,
-    PRIMARY KEY (site, id)
+    fingerprint TEXT NOT NULL
 ) WITHOUT ROWID;
 
 -- Items that are committed, but not yet known to be safe in every feed.
 CREATE TABLE outbox (
     place INTEGER PRIMARY KEY AUTOINCREMENT,
     line BLOB NOT NULL
+);
+
+-- The JSON lines feeds of runs that did not end well, and of the present one.
+CREATE TABLE feeds (
+    id INTEGER PRIMARY KEY,
+    number INTEGER NOT NULL,  -- its place among the run's feeds
+    path TEXT,  -- null unless it is a regular file
+    inode TEXT,
+    size INTEGER NOT NULL,  -- what lies beyond may hold lines of the outbox
+    written INTEGER NOT NULL  -- the place in the outbox up to which it was written
+);
+
+-- The same for archives.
+CREATE TABLE archives (
+    path TEXT PRIMARY KEY,
+    size INTEGER NOT NULL  -- what lies beyond may be a torn record
 );

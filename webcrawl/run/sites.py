@@ -1,9 +1,11 @@
-"""A start URL, and how it has fared in this run."""
+"""A start URL: what the state remembers of it, and how it has fared in this run."""
 
+import json
 import logging
 from collections import Counter
 from dataclasses import dataclass, field
 from sqlite3 import Connection
+from typing import Any
 
 from webcrawl.fetch import Fetch
 from webcrawl.items import SiteItem, Status, digest
@@ -14,11 +16,28 @@ logger = logging.getLogger(__name__)
 MAX_SKIPPED_SHOWN = 100
 
 
+@dataclass
+class Memory:
+    """What is kept of a site from run to run, as JSON."""
+
+    asked: dict[str, Any] = field(default_factory=dict)  # the arguments of the last run that decide what it delivers
+    known_from: int = 1  # rows last met before this walk count as unknown, because the user has since asked for more
+    redesigned: int = 0  # the walk that found the last redesign
+    rows: int = 0  # how many are known
+    surplus: int | None = None  # the total that the list stated, less `rows`, when the last walk ended
+    gaps: list[dict[str, Any]] = field(default_factory=list)  # where walks broke off: see walk.py
+    usual: dict[str, Any] = field(default_factory=dict)  # what the first page is like: see health.py
+    restless: list[str] = field(default_factory=list)  # columns that were seen to change by themselves
+    restless_links: bool = False  # links differ from visit to visit, by a token that we do not know
+    untold: dict[str, str] = field(default_factory=dict)  # alarms that arise only once, until a `site` item has them
+
+
 @dataclass(eq=False)
 class Site:
     id: int
     start: Fetch
     host: str  # where its pages are, which a redirect may have changed
+    memory: Memory
     pages: int = 0
     written: Counter[str] = field(default_factory=Counter)  # by item type
     alarms: dict[Status, str] = field(default_factory=dict)
@@ -27,19 +46,34 @@ class Site:
     skipped_count: int = 0
 
     @classmethod
-    def open(cls, db: Connection, start: Fetch) -> "Site":
-        key = digest(start.key)
+    def open(cls, db: Connection, start: Fetch, spider: str = "") -> "Site":
+        key = digest(spider, start.key)
         db.execute("INSERT OR IGNORE INTO sites (key, url) VALUES (?, ?)", (key, start.url))
-        return cls(db.execute("SELECT id FROM sites WHERE key = ?", (key,)).fetchone()[0], start, host_of(start.url))
+        site_id, memory = db.execute("SELECT id, memory FROM sites WHERE key = ?", (key,)).fetchone()
+        site = cls(site_id, start, host_of(start.url), Memory(**json.loads(memory)))
+        site.alarms = {Status(status): reason for status, reason in site.memory.untold.items()}
+        return site
+
+    def save(self, db: Connection) -> None:
+        db.execute(
+            "UPDATE sites SET memory = ?1 WHERE id = ?2 AND memory != ?1", (json.dumps(vars(self.memory)), self.id)
+        )
+
+    def reload(self, db: Connection) -> None:
+        self.memory = Memory(
+            **json.loads(db.execute("SELECT memory FROM sites WHERE id = ?", (self.id,)).fetchone()[0])
+        )
 
     @property
     def name(self) -> str:
-        """What the ids of its items start from. A search form's values are left out, so editing them renames nothing."""
+        """What its items' ids start from. A search form's values are left out, so editing them renames nothing."""
         return without_tokens(self.start.url)
 
-    def alarm(self, status: Status, reason: str) -> None:
-        """Something needs the user's attention. The first reason for each status is kept."""
+    def alarm(self, status: Status, reason: str, *, once: bool = False) -> None:
+        """Something needs the user's attention. With `once`, the next run would not notice it, so it is remembered."""
         self.alarms.setdefault(status, reason)
+        if once:
+            self.memory.untold.setdefault(status, reason)
 
     def skip(self, url: str, reason: str) -> None:
         """A page was not read, in whole or in part."""

@@ -26,6 +26,8 @@ class Visit:
     parent: str | None = None
     walk: int = 1
     key: str = ""  # what names the page in every run; by default, its request
+    opens_list: bool = False  # it is the first page of its list, which is compared with the site's history
+    on_the_way: bool = False  # it has nothing new and only leads on, so it does not count toward `max_pages`
 
     def __post_init__(self) -> None:
         self.key = self.key or (self.page.request or Fetch(self.page.url)).key

@@ -1,13 +1,15 @@
 """Telling a change from what shifts by itself: counters, relative dates, badges and session tokens."""
 
 import re
+from datetime import datetime, timedelta
 
+from webcrawl.items import digest
 from webcrawl.text.dates import find_dates
 from webcrawl.text.visible import fold, squeeze
 from webcrawl.urls import without_tokens
 from webcrawl.words import words
 
-__all__ = ["same_text"]
+__all__ = ["fingerprint", "same_fingerprint", "same_text"]
 
 _NUMBER = r"\d[\d,.]{0,15} ?[kKmM万]?"
 _COUNTER = re.compile(
@@ -17,6 +19,9 @@ _COUNTER = re.compile(
 )
 _BADGE = "|".join(words("steady", "badges"))
 _BADGES = re.compile(rf"[\[【(（](?:{_BADGE})[\]】)）]|^(?:{_BADGE})!?$", re.IGNORECASE)
+_PASSING = re.compile("|".join(words("steady", "passing")), re.IGNORECASE | re.MULTILINE)
+_TIME = re.compile(r"(?<![\d:])(\d\d?:\d\d):\d\d(?![\d:])")
+_RELATIVE, _NOW = "*", "~"
 _URL = re.compile(r"https?://[^\s\"'<>]+")
 
 
@@ -26,6 +31,37 @@ def same_text(old: str | None, new: str | None) -> bool:
         return True
     (old_rest, old_dates), (new_rest, new_dates) = _split(old or ""), _split(new or "")
     return old_rest == new_rest and all(a == b or None in (a, b) for a, b in zip(old_dates, new_dates, strict=True))
+
+
+def fingerprint(text: str, fetched: datetime) -> str:
+    """A digest of the steady text, followed by its dates, for `same_fingerprint` to compare.
+
+    One reading cannot tell a clock on the page from the date of a notice published today. Two readings can.
+    """
+    rest, dates = _split(_PASSING.sub("", text))
+    dates += [time for part in rest for time in _TIME.findall(part)]
+    marked = (_RELATIVE if when is None else _NOW * _is_now(when, fetched) + when.replace(" ", "") for when in dates)
+    return " ".join([digest([_TIME.sub("", part) for part in rest]), *marked])
+
+
+def same_fingerprint(old: str, new: str) -> bool:
+    if old == new:
+        return True
+    before, after = old.split(" "), new.split(" ")
+    return len(before) == len(after) and all(
+        a.lstrip(_NOW) == b.lstrip(_NOW) or _RELATIVE in (a, b) or a[0] == b[0] == _NOW
+        for a, b in zip(before, after, strict=True)
+    )
+
+
+def _is_now(when: str, fetched: datetime) -> bool:
+    """Whether a day, a time or both could be a clock's reading in some time zone."""
+    day, _, time = when.partition("T") if "-" in when else ("", "", when)
+    days = {(fetched + timedelta(hours=hours)).date().isoformat() for hours in (-12, 0, 14)}
+    minute = time.partition(":")[2][:2]
+    return (not day or day in days) and (
+        not time or (minute.isdecimal() and (fetched.minute - int(minute) + 2) % 30 <= 4)
+    )
 
 
 def _split(text: str) -> tuple[list[str], list[str | None]]:

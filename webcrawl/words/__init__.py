@@ -1,11 +1,12 @@
 """The words of each language, kept as TOML files in this folder with a table for each language."""
 
+import re
 import tomllib
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
-__all__ = ["languages", "words"]
+__all__ = ["languages", "pattern", "words"]
 
 
 @cache
@@ -18,3 +19,9 @@ def languages(subject: str) -> dict[str, dict[str, Any]]:
 def words(subject: str, key: str) -> tuple[str, ...]:
     """The list `key` of `subject`.toml, over all languages."""
     return tuple(dict.fromkeys(word for table in languages(subject).values() for word in table.get(key, ())))
+
+
+@cache
+def pattern(subject: str, key: str, form: str = "{}") -> re.Pattern[str]:
+    """A list of regular expressions as one, set into `form`."""
+    return re.compile(form.replace("{}", f"(?:{'|'.join(words(subject, key))})"))

@@ -1,9 +1,13 @@
 """What a wrapper reads from one page, HTML or JSON: rows under named columns."""
 
+from collections import Counter
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import count
 
-__all__ = ["Column", "Listing", "Role", "Row"]
+from webcrawl.text.steady import same_text
+
+__all__ = ["Column", "Listing", "Role", "Row", "carried_names", "free_name"]
 
 
 class Role(StrEnum):
@@ -36,3 +40,38 @@ class Row:
 class Listing:
     columns: list[Column]
     rows: list[Row]
+
+
+def carried_names(
+    old: list[Column], listing: Listing, known: dict[int, dict[str, str | None]], named: set[str]
+) -> dict[str, str]:
+    """New names for the listing's columns, so that each is called what its forerunner among `old` was.
+
+    A forerunner had the same values in the `known` rows, given by their places; or the same name, if that is
+    one of those `named` by the page; or it alone had the same role.
+    """
+    votes: Counter[tuple[str, str]] = Counter()
+    for place, row in enumerate(listing.rows):
+        for before, was in known.get(place, {}).items():
+            votes.update(
+                (name, before) for name, value in row.fields.items() if value and was and same_text(was, value)
+            )
+    pairs = [pair for pair, agreed in votes.most_common() if 2 * agreed > len(known)]
+    pairs += [(column.name, column.name) for column in old if column.name in named & set(listing.rows[0].fields)]
+    for role in Role:
+        then, now = ([column.name for column in columns if column.role is role] for columns in (old, listing.columns))
+        if len(then) == len(now) == 1 and role is not Role.TEXT:
+            pairs.append((now[0], then[0]))
+    names: dict[str, str] = {}
+    for name, before in pairs:
+        if name not in names and before not in names.values():
+            names[name] = before
+    for column in listing.columns:
+        if column.name not in names:
+            names[column.name] = free_name(column.name, {*names.values()})
+    return names
+
+
+def free_name(stem: str, taken: set[str]) -> str:
+    """`stem`, with a number after it if that is needed to make it new."""
+    return next(name for n in count(1) if (name := stem if n == 1 else f"{stem} {n}") not in taken)

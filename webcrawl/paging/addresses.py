@@ -1,0 +1,74 @@
+"""What two URLs say of each other's place in a list."""
+
+import re
+from urllib.parse import parse_qsl, quote, unquote, urlsplit
+
+from webcrawl.urls import without_tokens
+from webcrawl.words import pattern
+
+_NUMBER = re.compile(r"(\d{1,9})")
+_PATH_PAGE = re.compile(r"/(?:paged?|seite|p)[/_=-]?(\d{1,6})(?:/|\.\w+)?$", re.IGNORECASE)
+_SUFFIX = re.compile(r"[/_-]?(?:index|list)?[_-]?(\d{1,2})", re.IGNORECASE)
+_ENDING = re.compile(r"(?:/(?:index|default))?(?:\.\w{2,5})?/*$")
+
+
+def is_parameter(kind: str, name: str) -> bool:
+    """Whether the name is one for a "page", an "offset", a "size" or a "cursor"."""
+    return bool(pattern("paging", f"{kind}_name").fullmatch(re.split(r"[$.:]", name.lower().rstrip("$"))[-1] or name))
+
+
+def page_number(url: str) -> int | None:
+    """The number that the URL plainly calls its page."""
+    parts = urlsplit(url)
+    for name, value in parse_qsl(parts.query):
+        if value.isdecimal() and len(value) < 7 and is_parameter("page", name):
+            return int(value)
+    match = _PATH_PAGE.search(parts.path)
+    return int(match[1]) if match else None
+
+
+def step_between(url: str, other: str) -> int | None:
+    """How many pages on from `url` the other lies, if it looks like a page of the same list."""
+    here, there = page_number(url), page_number(other)
+    if there is not None and (here is not None or _stem(url) == _stem(other)):
+        return there - (1 if here is None else here)
+    if here is not None and _stem(url) == _stem(other):
+        return 1 - here
+    ours, theirs = (_NUMBER.split(_plain(address)) for address in (url, other))
+    if len(ours) == len(theirs):
+        differing = [n for n, (a, b) in enumerate(zip(ours, theirs, strict=True)) if a != b]
+        if len(differing) == 1 and differing[0] % 2:
+            return int(theirs[differing[0]]) - int(ours[differing[0]])
+    stem, longer = _stem(url), _stem(other)
+    suffix = _SUFFIX.fullmatch(longer[len(stem) :]) if longer.startswith(stem) else None
+    return max(1, int(suffix[1]) - 1) if suffix else None
+
+
+def is_same_page(url: str, other: str) -> bool:
+    return _plain(url) == _plain(other)
+
+
+def is_same_path(url: str, other: str) -> bool:
+    return _stem(url) == _stem(other)
+
+
+def with_parameters(url: str, values: dict[str, object], encoding: str = "utf-8") -> str:
+    """The URL with these query parameters set. The others stay as they are written."""
+    address, _, query = url.partition("#")[0].partition("?")
+    return f"{address}?{with_fields(query, values, encoding)}"
+
+
+def with_fields(encoded: str, values: dict[str, object], encoding: str = "utf-8") -> str:
+    written = {name: quote(str(value), safe="", encoding=encoding, errors="replace") for name, value in values.items()}
+    pairs = [(unquote(pair.partition("=")[0]), pair) for pair in encoded.split("&") if pair]
+    kept = [f"{pair.partition('=')[0]}={written[name]}" if name in written else pair for name, pair in pairs]
+    present = {name for name, _ in pairs}
+    return "&".join([*kept, *(f"{quote(name)}={value}" for name, value in written.items() if name not in present)])
+
+
+def _plain(url: str) -> str:
+    return without_tokens(url).partition("://")[2].removeprefix("www.").rstrip("/")
+
+
+def _stem(url: str) -> str:
+    return _ENDING.sub("", _PATH_PAGE.sub("", _plain(url).partition("?")[0]))

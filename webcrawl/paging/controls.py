@@ -1,0 +1,130 @@
+"""The links and buttons of a page that could belong to a pager, with what each says."""
+
+import re
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import lru_cache
+
+from webcrawl.fetch import Fetch
+from webcrawl.page import Page
+from webcrawl.paging.scripts import request_of, script_of
+from webcrawl.parsing import Element
+from webcrawl.text.visible import fold
+from webcrawl.words import pattern
+from webcrawl.wrappers.markup import is_named
+
+_MAX_LABEL = 40
+_NUMBER = re.compile(r"[\[(<第]? ?(?:page |seite )?(\d{1,6}) ?[\])>页]?[,.]?")
+_PAGE_ADDRESS = re.compile(r"(?:/page/|[?&]paged?=)\d")
+_ARROWS = re.compile(r"^[\W_]+|[\W_]+$")
+_ONE_ARROW = frozenset(">›→▶►▸❯⟩〉⇒⇨➔➜➤＞") | {"->", "-->"}
+_TWO_ARROWS = frozenset({"»", ">>", "››", "≫", "》", "> >"})
+
+
+class Says(Enum):
+    NEXT = auto()
+    OLDER = auto()
+    EARLIER = auto()
+    NEWER = auto()
+    LAST = auto()
+    OTHER = auto()  # the next of something else
+    ARROW = auto()
+    ARROWS = auto()  # the next page, the next ten, or the last
+    DOTS = auto()
+    NUMBER = auto()
+    ADDRESS = auto()  # only its address says that it is a page
+    NOTHING = auto()
+
+
+@dataclass(slots=True)
+class Control:
+    element: Element
+    says: Says
+    number: int | None = None
+    marked_next: bool = False  # by its class
+
+    @property
+    def is_disabled(self) -> bool:
+        nodes = (self.element, self.element.getparent())
+        return any(
+            node is not None
+            and (
+                is_named(node, "paging", "disabled_class")
+                or "disabled" in node.attrib
+                or node.get("aria-disabled") == "true"
+            )
+            for node in nodes
+        )
+
+
+def controls_of(page: Page) -> list[Control]:
+    controls = []
+    for element in page.tree.xpath("//a | //button | //input[@type!='hidden'] | //*[@onclick]"):
+        label = element.get("value") if element.tag == "input" else _label(element)
+        if label is None or len(label) <= _MAX_LABEL:
+            says, number = meaning(label or "")
+            control = Control(element, says, number)
+            if says in (Says.NOTHING, Says.ARROW, Says.ARROWS) and not (label and len(label) > 20):
+                _read_hints(control, worded=says is Says.NOTHING and any(map(str.isalnum, label or "")))
+            if control.says is Says.NOTHING and _PAGE_ADDRESS.search(element.get("href") or ""):
+                control.says = Says.ADDRESS
+            if control.says is not Says.NOTHING or control.marked_next:
+                controls.append(control)
+    return controls
+
+
+def target_of(page: Page, element: Element) -> Fetch | None:
+    """The request behind a link or a button, if it can be had without a browser."""
+    href = (element.get("href") or "").strip()
+    if href and href[0] != "#" and not href.lower().startswith("javascript:"):
+        return ((url := page.link(href)) and Fetch(url.partition("#")[0])) or None
+    if fetch := request_of(page, element) if script_of(element) or element.get("name") else None:
+        return fetch
+    noted = (element.get(name) for name in ("data-href", "data-url", "data-next", "tagname"))
+    return next(
+        (Fetch(url) for value in noted if value and re.search(r"[/?]", value) and (url := page.link(value))), None
+    )
+
+
+@lru_cache(maxsize=4096)
+def meaning(label: str) -> tuple[Says, int | None]:
+    text = fold(label)
+    if match := _NUMBER.fullmatch(text):
+        return Says.NUMBER, int(match[1])
+    signs = text.strip("[]() ")
+    if signs in _ONE_ARROW or signs in _TWO_ARROWS:
+        return Says.ARROW if signs in _ONE_ARROW else Says.ARROWS, None
+    if signs in ("...", ".."):
+        return Says.DOTS, None
+    words = _ARROWS.sub("", text)
+    if pattern("paging", "other").match(words):
+        return Says.OTHER, None
+    kinds = (Says.NEXT, Says.OLDER, Says.EARLIER, Says.NEWER, Says.LAST)
+    return next((says for says in kinds if pattern("paging", says.name.lower()).fullmatch(words)), Says.NOTHING), None
+
+
+def is_named_next(element: Element) -> bool:
+    return is_named(element, "paging", "next_class") and not is_named(element, "paging", "previous_class")
+
+
+def _label(element: Element) -> str:
+    if not len(element):
+        return (element.text or "").strip()
+    return "-" * 99 if len(element) > 4 else " ".join("".join(map(str, element.itertext())).split())
+
+
+def _read_hints(control: Control, *, worded: bool) -> None:
+    """What a control that shows an arrow, a picture or unknown words says of itself elsewhere."""
+    element = control.element
+    parent = element.getparent()
+    nodes = [element, *element[:2], *([parent] if parent is not None and len(parent) == 1 else [])]
+    control.marked_next = "next" in (element.get("rel") or "").lower().split() or any(map(is_named_next, nodes))
+    if worded and not control.marked_next:
+        return
+    for node in nodes:
+        hint = node.get("title") or node.get("aria-label") or node.get("alt")
+        says = meaning(re.split(r" [-–(] ?", hint)[0])[0] if hint and len(hint) < 80 else Says.NOTHING
+        if says in (Says.NEXT, Says.OLDER, Says.LAST, Says.OTHER):
+            control.says = says
+            return
+        control.marked_next |= "next" in (node.get("src") or "").rpartition("/")[2].lower()

@@ -1,0 +1,84 @@
+"""The pager of an HTML page."""
+
+from dataclasses import replace
+
+from webcrawl.fetch import Fetch
+from webcrawl.page import Page
+from webcrawl.paging.addresses import is_same_page, step_between
+from webcrawl.paging.choosing import ENOUGH, choices, declared_next
+from webcrawl.paging.controls import Control, Says, controls_of, target_of
+from webcrawl.paging.embedded import with_embedded_rows
+from webcrawl.paging.numbers import runs_of
+from webcrawl.paging.pager import Pager
+from webcrawl.paging.scripts import script_of
+from webcrawl.paging.systems import system_pager
+from webcrawl.paging.totals import stated, stated_page, text_around
+from webcrawl.parsing import Element
+from webcrawl.text.visible import text_of
+from webcrawl.wrappers.selectors import compile_selector
+
+
+def find_pager(page: Page, next: str | None = None) -> Pager:
+    """`next` is CSS or XPath for the control that leads on, which overrules inference."""
+    if next:
+        return _chosen(with_embedded_rows(page), next)
+    scripted = system_pager(page)
+    if scripted and (scripted.next is None or scripted.next.memo):
+        return scripted
+    shown = _inferred(with_embedded_rows(page))
+    return replace(scripted, next=shown.next or scripted.next) if scripted else shown
+
+
+def _chosen(page: Page, selector: str) -> Pager:
+    for element in compile_selector(selector)(page.tree):
+        for control in (element, *element.iterdescendants("a"), *element.iterancestors("a")):
+            if not Control(control, Says.NEXT).is_disabled and (fetch := target_of(page, control)):
+                return _with_totals(fetch, [element])
+    return Pager()
+
+
+def _inferred(page: Page) -> Pager:
+    controls = controls_of(page)
+    runs = runs_of(page, controls)
+    ranked = sorted(
+        (c for c in choices(page, controls, runs) if c.score >= ENOUGH), key=lambda c: (not c.fetch, -c.score)
+    )
+    if not ranked:
+        parts = [run.holder for run in runs if run.sure] or [
+            c.element for c in controls if c.says in (Says.NEXT, Says.LAST)
+        ]
+        declared = declared_next(page)
+        # A page with a pager that does not lead on is the last, whatever its head says.
+        trusted = declared and not parts and not any(c.says in (Says.EARLIER, Says.NEWER) for c in controls)
+        following = Fetch(declared) if declared and trusted and step_between(page.url, declared) == 1 else None
+        return _with_totals(following, parts[:1])
+    best = ranked[0]
+    pager = _with_totals(best.fetch, [best.element])
+    label = text_of(best.element) or ("next" if any(run.following for run in runs) else "")
+    if best.fetch is None and label and _is_live(page, best.element) and not _says_last(text_around([best.element])):
+        return replace(pager, stuck=f"its '{label}' runs a script that we cannot follow")
+    return pager
+
+
+def _with_totals(fetch: Fetch | None, elements: list[Element]) -> Pager:
+    text = text_around(elements)
+    # A button that posts a form is often left working on the last page.
+    return Pager(
+        None if fetch and fetch.body and _says_last(text) else fetch,
+        stated(text, "total_rows"),
+        stated(text, "total_pages"),
+    )
+
+
+def _says_last(text: str) -> bool:
+    pages = stated(text, "total_pages")
+    return pages is not None and pages in (1, stated_page(text))
+
+
+def _is_live(page: Page, element: Element) -> bool:
+    """Whether a click would do something, as against a label that is left on the last page."""
+    script = script_of(element).replace("void(0)", "").replace("return false", "").strip("; ")
+    wired = any(name.startswith(("data-", "@", "v-on", "ng-")) for name in element.keys())  # noqa: SIM118
+    href = element.get("href")
+    leads_here = bool(href and href[0] != "#" and is_same_page(page.url, page.link(href) or ""))
+    return not leads_here and (wired or element.tag == "button" or (bool(script) and "alert(" not in script))

@@ -1,0 +1,155 @@
+"""The request that a click makes, read from its script. Nothing is run: only the usual few statements are known."""
+
+import re
+from dataclasses import dataclass, field
+
+from webcrawl.fetch import Fetch
+from webcrawl.page import Page, view
+from webcrawl.paging.addresses import is_parameter
+from webcrawl.paging.forms import field_named, form_of, option_value, submit
+from webcrawl.parsing import Element
+
+_STRING = r"""(?:'[^'\n]{0,500}'|"[^"\n]{0,500}")"""
+_TERM = re.compile(rf"{_STRING}|[\w$.]+|[-+]")
+_POSTBACK = re.compile(
+    r"""(?:__doPostBack|WebForm_PostBackOptions)\(\s*\\?['"]([^'"\\]+)\\?['"]\s*,\s*\\?['"]([^'"\\]*)"""
+)
+_CALL = re.compile(rf"(?<![\w$])([\w$]+)\s*\(((?:{_STRING}|[^()'\"]){{0,200}})\)")
+_ARGUMENT = re.compile(rf"(?:{_STRING}|[^,'\"])+")
+_VALUE = rf"((?:{_STRING}|[^;\n'\"{{}}]){{1,300}})"
+_GOES_TO = re.compile(rf"location(?:\.href)?\s*=(?!=){_VALUE}|location\.(?:assign|replace)\s*\({_VALUE}\)")
+_ACTION = re.compile(rf"\.action\s*=(?!=){_VALUE}|\.attr\(\s*['\"]action['\"]\s*,{_VALUE}\)")
+_SETS = re.compile(rf"""([\w$]+)['"\])\s]{{0,6}}(?:\[0\])?\.(?:value\s*=(?!=){_VALUE}|val\({_VALUE}\))""")
+_VARIABLE = re.compile(rf"(?<![\w$.])([A-Za-z_$][\w$]*)\s*=(?!=){_VALUE}")
+_BRACES = re.compile(r"[{}]")
+_MAX_BODY = 4000
+
+
+@dataclass
+class _Effects:
+    url: str | None = None
+    action: str | None = None
+    values: dict[str, str] = field(default_factory=dict)
+    field: Element | None = None
+
+
+@view
+def script_text(page: Page) -> str:
+    return "\n".join(script.text or "" for script in page.tree.iter("script"))
+
+
+def script_of(control: Element) -> str:
+    href = (control.get("href") or "").strip()
+    parts = (control.get("onclick"), control.get("onchange"), href[11:] if href[:11].lower() == "javascript:" else None)
+    return ";".join(part for part in parts if part)
+
+
+def request_of(page: Page, control: Element, chosen: Element | None = None) -> Fetch | None:
+    """What a click on the control asks for, or the choice of the option `chosen` in it."""
+    script = script_of(control)
+    if match := _POSTBACK.search(script):
+        values = {"__EVENTTARGET": match[1], "__EVENTARGUMENT": match[2]}
+        return _submitted(page, control, values | _own_value(control, chosen))
+    known = {}
+    if chosen is not None:
+        script = re.sub(r"this\.options\[[^]]*\]\.value|\$\(this\)\.val\(\)", "this.value", script)
+        known["this.value"] = option_value(chosen)
+    effects = _Effects()
+    _run(page, script, known, effects, depth=0)
+    if effects.url:
+        return ((url := page.link(effects.url)) and Fetch(url)) or None
+    values = effects.values or _guessed(page, script, known, effects) or _own_value(control, chosen)
+    if values or effects.action:
+        return _submitted(page, control if effects.field is None else effects.field, values, effects.action)
+    return None
+
+
+def evaluate(expression: str, known: dict[str, str]) -> str | None:
+    """The value of strings, numbers and known names joined by + and -."""
+    inner = re.sub(r"(?:parseInt|Number|String|encodeURI(?:Component)?)\(", "(", expression)
+    inner = re.sub(r"\(([\w$]+\s*[-+]\s*\d+)\)", lambda part: f"'{evaluate(part[1], known) or '?'}'", inner)
+    result: str | None = None
+    sign, textual = "+", False
+    for term in _TERM.findall(inner):
+        if term in "+-":
+            sign = term
+            continue
+        value = term[1:-1] if term[0] in "'\"" else term if term.isdecimal() else known.get(term)
+        if value is None or value == "?":
+            return None
+        textual |= term[0] in "'\""
+        if result and not textual and result.isdecimal() and value.isdecimal() and len(result + value) < 18:
+            result = str(int(result) + int(f"{sign}{value}"))
+        else:
+            result = (result or "") + value
+    return result
+
+
+def _run(page: Page, script: str, known: dict[str, str], effects: _Effects, depth: int) -> None:
+    for match in _VARIABLE.finditer(script):
+        if match[1] not in known and (value := evaluate(match[2], known)) is not None:
+            known[match[1]] = value
+    # Of several addresses, the first is usually that of a special case: page 1.
+    effects.url = _last_value(_GOES_TO, script, known) or effects.url
+    effects.action = _last_value(_ACTION, script, known) or effects.action
+    for match in _SETS.finditer(script):
+        target, value = field_named(page, match[1]), evaluate(match[2] or match[3], known)
+        if target is not None and value is not None:
+            effects.values[target.get("name") or match[1]], effects.field = value, target
+    for call in _CALL.finditer(script) if depth < 2 else ():
+        if function := _function(page, call[1]):
+            names, body = function
+            given = (evaluate(argument, _globals(page) | known) for argument in _ARGUMENT.findall(call[2]))
+            passed = {name: value for name, value in zip(names, given, strict=False) if value is not None}
+            _run(page, body, _globals(page) | passed, effects, depth + 1)
+
+
+def _last_value(statement: re.Pattern[str], script: str, known: dict[str, str]) -> str | None:
+    values = [evaluate(match[1] or match[2], known) for match in statement.finditer(script)]
+    return max(filter(None, reversed(values)), key=lambda value: any(map(str.isdigit, value[-12:])), default=None)
+
+
+@view
+def _globals(page: Page) -> dict[str, str]:
+    declared = re.finditer(rf"\b(?:var|let|const)\s+([\w$]+)\s*=\s*({_STRING}|\d+)\s*[;,\n]", script_text(page))
+    return {match[1]: match[2].strip("'\"") for match in declared}
+
+
+def _function(page: Page, name: str) -> tuple[list[str], str] | None:
+    """The parameters and body of a function that the page itself defines."""
+    text, name = script_text(page), re.escape(name)
+    head = re.search(rf"(?:function\s+{name}|\b{name}\s*[:=]\s*function)\s*\(([^()]*)\)\s*\{{", text)
+    if not head:
+        return None
+    depth = 1
+    for brace in _BRACES.finditer(text, head.end(), head.end() + _MAX_BODY):
+        depth += 1 if brace[0] == "{" else -1
+        if not depth:
+            return [part.strip() for part in head[1].split(",")], text[head.end() : brace.start()]
+    return None
+
+
+def _guessed(page: Page, script: str, known: dict[str, str], effects: _Effects) -> dict[str, str]:
+    """For a function in a file that we do not fetch: its number goes into the field that is named like a page's."""
+    arguments = (evaluate(one, known) for call in _CALL.finditer(script) for one in _ARGUMENT.findall(call[2]))
+    number = next((value for value in arguments if value and value.isdecimal()), None)
+    fields = [one for one in page.tree.iter("input") if is_parameter("page", one.get("name") or "-")]
+    fields = [one for one in fields if not re.search("total|count|max|per|size", one.get("name", ""), re.IGNORECASE)]
+    if number is None or not fields or script.strip().startswith("void"):
+        return {}
+    effects.field = max(fields, key=lambda one: one.get("type", "").lower() == "hidden")
+    return {effects.field.get("name", ""): number}
+
+
+def _own_value(control: Element, chosen: Element | None) -> dict[str, str]:
+    name, kind = control.get("name"), (control.get("type") or "submit").lower()
+    if not name or control.tag not in ("input", "button", "select"):
+        return {}
+    if chosen is not None:
+        return {name: option_value(chosen)}
+    return {f"{name}.x": "1", f"{name}.y": "1"} if kind == "image" else {name: control.get("value", "")}
+
+
+def _submitted(page: Page, inside: Element, values: dict[str, str], action: str | None = None) -> Fetch | None:
+    form = form_of(page, inside)
+    return None if form is None else submit(page, form, values, action)

@@ -1,0 +1,98 @@
+"""The one reader of users' spreadsheets and text files, as Excel, WPS and editors save them."""
+
+import csv
+import io
+import zipfile
+from collections import Counter
+from collections.abc import Iterator
+from datetime import datetime, time
+from pathlib import Path
+from typing import NamedTuple
+
+from webcrawl.errors import InputError
+
+MAX_FILE_BYTES = 32 * 1024 * 1024  # of an xlsx file, unpacked too
+
+_SEPARATORS = ",;\t|，；"
+_BLANKS = " \t\r\n\xa0\u3000\u200b\ufeff"
+
+
+class Line(NamedTuple):
+    """A row that is not empty, with its number in the file."""
+
+    number: int
+    cells: list[str]
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror or error}") from None
+    if len(content) > MAX_FILE_BYTES:
+        raise InputError(f"{path} is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB")
+    return content
+
+
+def read_text(path: Path, content: bytes | None = None) -> str:
+    from charset_normalizer import from_bytes
+
+    content = read_bytes(path) if content is None else content
+    text = from_bytes(content, threshold=1.0, cp_isolation=["utf_8", "utf_16", "gb18030", "cp1252"]).best()
+    if text is None or "\0" in str(text):
+        raise InputError(f"{path} is not text that we can read; save it as UTF-8 text, as CSV or as .xlsx")
+    return str(text).removeprefix("\ufeff")
+
+
+def read_sheet(path: Path) -> list[Line]:
+    """The rows of a CSV, TSV or xlsx file, with each cell trimmed. Of a workbook, the first sheet that has any."""
+    content = read_bytes(path)
+    if content.startswith(b"\xd0\xcf\x11\xe0"):
+        raise InputError(f"{path} is in the old .xls or .et format; save it as .xlsx or CSV")
+    for rows in (
+        _sheets(path, content) if content.startswith(b"PK\x03\x04") else [_csv_rows(path, read_text(path, content))]
+    ):
+        lines = (Line(number, [cell.strip(_BLANKS) for cell in row]) for number, row in enumerate(rows, 1))
+        if filled := [line for line in lines if any(line.cells)]:
+            return filled
+    raise InputError(f"{path} is empty")
+
+
+def _csv_rows(path: Path, text: str) -> list[list[str]]:
+    def rows(separator: str, part: str) -> list[list[str]]:
+        return list(csv.reader(io.StringIO(part, newline=None), delimiter=separator, skipinitialspace=True))
+
+    def evenness(separator: str) -> tuple[int, int]:
+        """How many rows it cuts into the same number of cells, and into how many."""
+        widths = Counter(len(row) for row in rows(separator, text[:20_000]) if len(row) > 1)
+        return max(((count, width) for width, count in widths.items()), default=(0, 0))
+
+    try:
+        if text[:4].lower() == "sep=" and text[5:6] in ("\r", "\n"):  # Excel's own hint
+            return [[], *rows(text[4], text)[1:]]
+        return rows(max(_SEPARATORS, key=evenness), text)
+    except csv.Error as error:
+        raise InputError(
+            f"{path} cannot be read as CSV ({error}); look for a quotation mark that is not closed"
+        ) from None
+
+
+def _sheets(path: Path, content: bytes) -> Iterator[list[list[str]]]:
+    from openpyxl import load_workbook
+
+    try:
+        if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist()) > 4 * MAX_FILE_BYTES:
+            raise InputError(f"{path} unpacks to more than the limit of {4 * MAX_FILE_BYTES // 2**20} MiB")
+        book = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+        for sheet in (sheet for sheet in book.worksheets if sheet.sheet_state == "visible"):
+            sheet.reset_dimensions()  # some programs write wrong ones
+            yield [[_cell_text(value) for value in row] for row in sheet.iter_rows(values_only=True)]
+    except (zipfile.BadZipFile, KeyError, OSError, SyntaxError) as error:
+        raise InputError(f"{path} is no whole .xlsx file ({error}); save it again as .xlsx or CSV") from None
+
+
+def _cell_text(value: object) -> str:
+    if isinstance(value, datetime) and value.time() == time():
+        return value.date().isoformat()
+    return "" if value is None else f"{value:.15g}" if isinstance(value, float) else str(value)

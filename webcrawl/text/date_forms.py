@@ -1,0 +1,208 @@
+"""The ways in which dates are written. What they mean on a given day is for dates.py."""
+
+import re
+from calendar import monthrange
+from collections.abc import Iterable, Iterator
+from datetime import timedelta
+from functools import lru_cache
+from typing import NamedTuple
+
+from webcrawl.words import languages, words
+
+Reading = tuple[int | None, int, int]  # year, month, day
+
+
+class Written(NamedTuple):
+    """A date has `readings`, the likelier first; or lies `before` now; or is the last `weekday`."""
+
+    start: int
+    end: int
+    readings: tuple[Reading, ...] = ()
+    day_first: bool | None = None  # of the first reading, where only the order tells day from month
+    before: timedelta | None = None
+    weekday: int = 0
+    zone: int = 0
+    time: str = ""
+
+
+def _numbered(key: str) -> dict[str, int]:
+    tables = languages("dates").values()
+    return {word: n for table in tables for n, entry in enumerate(table.get(key, ())) for word in entry.split()}
+
+
+def _any(choices: Iterable[str]) -> str:
+    return "|".join(map(re.escape, sorted(choices, key=len, reverse=True)))
+
+
+_TABLES = languages("dates").values()
+_MONTHS, _WEEKDAYS, _UNITS = _numbered("months"), _numbered("weekdays"), _numbered("units")
+_SECONDS = (1, 60, 3600, 86400, 7 * 86400, 30 * 86400, 365 * 86400)
+_AMOUNTS = {word: n for table in _TABLES for word, n in table.get("numbers", {}).items()}
+_DAYS = {word: (n, table.get("zone", 0)) for table in _TABLES for word, n in table.get("days", {}).items()}
+_ZONES = {word: table.get("zone", 0) for table in _TABLES for word in table.get("ago_after", ())}
+_AFTERNOON = words("dates", "afternoon")
+_NARROW = str.maketrans("０１２３４５６７８９－／．：\xa0\u202f\u3000", "0123456789-/.:   ")
+_HAN_DIGITS = str.maketrans("〇○零oοO一二三四五六七八九", "000000123456789")
+_HAN_NUMBERS = "一二三四五六七八九十"
+
+_WORD = r"[^\W\d_]{3,12}"
+_END = r"(?![\d%]|[-/.,]\d)"
+_NUMBER_START = re.compile(r"(?<![0-9])(?<![0-9][-/.,:])(?<![$€£¥#_=])[0-9]")
+_YEAR_FIRST = re.compile(
+    r"((?:19|20)\d\d|\d\d(?=年)) ?(?:[年년] ?(\d\d?) ?[月월] ?(\d\d?)(?!\d)(?: ?[日号일])?"
+    r"|([-/.]) ?(\d\d?) ?\4 ?(\d\d?)(?=\d\d:\d\d|(?!\d|\4\d)))"
+)
+_YEAR_LAST = re.compile(rf"(\d\d?)([-/.]) ?(\d\d?)\2 ?((?:19|20)?\d\d){_END}")
+_NO_YEAR = re.compile(r"(\d\d?) ?月 ?(\d\d?) ?[日号]|(\d\d?)[-/](\d\d?)(?= \d\d?:\d\d)")
+_YEAR_AFTER = r"(?:\.?,?[ /-]{0,2}(?:de )?((?:19|20)\d\d|(?<=-)\d\d|['’]\d\d)(?![\d:]))?"
+_DAY_MONTH = re.compile(rf"(\d\d?)(?:st|nd|rd|th|er|º)?\.?[ /-]?(?:of |de )?({_WORD})\b{_YEAR_AFTER}")
+_MONTH_BEFORE = re.compile(rf"\b({_WORD})\.?[ /-]?$")
+_DAY_AFTER = re.compile(rf"(\d\d?)(?:st|nd|rd|th)?(?![\w:]|[.,]\d\d?\b){_YEAR_AFTER}")
+_HAN = re.compile(r"([一二][〇○零oο0{0}]{3})年([{0}元]{1,2})月([{0}廿]{1,3})日".replace("{0}", _HAN_NUMBERS))
+# Only as a whole text: 20260303, [03-03], and a calendar leaf's two parts.
+_BARE = re.compile(
+    r"[\[(【（]?(?:(?P<y1>20\d\d)(?P<m1>\d\d)(?P<d1>\d\d)|(?P<m2>\d\d)[-/](?P<d2>\d\d)(?: (?P<y2>20\d\d))?"
+    r"|(?P<d3>\d\d?) (?P<y3>20\d\d)[-/.年](?P<m3>\d\d?)月?|(?P<y4>20\d\d)[-/. ](?P<m4>\d\d?)[-/. ](?P<d4>\d\d?))[\])】）]?"
+)
+_AMOUNT = rf"(\d{{1,4}}|{_any(_AMOUNTS)}) ?({_any(_UNITS)})\.?"
+_AGO_BEFORE, _AGO_AFTER = _any(words("dates", "ago_before")), _any(words("dates", "ago_after"))
+_SMALLER = r"(?:,? (?:and )?\d\d? [a-z]{3,8})?"  # "1 year, 2 months ago"
+_AGO = re.compile(rf"(?<![a-z\d])(?:(?:{_AGO_BEFORE}) {_AMOUNT}(?!\w)|{_AMOUNT}{_SMALLER} ?({_AGO_AFTER})(?![a-z]))")
+_AGO_HINT = re.compile(f"{_AGO_BEFORE}|{_AGO_AFTER}")
+_DAY_WORD = re.compile(rf"(?<![a-z])(?:{_any([*_DAYS, *_WEEKDAYS])})(?![a-z])")
+_TIME = re.compile(
+    rf"(?:t|[ ,@|·–-]{{0,3}}(?:(?:{_any(words('dates', 'at'))}) )?)({_any(_AFTERNOON + words('dates', 'morning'))})? ?"
+    r"([01]?\d|2[0-3])[:h时点]([0-5]\d)(?:[:分]([0-5]\d)(?:\.\d+|秒)?|分)?(?!\d)(?: ?([ap])\.?m\b\.?| uhr)?"
+    r"(?:(z)\b|(?(4) ?|(?=\+))([+-](?:0\d|1[0-4])):?(00|30|45)\b)?"  # 09:00-11:30 is a range, not a zone
+)
+_SHORT = 120
+
+
+def written_dates(text: str) -> tuple[Written, ...]:
+    return _cached(text) if len(text) <= _SHORT else _scan(text)
+
+
+def _scan(text: str) -> tuple[Written, ...]:
+    lower = text.lower() if text.isascii() else text.replace("İ", "I").lower().translate(_NARROW)
+    if bare := _bare(lower):
+        return (bare,)
+    found: list[Written] = []
+    for written in sorted([*_absolute(lower), *_relative(lower)], key=lambda written: written.start):
+        if not found or written.start >= found[-1].end:
+            found.append(_with_time(written, lower))
+    return tuple(found)
+
+
+_cached = lru_cache(maxsize=8192)(_scan)
+
+
+def _bare(text: str) -> Written | None:
+    match = _BARE.fullmatch(text) if len(text) <= 12 else None
+    if not match:
+        return None
+    parts = {name[0]: int(value) for name, value in match.groupdict().items() if value}
+    return _written(0, len(text), (parts.get("y"), parts["m"], parts["d"]))
+
+
+def _absolute(text: str) -> Iterator[Written]:
+    end = 0
+    for start in _NUMBER_START.finditer(text):
+        if start.start() >= end and (written := _numeric(text, start.start()) or _named(text, start.start())):
+            end = written.end
+            yield written
+    for match in _HAN.finditer(text) if "年" in text else ():
+        reading = (
+            int(match[1].replace("十", "0").translate(_HAN_DIGITS)),
+            _han_number(match[2]),
+            _han_number(match[3]),
+        )
+        if written := _written(*match.span(), reading):
+            yield written
+
+
+def _numeric(text: str, start: int) -> Written | None:
+    if start and "a" <= text[start - 1] <= "z":  # part of a code
+        return None
+    if match := _YEAR_FIRST.match(text, start):
+        return _written(*match.span(), (_year(match[1]), int(match[2] or match[5]), int(match[3] or match[6])))
+    if match := _YEAR_LAST.match(text, start):
+        first, sign, second, last = int(match[1]), match[2], int(match[3]), match[4]
+        if sign == "." and len(last) == 2 and len(match[0]) < 8:  # a version number
+            return None
+        if sign == "-" and len(last) == 2 and (first > 31 or (first > 12 and not text.isascii())):
+            return _written(*match.span(), (_year(match[1]), second, int(last)))
+        orders = {True: (_year(last), second, first), False: (_year(last), first, second)}
+        valid = [order for order in (sign == ".", sign != ".") if _is_day(*orders[order])]
+        if valid and first == second:
+            return _written(*match.span(), orders[True])
+        valid = valid[:1] if sign == "." else valid  # nobody puts the month first between dots
+        return Written(*match.span(), tuple(orders[order] for order in valid), valid[0]) if valid else None
+    if match := _NO_YEAR.match(text, start):
+        return _written(*match.span(), (None, int(match[1] or match[3]), int(match[2] or match[4])))
+    return None
+
+
+def _named(text: str, start: int) -> Written | None:
+    """A date with its month's name. In "12 May 3, 2020", the reading that has a year wins."""
+    before = _MONTH_BEFORE.search(text, max(0, start - 14), start)
+    if before and before[1] in _MONTHS and (day := _DAY_AFTER.match(text, start)):
+        return _written(before.start(), day.end(), (_year(day[2]), _MONTHS[before[1]] + 1, int(day[1])))
+    match = _DAY_MONTH.match(text, start)
+    if not match or match[2] not in _MONTHS:
+        return None
+    if not match[3]:
+        following = _DAY_AFTER.match(text, match.end() + 1)
+        if (following and following[2]) or match[2] in ("ago", "set", "out", "sie", "gen", "mag"):
+            return None
+    return _written(*match.span(), (_year(match[3]), _MONTHS[match[2]] + 1, int(match[1])))
+
+
+def _relative(text: str) -> Iterator[Written]:
+    for match in _AGO.finditer(text) if _AGO_HINT.search(text) else ():
+        amount, unit = match[1] or match[3], match[2] or match[4]
+        seconds = (_AMOUNTS.get(amount) or int(amount)) * _SECONDS[_UNITS[unit]]
+        deadline = text[max(0, match.start() - 1) : match.start()] == "月"  # 3月5日前 is "by 5 March"
+        if seconds <= 100 * _SECONDS[-1] and not deadline:
+            yield Written(*match.span(), before=timedelta(seconds=seconds), zone=_ZONES.get(match[5], 0))
+    for match in _DAY_WORD.finditer(text):
+        timed = _TIME.match(text, match.end())
+        if match[0] in _WEEKDAYS:
+            if timed:
+                yield Written(*match.span(), weekday=_WEEKDAYS[match[0]])
+        elif timed or not any(map(str.isalnum, text[: match.start()][-1:] + text[match.end() :][:3])):
+            days, zone = _DAYS[match[0]]  # in a sentence, "today" is only a word
+            if timed or len(text) - len(match[0]) <= 12:
+                yield Written(*match.span(), before=timedelta(days), zone=zone)
+
+
+def _with_time(written: Written, text: str) -> Written:
+    match = _TIME.match(text, written.end)
+    if not match:
+        return written
+    part, hour, minute, second, half, utc, zone, zone_minutes = match.groups()
+    hours = int(hour)
+    if (half or part in _AFTERNOON) and hours <= 12 and not (part == "中午" and hours > 10):
+        hours = hours % 12 + (0 if half == "a" else 12)
+    offset = "+00:00" if utc else f"{zone}:{zone_minutes}" if zone else ""
+    return written._replace(end=match.end(), time=f"{hours:02}:{minute}:{second or '00'}{offset}")
+
+
+def _written(start: int, end: int, reading: Reading) -> Written | None:
+    return Written(start, end, (reading,)) if _is_day(*reading) else None
+
+
+def _is_day(year: int | None, month: int, day: int) -> bool:
+    return 1 <= month <= 12 and day >= 1 and (day <= 28 or day <= monthrange(year or 2000, month)[1])
+
+
+def _year(digits: str | None) -> int | None:
+    if not digits:
+        return None
+    year = int(digits.lstrip("'’"))
+    return year if year > 99 else year + (1900 if year >= 70 else 2000)
+
+
+def _han_number(text: str) -> int:
+    tens, ten, ones = text.replace("元", "一").replace("廿", "二十").translate(_HAN_DIGITS).partition("十")
+    digits = f"{tens or 1}{ones or 0}" if ten else tens
+    return int(digits) if digits.isdecimal() else 0

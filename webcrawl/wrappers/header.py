@@ -1,0 +1,89 @@
+"""The header row of a list, in a table or made to look like one."""
+
+from collections.abc import Iterator
+
+from webcrawl.parsing import Element
+from webcrawl.tables.grid import cells_of, lay_out
+from webcrawl.text.dates import is_date
+from webcrawl.text.visible import text_of
+from webcrawl.wrappers.markup import href_of
+from webcrawl.wrappers.roles import named_role
+
+_MAX_NAME = 40
+
+
+def header_of(rows: list[Element]) -> dict[int, str]:
+    """The name of each lane. The header may be the first of `rows`, or stand before it."""
+    width = len(_lanes(rows[-1]))
+    if width < 2:
+        return {}
+    if len(rows) > 1 and _heads(rows[0], rows[1:4]):
+        return lane_texts(rows[0])
+    for element in _before(rows[0]):
+        names = lane_texts(element)
+        if len(_lanes(element)) == width and _are_names(names) and (element.tag == "tr" or _has_known_name(names)):
+            return _joined(element) if element.tag == "tr" else names
+    return {}
+
+
+def _heads(first: Element, others: list[Element]) -> bool:
+    names = lane_texts(first)
+    if not _are_names(names) or len(_lanes(first)) != len(_lanes(others[-1])):
+        return False
+    if first.tag == "tr" and all(cell.tag == "th" for cell in cells_of(first)):
+        return True
+    if any(map(href_of, first.iter("a"))) and not _has_known_name(names):
+        return False
+    below = [lane_texts(row) for row in others]
+    numeric = (lane for lane in names if all(any(map(str.isdigit, row.get(lane, ""))) for row in below))
+    plain_above = any(not any(map(str.isdigit, names[lane])) for lane in numeric)
+    linked = all(row.find(".//a") is not None for row in others)
+    return (plain_above and (first.tag == "tr" or _has_known_name(names))) or (linked and first.find(".//a") is None)
+
+
+def _are_names(names: dict[int, str]) -> bool:
+    texts = set(names.values())
+    return len(texts) > 1 and all(len(t) <= _MAX_NAME and not is_date(t) and not t.endswith((":", "：")) for t in texts)
+
+
+def _has_known_name(names: dict[int, str]) -> bool:
+    return any(named_role(name) for name in names.values() if len(name.encode()) <= 18)
+
+
+def _lanes(row: Element) -> list[Element | None]:
+    if row.tag == "tbody" and len(row):
+        row = row[0]
+    if row.tag == "tr":
+        return lay_out([row])[0]
+    while len(row) == 1:
+        row = row[0]
+    return list(row)
+
+
+def lane_texts(row: Element) -> dict[int, str]:
+    return {lane: text for lane, cell in enumerate(_lanes(row)) if cell is not None and (text := text_of(cell))}
+
+
+def _joined(row: Element) -> dict[int, str]:
+    """The names of a header of one or two levels."""
+    below = row.getnext()
+    if below is None or not any(cell.get("rowspan") for cell in cells_of(row)):
+        return lane_texts(row)
+    levels = zip(*lay_out([row, below]), strict=False)
+    names = (" ".join(text_of(cell) for cell in dict.fromkeys(lane) if cell is not None).strip() for lane in levels)
+    return {lane: name for lane, name in enumerate(names) if name}
+
+
+def _before(first: Element) -> Iterator[Element]:
+    """What stands just above the first row: its earlier siblings, and the ends of its containers' earlier siblings."""
+    node: Element | None = first
+    for _ in range(4):
+        if node is None:
+            return
+        for _, previous in zip(range(3), node.itersiblings(preceding=True), strict=False):
+            yield from (
+                reversed(previous.findall(".//tr")[-2:])
+                if previous.tag != "tr" and first.tag in ("tr", "tbody")
+                else [previous]
+            )
+        node = node.getparent()

@@ -1,0 +1,84 @@
+"""Where a template keeps its rows, in a form that finds them on its other pages."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+from webcrawl.parsing import Element
+from webcrawl.wrappers.markup import landmark_of, step_of
+from webcrawl.wrappers.regions import Region
+from webcrawl.wrappers.selectors import compile_selector
+
+
+@dataclass
+class Locator:
+    """The user's `selector`; or the children with `tag` of the containers at `path`.
+
+    Where the path has several containers and only one is the list's, `turn` is its place and their number.
+    A row takes in `span` more siblings at most, of the tags in `trail`; `head` is then the step of its first one.
+    """
+
+    selector: str | None = None
+    path: tuple[str, ...] = ()
+    tag: str = ""
+    turn: tuple[int, int] | None = None
+    span: int = 0
+    trail: tuple[str, ...] = ()
+    head: str | None = None
+
+    @classmethod
+    def of(cls, region: Region) -> Self:
+        container, first = region.containers[0], region.rows[0].element
+        chain = [container, *container.iterancestors()]
+        found = cls(path=tuple(map(landmark_of, chain[-2::-1])), tag=str(first.tag), span=region.span)
+        alike = found.containers(chain[-1])
+        if len(region.containers) == 1 and len(alike) > 1 and not _are_neighbours(alike, container):
+            found.turn = (alike.index(container), len(alike))
+        if region.span:
+            heads = {row.element for row in region.rows}
+            steps = set(map(step_of, heads))
+            found.head = steps.pop() if len(steps) == 1 else None
+            between = (node for row in region.rows[:-1] for node in _following(row.element, heads))
+            found.trail = tuple(sorted({str(node.tag) for node in between}))
+        return found
+
+    def containers(self, root: Element) -> list[Element]:
+        level = [root]
+        for depth, landmark in enumerate(self.path, 1):
+            tag = landmark.partition(".")[0].partition("#")[0].partition("@")[0]
+            children = [child for node in level for child in node if child.tag == tag]
+            level = [child for child in children if landmark_of(child) == landmark]
+            if not level and len(children) == 1 and depth < len(self.path) - 1:
+                level = children  # an outer class may say "first page"
+        return level
+
+    def groups(self, root: Element) -> list[list[Element]] | None:
+        """The elements that may begin a row, in one group or in several to choose from. None if there is no place."""
+        if self.selector:
+            return [chosen] if (chosen := compile_selector(self.selector)(root)) else None
+        containers = self.containers(root)
+        groups = [[child for child in container if child.tag == self.tag] for container in containers]
+        if self.turn:
+            return [groups[self.turn[0]]] if len(groups) == self.turn[1] else groups or None
+        return [[element for group in groups for element in group]] if containers else None
+
+    def row_from(self, head: Element, heads: set[Element]) -> list[Element]:
+        nodes, filled = [head], 0
+        for node in _following(head, heads) if self.span else ():
+            filled += any(str(text).strip() for text in node.itertext())
+            if node.tag not in self.trail or filled > self.span:
+                break
+            nodes.append(node)
+        return nodes
+
+
+def _following(head: Element, heads: set[Element]) -> Iterator[Element]:
+    for node in head.itersiblings():
+        if node in heads:
+            return
+        yield node
+
+
+def _are_neighbours(alike: list[Element], container: Element) -> bool:
+    """Blocks of one list, of which this page happens to fill only one."""
+    return container.tag in ("ul", "tbody") and all(other.getparent() is container.getparent() for other in alike)

@@ -1,0 +1,69 @@
+"""What kind of thing a column holds, told by its name and its values."""
+
+import re
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+
+from webcrawl.text.dates import is_date
+from webcrawl.text.visible import fold
+from webcrawl.words import pattern
+from webcrawl.wrappers.listing import Role
+
+__all__ = ["is_filler", "is_price", "named_role", "role_of"]
+
+_SAMPLE = 30
+_CODE = re.compile(r"(?=.*\d)(?:[A-Za-z\d][A-Za-z\d_/-]{5,}|\S{0,12}[\[〔（(【]\d{4}[\]〕）)】]\S{1,10})")
+_ORDINAL = re.compile(r"#?(\d{1,7})[.、)]?")
+_COUNT = re.compile(r"[(\[]?(\D{0,12}?) ?\d[\d,.]{0,12} ?[kKmM万]?[次人条]? ?(\D{0,12}?)[)\]]?")
+_EDGE_SIGNS = re.compile(r"^[\W_]+|[\W_]+$")
+_DIGIT = re.compile(r"\d")
+
+
+def is_price(text: str) -> bool:
+    return bool(_DIGIT.search(text) and pattern("columns", "currency").search(text.lower()))
+
+
+def is_filler(text: str) -> bool:
+    """Whether the text is a button's, or a word between two values."""
+    return len(text) < 30 and bool(pattern("columns", "filler").fullmatch(_EDGE_SIGNS.sub("", text.lower())))
+
+
+def named_role(name: str) -> Role | None:
+    """The role that a header, a label or a JSON key speaks for."""
+    words = fold(re.sub(r"(?<=[a-z])(?=I[dD]$)", " ", name))
+    order = (Role.ORDINAL, Role.COUNTER, Role.CODE, Role.DATE, Role.PRICE, Role.TITLE)
+    return next((role for role in order if pattern("columns", role.value).search(words)), None)
+
+
+def role_of(name: str, values: Sequence[str]) -> Role:
+    """The role of a column with these values, none of them empty. Whether it is the title, its caller knows best."""
+    values, named = values[:_SAMPLE], named_role(name) if name else None
+
+    def mostly(test: Callable[[str], object]) -> bool:
+        return bool(values) and sum(bool(test(value)) for value in values) >= 0.7 * len(values)
+
+    if _counts_rows(values, named):
+        return Role.ORDINAL
+    if named is not Role.CODE and mostly(is_date):
+        return Role.DATE
+    if mostly(_COUNT.fullmatch) and (named is Role.COUNTER or mostly(_names_a_counter)):
+        return Role.COUNTER
+    if mostly(lambda value: len(value) < 40 and (_DIGIT.search(value) if named is Role.PRICE else is_price(value))):
+        return Role.PRICE
+    coded = named is Role.CODE or mostly(
+        lambda value: _CODE.fullmatch(value) and (len(value) > 9 or not value.isdecimal())
+    )
+    return Role.CODE if coded else Role.TEXT
+
+
+def _counts_rows(values: Sequence[str], named: Role | None) -> bool:
+    numbers = [int(match[1]) for value in values if (match := _ORDINAL.fullmatch(value))]
+    if not numbers or len(numbers) < 0.7 * len(values):
+        return False
+    rising = all(later == earlier + 1 for earlier, later in pairwise(numbers))
+    return named is Role.ORDINAL or (rising and named is None and len(numbers) > 2)
+
+
+def _names_a_counter(value: str) -> bool:
+    match = _COUNT.fullmatch(value)
+    return bool(match and named_role((match[1] + match[2]).strip(" :：")) is Role.COUNTER)

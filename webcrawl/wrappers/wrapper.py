@@ -1,0 +1,284 @@
+"""A wrapper: what was inferred of one template's list, with which its other pages are read."""
+
+import json
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field
+from typing import Self
+
+from webcrawl.page import Page, view
+from webcrawl.parsing import Element
+from webcrawl.tables.grid import lay_out
+from webcrawl.text.visible import text_of
+from webcrawl.urls import link_shape
+from webcrawl.wrappers.cells import Cell, cells_in, split_date, split_labels
+from webcrawl.wrappers.columns import Field, Slots, align, link_among, name_fields, slots_of, title_among
+from webcrawl.wrappers.header import header_of, lane_texts
+from webcrawl.wrappers.listing import Column, Listing, Role, Row, carried_names
+from webcrawl.wrappers.locator import Locator
+from webcrawl.wrappers.main_list import main_list
+from webcrawl.wrappers.markup import is_named, step_of
+from webcrawl.wrappers.roles import is_filler
+
+__all__ = ["Wrapper", "infer_wrapper", "is_list_page"]
+
+_SAMPLE = 200  # rows to learn from
+_CORE = 0.7
+
+
+def infer_wrapper(page: Page, rows: str | None = None) -> "Wrapper | None":
+    """The wrapper of the page's main list, or of the rows that the CSS or XPath `rows` selects."""
+    if rows:
+        locator = Locator(selector=rows)
+        heads = (locator.groups(page.tree) or [[]])[0]
+    elif found := main_list(page):
+        locator, heads = Locator.of(found.region), [row.element for row in found.region.rows]
+    else:
+        return None
+    return Wrapper(locator).fit(page, heads) if heads else None
+
+
+def is_list_page(page: Page) -> bool:
+    """Whether a list is what the page is for, and not something beside its text."""
+    found = main_list(page)
+    if found is None:
+        return False
+    has, region = found.features, found.region
+    beside = has["in_aside"] or has["in_navigation"] or found.prose_beside > region.size
+    return bool(has["paged"]) or not (beside or (has["linked"] < 0.5 and len(region.rows) < 10))
+
+
+@dataclass
+class Wrapper:
+    locator: Locator
+    fields: list[Field] = field(default_factory=list)
+    header: dict[int, str] = field(default_factory=dict)
+    labels: list[str] = field(default_factory=list)  # that recur before a value in one text
+    dated: list[str] = field(default_factory=list)  # paths whose text has a date in it, among other things
+    whole: list[int] = field(default_factory=list)  # lanes under a header that are one value each
+    link: str | None = None  # a slot of the field that has the row's link
+    lead: str | None = None  # where rows span siblings, a path that only their first has
+    link_shapes: list[str] = field(default_factory=list)
+
+    @property
+    def columns(self) -> list[Column]:
+        return [Column(one.name, one.role) for one in self.fields if one.name]
+
+    def fit(self, page: Page, heads: list[Element]) -> Self | None:
+        """Learn from the rows that begin with these elements."""
+        self.header = header_of(heads)
+        heads = [head for head in heads if not self._is_header(head)]
+        every = set(heads)
+        raw = [cells for head in heads[:_SAMPLE] if (cells := self._cells(page, head, every))]
+        if not raw:
+            return None
+        if self.locator.span:
+            own = Counter(cell.path for cells in raw for cell in cells if cell.path[:1] not in ("+", "<", ">"))
+            trailing = {
+                cell.path for node in self.locator.row_from(heads[0], every)[1:] for cell in _cells_of(page, node)
+            }
+            self.lead = max(
+                own, key=lambda path: (own[path] >= _CORE * len(raw), path not in trailing, own[path]), default=None
+            )
+        self._learn_splits(raw)
+        rows = [self._slots(cells) for cells in raw]
+        self._learn_fields(rows)
+        if self.header:
+            self._learn_whole_lanes(rows, raw)
+        return self if self.columns else None
+
+    def apply(self, page: Page) -> Listing | None:
+        """The page's rows; None if it is of another template. A cell never seen before gets a new column."""
+        groups = self.locator.groups(page.tree)
+        if groups is None:
+            return None
+        rows = max((self._rows(page, group) for group in groups), key=len)
+        if rows and self.header and not self._has_same_header(rows):
+            return None
+        slots = [row for _, row in rows]
+        added = align(slots, self.fields)
+        name_fields(added, {one.name for one in self.fields}, None, self.header)
+        self.fields += added
+        for one in self.fields:
+            one.cells = []
+        return Listing(self.columns, [self._row(page, row) for row in slots])
+
+    def inherit(self, old: list[Column], listing: Listing, known: dict[int, dict[str, str | None]]) -> None:
+        """Take over the names of an earlier wrapper's columns. `known` has old cells of rows, by their places."""
+        names = carried_names(old, listing, known, named=set(self.header.values()) | set(self.labels))
+        for one in self.fields:
+            one.name = names.get(one.name, one.name)
+
+    def to_json(self) -> str:
+        fields = [[one.slots, one.name, one.role, one.core] for one in self.fields]
+        return json.dumps(vars(self) | {"locator": asdict(self.locator), "fields": fields})
+
+    @classmethod
+    def from_json(cls, text: str) -> Self:
+        saved = json.loads(text)
+        saved["locator"] = Locator(**saved["locator"])
+        saved["fields"] = [Field(slots, name, Role(role), core) for slots, name, role, core in saved["fields"]]
+        saved["header"] = {int(lane): name for lane, name in saved["header"].items()}
+        return cls(**saved)
+
+    def _learn_splits(self, raw: list[list[Cell]]) -> None:
+        free = [cell for cells in raw for cell in cells if cell.lane not in self.header]
+        labels = Counter(
+            part.label for cell in free if not (cell.label or cell.in_heading) for part in split_labels(cell)
+        )
+        linked = {part.label for cells in raw if len(cells) < 3 for c in cells if c.href for part in split_labels(c)}
+        self.labels = [
+            label for label, n in labels.items() if label and label not in linked and n >= max(2, 0.4 * len(raw))
+        ]
+        if not any("|date|" in slot for slot in slots_of(raw[len(raw) // 2])):
+            dated = Counter(cell.path for cell in free if len(split_date(cell)) > 1)
+            self.dated = [path for path, count in dated.items() if count >= max(2, 0.8 * len(raw))]
+
+    def _learn_fields(self, rows: list[Slots]) -> None:
+        self.fields = align(rows, [])
+        title = title_among(self.fields, rows, self.header)
+        link = link_among(self.fields, title, len(rows))
+        name_fields(self.fields, set(), title, self.header)
+        for one in self.fields:
+            one.core = len(one.cells) >= _CORE * len(rows) and (bool(one.name) or one is link)
+        self.link = link.slots[0] if link else None
+        shapes = Counter(link_shape(cell.href) for cell in (link.cells if link else ()) if cell.href)
+        self.link_shapes = [shape for shape, count in shapes.most_common(5) if count > 1 or len(rows) < 3]
+
+    def _learn_whole_lanes(self, rows: list[Slots], raw: list[list[Cell]]) -> None:
+        apart = {one.cells[0].lane for one in self.fields if one.role in (Role.TITLE, Role.DATE) and one.core}
+        apart |= {cell.lane for row in rows for cell in row.values() if cell.label}
+        self.whole = [lane for lane in self.header if lane not in apart]
+        self._learn_fields([self._slots(cells) for cells in raw])
+        # A column that is empty on this page is still one of the list's.
+        names = {one.name for one in self.fields} | {self.header.get(one.cells[0].lane) for one in self.fields}
+        for lane in self.whole:
+            if self.header[lane] not in names:
+                names.add(self.header[lane])
+                place = sum(not one.cells or 0 <= one.cells[0].lane < lane for one in self.fields)
+                self.fields.insert(place, Field([f"{lane}|text|0"], self.header[lane]))
+
+    def _cells(self, page: Page, head: Element, heads: set[Element]) -> list[Cell]:
+        nodes = self.locator.row_from(head, heads)
+        return _cells_of(page, head) if len(nodes) == 1 else cells_in(nodes, _lanes(page, head))
+
+    def _slots(self, cells: list[Cell]) -> Slots:
+        if self.whole:
+            cells = _joined(cells, self.whole)
+        if self.labels:
+            cells = [part for cell in cells for part in self._unlabelled(cell)]
+        if self.dated:
+            cells = [part for cell in cells for part in (split_date(cell) if cell.path in self.dated else [cell])]
+        return slots_of(cells)
+
+    def _unlabelled(self, cell: Cell) -> list[Cell]:
+        parts = split_labels(cell)
+        return parts if any(part.label in self.labels for part in parts) else [cell]
+
+    def _is_header(self, head: Element) -> bool:
+        if not self.header or text_of(head)[:1] != next(iter(self.header.values()))[:1]:
+            return False
+        return all(text in self.header.get(lane, "") for lane, text in lane_texts(head).items())
+
+    def _has_same_header(self, rows: list[tuple[Element, Slots]]) -> bool:
+        """False if the columns have moved under the same markup."""
+        now = header_of([head for head, _ in rows[:1] + rows[-1:]][-len(rows) :])
+        return not any(name in self.header.values() and self.header.get(lane) != name for lane, name in now.items())
+
+    def _rows(self, page: Page, elements: list[Element]) -> list[tuple[Element, Slots]]:
+        if self.locator.span:
+            elements = [element for element in elements if self._leads(page, element)]
+        heads = set(elements)
+        rows = [(head, self._slots(self._cells(page, head, heads))) for head in elements]
+        fits = self._fitting()
+        adverts = {head for head in elements if is_named(head, "columns", "advert")}
+        if self.locator.selector or len(adverts) > len(elements) / 2:
+            adverts = set()
+        return [
+            (head, row) for head, row in rows if row and head not in adverts and fits(row) and not self._is_header(head)
+        ]
+
+    def _leads(self, page: Page, element: Element) -> bool:
+        same_step = self.locator.head in (None, step_of(element))
+        return same_step and (self.lead is None or any(cell.path == self.lead for cell in _cells_of(page, element)))
+
+    def _fitting(self) -> Callable[[Slots], bool]:
+        """A test that tells a row from an advert, a toolbar or a pager among the rows."""
+        core = [one.slots for one in self.fields if one.core]
+        link = next((one for one in self.fields if self.link in one.slots and one.core), None)
+
+        def fits(row: Slots) -> bool:
+            if self.locator.selector:
+                return True
+            if all(is_filler(cell.text) or not cell.text for cell in row.values()):
+                return False
+            share = sum(any(slot in row for slot in slots) for slots in core) / len(core) if core else 1.0
+            own = link and next((row[slot] for slot in link.slots if slot in row), None)
+            if link is None or share >= (0.75 if own and own.href else 0.99):
+                return share > 0.5
+            if share > 0.6 and len(core) > 3:
+                return True
+            usual = self._usual_link(row)
+            return bool(own and own.href and share > 0.5) or (
+                usual is not None and (share >= 0.3 or len(usual.text) > 12)
+            )
+
+        return fits
+
+    def _usual_link(self, row: Slots) -> Cell | None:
+        """The longest text that links to a page of the kind that the rows link to."""
+        linked = (cell for cell in row.values() if cell.href and cell.text and not is_filler(cell.text))
+        alike = (cell for cell in linked if link_shape(cell.href) in self.link_shapes and not cell.text.isdecimal())
+        return max(alike, key=lambda cell: len(cell.text), default=None)
+
+    def _row(self, page: Page, row: Slots) -> Row:
+        values: dict[str, str | None] = {}
+        href = None
+        for one in self.fields:
+            cell = next((row[slot] for slot in one.slots if slot in row), None)
+            has_link = self.link in one.slots
+            if cell is None and (has_link or one.role is Role.TITLE):
+                cell = self._usual_link(row)
+            if one.name:
+                values[one.name] = (cell and cell.text) or None
+            if has_link and cell:
+                href = cell.href
+        return Row(values, page.link(href))
+
+
+def _joined(cells: list[Cell], lanes: list[int]) -> list[Cell]:
+    kept: list[Cell] = []
+    for cell in cells:
+        if cell.lane not in lanes:
+            kept.append(cell)
+        elif kept and kept[-1].lane == cell.lane:
+            kept[-1].text = f"{kept[-1].text} {cell.text}".strip()
+            kept[-1].href = kept[-1].href or cell.href
+        else:
+            kept.append(Cell(str(cell.lane), cell.text, cell.element, cell.href, cell.lane))
+    return kept
+
+
+@view
+def _read_so_far(page: Page) -> tuple[dict[Element, list[Cell]], dict[Element, list[Element | None]]]:
+    """The cells and the lanes of the page's rows, kept so that inferring and applying read each once."""
+    return {}, {}
+
+
+def _cells_of(page: Page, head: Element) -> list[Cell]:
+    cells = _read_so_far(page)[0]
+    if head not in cells:
+        cells[head] = cells_in([head], _lanes(page, head))
+    return cells[head]
+
+
+def _lanes(page: Page, head: Element) -> list[Element | None] | None:
+    if head.tag == "tbody" and len(head) == 1:
+        head = head[0]
+    lanes, parent = _read_so_far(page)[1], head.getparent()
+    if head.tag != "tr" or parent is None:
+        return None
+    if head not in lanes:
+        rows = parent.findall("tr")
+        lanes.update(zip(rows, lay_out(rows), strict=True))
+    return lanes[head]
