@@ -36,6 +36,7 @@ WEIGHTS = {
     "same_list": 0.7,  # its address differs from ours only in numbers or parameters
     "unnumbered": -1.5,  # nothing in its address could count pages
     "other_name": -1.2,  # its address names something else
+    "names_number": 0.7,  # a number's address ends in that number
     "step_back": -4.0,
     "leaps": -1.5,
     "past_last": -2.5,  # the run of numbers beside it ends at the present page
@@ -75,6 +76,7 @@ def choices(page: Page, controls: list[Control], runs: list[Run]) -> Iterator[Ch
     for run, fetch in numbered:
         assert run.following
         features = _features(page, run.following.element, fetch, declared, [])
+        features["names_number"] = bool(fetch and re.search(rf"\D{run.following.number}\D{{0,6}}$", fetch.url))
         features["step_back"] = features["leaps"] = False  # addresses may count down, or count rows
         yield from _choice(page, run.following.element, fetch, 2.4 if run.sure else 1.0, features)
     yield from _from_selects(page)

@@ -7,7 +7,9 @@ from dataclasses import dataclass, replace
 from webcrawl.parsing import Element
 from webcrawl.text.dates import find_dates, is_date
 from webcrawl.text.visible import BLOCKS, UNSHOWN, is_hidden, squeeze, text_of
+from webcrawl.wrappers.listing import Role
 from webcrawl.wrappers.markup import FORMATTING, HEADINGS, href_of, step_of
+from webcrawl.wrappers.roles import named_role
 
 __all__ = ["Cell", "cells_in", "split_date", "split_labels"]
 
@@ -103,7 +105,7 @@ def _text_before(first: Element) -> str | None:
 
 def _read(node: Element, path: str, href: str | None, lane: int | None, cells: list[Cell], depth: int) -> None:
     count = len(cells)
-    if not len(node) or depth > _MAX_DEPTH or _is_date_in_parts(node):
+    if not len(node) or depth > _MAX_DEPTH or _is_date_in_parts(node) or _is_spelled_out(node):
         _add(cells, path, text_of(node), node, href, lane or 0)
     else:
         run = node.text or ""
@@ -161,6 +163,11 @@ def _is_highlight(child: Element) -> bool:
     return "highlight" in marks or "keyword" in marks or ("color" in marks and not child.get("class"))
 
 
+def _is_spelled_out(node: Element) -> bool:
+    """A link with each of its words in an element of its own."""
+    return node.tag == "a" and len(node) > 3 and all(c.tag == "span" and " " not in (c.text or "").strip() for c in node)
+
+
 def _is_date_in_parts(node: Element) -> bool:
     """A calendar leaf, whose day, month and year stand in elements of their own."""
     if not 2 <= len(node) <= 3 or any(len(child) or len(child.text or "") > 10 for child in node):
@@ -206,12 +213,23 @@ def _tooltips(node: Element) -> Iterator[str]:
     yield from (tip for inner in node.iterdescendants() if (tip := inner.get("title") or inner.get("alt")))
 
 
+def _value_named_by(cell: Cell, near: list[Cell]) -> Cell | None:
+    """The number or date beside a word such as "Views", in the same small box."""
+    if not 1 < len(cell.text) < 13 or not cell.text.isalpha() or named_role(cell.text) not in (Role.COUNTER, Role.DATE):
+        return None
+    box = (cell.element, cell.element.getparent())
+    values = [other for other in near if other.text[:1].isdigit() and not other.label and other.lane == cell.lane]
+    return next((other for other in values if other.element in box or other.element.getparent() in box), None)
+
+
 def _with_labels(cells: list[Cell]) -> list[Cell]:
     """A label that stands before its value becomes the value's `label`."""
     kept: list[Cell] = []
     label = None
-    for cell in cells:
-        if cell.text.endswith((":", "：")) and (match := _ONLY_LABEL.fullmatch(cell.text)):
+    for place, cell in enumerate(cells):
+        if (value := _value_named_by(cell, cells[max(place - 1, 0) : place + 2])) is not None:
+            value.label = cell.text
+        elif cell.text.endswith((":", "：")) and (match := _ONLY_LABEL.fullmatch(cell.text)):
             label = match[1]
         else:
             if label and cell.text:

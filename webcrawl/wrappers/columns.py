@@ -33,6 +33,10 @@ class Field:
     core: bool = False  # nearly every row has it
     cells: list[Cell] = field(default_factory=list, compare=False, repr=False)  # those it was learned from
 
+    @property
+    def label(self) -> str | None:
+        return Counter(cell.label for cell in self.cells[:50]).most_common(1)[0][0]
+
 
 def slots_of(cells: Iterable[Cell]) -> Slots:
     """A labelled cell goes by its label, any other by its path, by whether it is a date, and by its turn."""
@@ -40,7 +44,7 @@ def slots_of(cells: Iterable[Cell]) -> Slots:
     turns: Counter[str] = Counter()
     for cell in cells:
         kind = "link" if not cell.text else "date" if is_date(cell.text) else "text"
-        stem = f":{cell.label}|" if cell.label else f"{cell.path}|{kind}"
+        stem = f":{cell.label}|" if cell.label and not cell.href else f"{cell.path}|{kind}"
         key = f"{stem}|{min(turns[stem], _MAX_REPEATS)}"
         turns[stem] += 1
         if key in slots:
@@ -102,7 +106,7 @@ def _title_score(one: Field, rows: list[Slots], header: dict[int, str]) -> float
     first, count = cells[0], len(cells)
     size = sum(len(cell.text.encode("utf-8", "replace")) for cell in cells) / count
     links = Counter(cell.href for row in rows for cell in row.values())
-    named = named_role(first.label or header.get(first.lane, ""))
+    named = named_role(one.label or header.get(first.lane, ""))
     ends = "/".join(first.path.split("/")[-3:])
     evidence = (
         1.0
@@ -130,7 +134,7 @@ def link_among(fields: list[Field], title: Field | None, rows: int) -> Field | N
         return len({cell.href for cell in one.cells if cell.href}) / rows
 
     best = max(fields, key=variety, default=None)
-    if title and best and (variety(title) >= 0.6 * variety(best) > 0):
+    if title and best and (variety(title) >= 0.4 * variety(best) > 0):
         return title
     return best if best and variety(best) >= 0.3 else None
 
@@ -140,7 +144,7 @@ def name_fields(added: list[Field], taken: set[str], title: Field | None, header
     for one in sorted(added, key=lambda one: (one is not title, -len(one.cells))):
         texts = [cell.text for cell in one.cells if cell.text]
         first = one.cells[0]
-        given = first.label or header.get(first.lane, "")
+        given = one.label or header.get(first.lane, "")
         if not texts or (one is not title and all(map(is_filler, texts))):
             continue
         one.role = Role.TITLE if one is title else role_of(given or _class_hint(first), texts)

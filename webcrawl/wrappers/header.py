@@ -43,7 +43,8 @@ def _heads(first: Element, others: list[Element]) -> bool:
 
 def _are_names(names: dict[int, str]) -> bool:
     texts = set(names.values())
-    return len(texts) > 1 and all(len(t) <= _MAX_NAME and not is_date(t) and not t.endswith((":", "：")) for t in texts)
+    worded = sum(not text[0].isdigit() for text in texts)
+    return worded > max(1, len(texts) / 2) and all(len(t) <= _MAX_NAME and not is_date(t) and not t.endswith((":", "：")) for t in texts)
 
 
 def _has_known_name(names: dict[int, str]) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from math import exp, log
 
 from webcrawl.page import Page, view
@@ -31,13 +32,14 @@ WEIGHTS = {
     "bulky": -1.0,  # one row holds most of the text: parts of a layout
     "few": -0.6,
     "in_navigation": -2.0,
-    "in_aside": -1.0,
+    "in_aside": -1.3,
     "hidden": -1.0,
 }
 _DIGIT = re.compile(r"\d")
 _SAMPLE = 12
 _TERSE = 22  # bytes
-_PROSE = 150  # bytes in one piece
+_PROSE = 100  # bytes in one piece
+_STORY = 1000  # bytes of prose
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,7 @@ class Candidate:
     features: dict[str, float]
     score: float
 
-    @property
+    @cached_property
     def prose_beside(self) -> int:
         """The bytes of running text that the page has outside this region."""
         outline, region = self.region.outline, self.region
@@ -54,10 +56,18 @@ class Candidate:
         return sum(size for n in outside if (size := outline.sizes[n]) > _PROSE and outline.anchors[n] is None)
 
     @property
+    def _room_for_prose(self) -> float:
+        """A list's page may have an introduction; a list in the margin of a text is not the page's list."""
+        aside = self.features["in_aside"] or self.features["in_navigation"]
+        return self.region.size * (1 if aside else 3 if len(self.region.rows) < 8 else 6)
+
+    @property
     def is_list(self) -> bool:
         """Whether these could be records at all, as against a menu, a text's paragraphs or a form."""
         has, rows = self.features, len(self.region.rows)
         telling = max(has["dated"], has["priced"]) > 0.5
+        if not (has["paged"] or has["tabular"] > 0.5) and self.prose_beside > max(_STORY, self._room_for_prose):
+            return False
         if has["linked"] < 0.5:
             return (
                 rows >= 2
@@ -91,7 +101,7 @@ def rank_regions(page: Page) -> list[Candidate]:
             break
         container = region.containers[0]
         if container not in places:
-            places[container] = _place_features(container)
+            places[container] = _place_features(region.outline, container)
         features = _row_features(region) | places[container] | {"paged": _is_paged(region)}
         score = region.mass * exp(sum(weight * features[name] for name, weight in WEIGHTS.items()))
         candidates.append(Candidate(region, features, score))
@@ -118,10 +128,11 @@ def _row_features(region: Region) -> dict[str, float]:
     read = [_read(outline, row) for row in sample]
     features = {name: sum(row[name] for row, _ in read) / len(read) for name in read[0][0]}
     largest = max(outline.size(row.start, row.end) for row in rows)
+    posts = min(features["dated"], features["headed"]) > 0.7
     return features | {
         "linked": len({links for _, links in read if links}) / len(read),
         "labelled": features["labelled"] > 0.5,
-        "bulky": largest > max(0.6 * region.size, 600) or region.size / len(rows) > 5000,
+        "bulky": not posts and (largest > max(0.6 * region.size, 600) or region.size / len(rows) > 5000),
         "few": max(0.0, 1 - log(len(rows), 6)),
     }
 
@@ -155,14 +166,17 @@ def _is_label(row: Element, text: str) -> bool:
     return text.endswith((":", "：")) or (len(row) in (2, 4) and not any(map(str.isdigit, text)) and len(text) < 9)
 
 
-def _place_features(container: Element) -> dict[str, float]:
+def _place_features(outline: Outline, container: Element) -> dict[str, float]:
     """The nearest named ancestor counts most: a list in `div.content` in `div.has-menu` is content."""
     features = dict.fromkeys(("in_navigation", "in_aside", "in_main", "hidden"), 0.0)
     for distance, node in enumerate(_ancestors(container)):
         share = 0.4 if features["in_main"] and distance > 3 else 1.0
-        if node.tag in ("nav", "footer") or is_named(node, "columns", "navigation"):
+        navigation, aside = (is_named(node, "columns", kind) for kind in ("navigation", "aside"))
+        if (navigation or aside) and distance and outline.share_of(node) > 0.5:  # a frame, named for what it also holds
+            navigation = aside = False
+        if node.tag in ("nav", "footer") or navigation:
             features["in_navigation"] = max(features["in_navigation"], share)
-        elif node.tag in ("aside", "header") or is_named(node, "columns", "aside"):
+        elif node.tag in ("aside", "header") or aside:
             features["in_aside"] = max(features["in_aside"], share)
         elif node.tag == "main" or is_named(node, "columns", "main"):
             features["in_main"] = 1.0

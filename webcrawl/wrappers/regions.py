@@ -155,11 +155,13 @@ def _clustered(outline: Outline, tag: str, families: list[Family]) -> Iterator[R
     by_step: defaultdict[str, list[Node]] = defaultdict(list)
     for member in members:
         by_step[step_of(member.element)].append(member)
-    clusters = _phases(outline, members, shapes) or _alike(members, shapes)
-    clusters += [same for same in by_step.values() if len(same) > 1 and same not in clusters]
+    phases = _phases(outline, members, shapes)
+    clusters = phases or _alike(members, shapes)
+    clusters += [same for same in by_step.values() if len(same) > 1 and same not in clusters and not phases]
+    shape_of = {} if phases else dict(zip(members, shapes, strict=True))
     for cluster in sorted(clusters, key=len, reverse=True)[:_MAX_CLUSTERS]:
         if len(cluster) > 1 or len(members) <= 2:
-            yield _spanned(outline, cluster, families, shapes=dict(zip(members, shapes, strict=True)))
+            yield _spanned(outline, cluster, families, shape_of)
 
 
 def _similarity(one: Shape, other: Shape) -> float:
@@ -216,7 +218,7 @@ def _spanned(outline: Outline, heads: list[Node], families: list[Family], shapes
     if not closed or trailed < _FILLS * (len(runs) - 1) or len(runs) < 2:
         return bare
     span = sorted(map(len, closed))[int(0.9 * (len(closed) - 1) + 0.5)]
-    twins = sum(shapes.get(between[0]) == shapes[head] for head, between, _ in runs if between)
+    twins = sum(shapes.get(between[0]) == shapes.get(head, False) for head, between, _ in runs if between)
     if span > _MAX_SPAN or (twins > len(runs) / 2 and heads[0].element.tag not in ("span", "p", "dd")):
         return bare
     tags = {node.element.tag for between in closed for node in between}

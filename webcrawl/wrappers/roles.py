@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from webcrawl.text.dates import is_date
@@ -28,6 +29,7 @@ def is_filler(text: str) -> bool:
     return len(text) < 30 and bool(pattern("columns", "filler").fullmatch(_EDGE_SIGNS.sub("", text.lower())))
 
 
+@lru_cache(maxsize=4096)
 def named_role(name: str) -> Role | None:
     """The role that a header, a label or a JSON key speaks for."""
     words = fold(re.sub(r"(?<=[a-z])(?=I[dD]$)", " ", name))

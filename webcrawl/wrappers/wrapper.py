@@ -11,8 +11,9 @@ from webcrawl.parsing import Element
 from webcrawl.tables.grid import lay_out
 from webcrawl.text.visible import text_of
 from webcrawl.urls import link_shape
-from webcrawl.wrappers.cells import Cell, cells_in, split_date, split_labels
-from webcrawl.wrappers.columns import Field, Slots, align, link_among, name_fields, slots_of, title_among
+from webcrawl.wrappers.cells import Cell, cells_in
+from webcrawl.wrappers.columns import Field, Slots, align, link_among, name_fields, title_among
+from webcrawl.wrappers.cutting import Cutting
 from webcrawl.wrappers.header import header_of, lane_texts
 from webcrawl.wrappers.listing import Column, Listing, Role, Row, carried_names
 from webcrawl.wrappers.locator import Locator
@@ -53,9 +54,7 @@ class Wrapper:
     locator: Locator
     fields: list[Field] = field(default_factory=list)
     header: dict[int, str] = field(default_factory=dict)
-    labels: list[str] = field(default_factory=list)  # that recur before a value in one text
-    dated: list[str] = field(default_factory=list)  # paths whose text has a date in it, among other things
-    whole: list[int] = field(default_factory=list)  # lanes under a header that are one value each
+    cutting: Cutting = field(default_factory=Cutting)
     link: str | None = None  # a slot of the field that has the row's link
     lead: str | None = None  # where rows span siblings, a path that only their first has
     link_shapes: list[str] = field(default_factory=list)
@@ -80,11 +79,11 @@ class Wrapper:
             self.lead = max(
                 own, key=lambda path: (own[path] >= _CORE * len(raw), path not in trailing, own[path]), default=None
             )
-        self._learn_splits(raw)
-        rows = [self._slots(cells) for cells in raw]
-        self._learn_fields(rows)
-        if self.header:
-            self._learn_whole_lanes(rows, raw)
+        self.cutting.learn_splits(raw, self.header)
+        self._learn_fields(raw)
+        if self.cutting.learn_joins(raw, self.header, self.fields):
+            self._learn_fields(raw)
+        self._add_empty_lanes()
         return self if self.columns else None
 
     def apply(self, page: Page) -> Listing | None:
@@ -105,36 +104,25 @@ class Wrapper:
 
     def inherit(self, old: list[Column], listing: Listing, known: dict[int, dict[str, str | None]]) -> None:
         """Take over the names of an earlier wrapper's columns. `known` has old cells of rows, by their places."""
-        names = carried_names(old, listing, known, named=set(self.header.values()) | set(self.labels))
+        names = carried_names(old, listing, known, named=set(self.header.values()) | set(self.cutting.labels))
         for one in self.fields:
             one.name = names.get(one.name, one.name)
 
     def to_json(self) -> str:
         fields = [[one.slots, one.name, one.role, one.core] for one in self.fields]
-        return json.dumps(vars(self) | {"locator": asdict(self.locator), "fields": fields})
+        return json.dumps(vars(self) | {"locator": asdict(self.locator), "cutting": asdict(self.cutting), "fields": fields})
 
     @classmethod
     def from_json(cls, text: str) -> Self:
         saved = json.loads(text)
         saved["locator"] = Locator(**saved["locator"])
+        saved["cutting"] = Cutting(**saved["cutting"])
         saved["fields"] = [Field(slots, name, Role(role), core) for slots, name, role, core in saved["fields"]]
         saved["header"] = {int(lane): name for lane, name in saved["header"].items()}
         return cls(**saved)
 
-    def _learn_splits(self, raw: list[list[Cell]]) -> None:
-        free = [cell for cells in raw for cell in cells if cell.lane not in self.header]
-        labels = Counter(
-            part.label for cell in free if not (cell.label or cell.in_heading) for part in split_labels(cell)
-        )
-        linked = {part.label for cells in raw if len(cells) < 3 for c in cells if c.href for part in split_labels(c)}
-        self.labels = [
-            label for label, n in labels.items() if label and label not in linked and n >= max(2, 0.4 * len(raw))
-        ]
-        if not any("|date|" in slot for slot in slots_of(raw[len(raw) // 2])):
-            dated = Counter(cell.path for cell in free if len(split_date(cell)) > 1)
-            self.dated = [path for path, count in dated.items() if count >= max(2, 0.8 * len(raw))]
-
-    def _learn_fields(self, rows: list[Slots]) -> None:
+    def _learn_fields(self, raw: list[list[Cell]]) -> None:
+        rows = [self.cutting.slots(cells) for cells in raw]
         self.fields = align(rows, [])
         title = title_among(self.fields, rows, self.header)
         link = link_among(self.fields, title, len(rows))
@@ -145,14 +133,10 @@ class Wrapper:
         shapes = Counter(link_shape(cell.href) for cell in (link.cells if link else ()) if cell.href)
         self.link_shapes = [shape for shape, count in shapes.most_common(5) if count > 1 or len(rows) < 3]
 
-    def _learn_whole_lanes(self, rows: list[Slots], raw: list[list[Cell]]) -> None:
-        apart = {one.cells[0].lane for one in self.fields if one.role in (Role.TITLE, Role.DATE) and one.core}
-        apart |= {cell.lane for row in rows for cell in row.values() if cell.label}
-        self.whole = [lane for lane in self.header if lane not in apart]
-        self._learn_fields([self._slots(cells) for cells in raw])
-        # A column that is empty on this page is still one of the list's.
+    def _add_empty_lanes(self) -> None:
+        """A column that is empty on this page is still one of the list's."""
         names = {one.name for one in self.fields} | {self.header.get(one.cells[0].lane) for one in self.fields}
-        for lane in self.whole:
+        for lane in self.cutting.whole:
             if self.header[lane] not in names:
                 names.add(self.header[lane])
                 place = sum(not one.cells or 0 <= one.cells[0].lane < lane for one in self.fields)
@@ -161,19 +145,6 @@ class Wrapper:
     def _cells(self, page: Page, head: Element, heads: set[Element]) -> list[Cell]:
         nodes = self.locator.row_from(head, heads)
         return _cells_of(page, head) if len(nodes) == 1 else cells_in(nodes, _lanes(page, head))
-
-    def _slots(self, cells: list[Cell]) -> Slots:
-        if self.whole:
-            cells = _joined(cells, self.whole)
-        if self.labels:
-            cells = [part for cell in cells for part in self._unlabelled(cell)]
-        if self.dated:
-            cells = [part for cell in cells for part in (split_date(cell) if cell.path in self.dated else [cell])]
-        return slots_of(cells)
-
-    def _unlabelled(self, cell: Cell) -> list[Cell]:
-        parts = split_labels(cell)
-        return parts if any(part.label in self.labels for part in parts) else [cell]
 
     def _is_header(self, head: Element) -> bool:
         if not self.header or text_of(head)[:1] != next(iter(self.header.values()))[:1]:
@@ -189,7 +160,7 @@ class Wrapper:
         if self.locator.span:
             elements = [element for element in elements if self._leads(page, element)]
         heads = set(elements)
-        rows = [(head, self._slots(self._cells(page, head, heads))) for head in elements]
+        rows = [(head, self.cutting.slots(self._cells(page, head, heads))) for head in elements]
         fits = self._fitting()
         adverts = {head for head in elements if is_named(head, "columns", "advert")}
         if self.locator.selector or len(adverts) > len(elements) / 2:
@@ -244,19 +215,6 @@ class Wrapper:
             if has_link and cell:
                 href = cell.href
         return Row(values, page.link(href))
-
-
-def _joined(cells: list[Cell], lanes: list[int]) -> list[Cell]:
-    kept: list[Cell] = []
-    for cell in cells:
-        if cell.lane not in lanes:
-            kept.append(cell)
-        elif kept and kept[-1].lane == cell.lane:
-            kept[-1].text = f"{kept[-1].text} {cell.text}".strip()
-            kept[-1].href = kept[-1].href or cell.href
-        else:
-            kept.append(Cell(str(cell.lane), cell.text, cell.element, cell.href, cell.lane))
-    return kept
 
 
 @view
