@@ -6,9 +6,11 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from demo.commands import WEBCRAWL, Outcome, crawl_command, run
-from demo.server import serve
+from demo.server import Reply, serve
 from demo.sites.apis import APIS
+from demo.sites.notices import make_notices
 from demo.sites.pagers import PAGERS
+from demo.sites.plain import Faulty, PlainSite
 
 OUTPUT = Path("demo-output")
 
@@ -16,7 +18,7 @@ OUTPUT = Path("demo-output")
 def main() -> None:
     shutil.rmtree(OUTPUT, ignore_errors=True)
     OUTPUT.mkdir()
-    for scene in (lists, json_list, saved_pages):
+    for scene in (lists, json_list, nights, saved_pages):
         print(f"\n== {scene.__doc__}")
         scene()
     print(f"\nThe feeds are in {OUTPUT}/: {', '.join(sorted(path.name for path in OUTPUT.glob('*.jsonl')))}")
@@ -42,6 +44,20 @@ def json_list() -> None:
         (OUTPUT / "request.txt").write_text(site.curl(server.url), encoding="utf-8")
         outcome = _run(crawl_command(curl=OUTPUT / "request.txt"), "json")
     print(f"  {outcome.of('record')[0]['fields']}")
+
+
+def nights() -> None:
+    """Three nights with a state: a first crawl, two new notices, and a site that is down"""
+    site = PlainSite(make_notices(25)[2:])
+    faulty = Faulty(site)
+    with serve(faulty) as server:
+        command = crawl_command(url=server.url + site.start, state=OUTPUT / "state")
+        _run(command, "nights")
+        site.notices = make_notices(25)
+        for record in _run(command, "nights").of("record"):
+            print(f"  {record['fields']}")
+        faulty.fault = lambda request: Reply("", 503)
+        _run(command, "nights", expected_exit=1)
 
 
 def saved_pages() -> None:

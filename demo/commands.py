@@ -20,6 +20,7 @@ class Outcome:
     exit: int
     items: Items
     stderr: str
+    stdout: str = ""
 
     def of(self, item_type: str) -> Items:
         return [item for item in self.items if item["type"] == item_type]
@@ -46,10 +47,10 @@ def environment(**variables: str) -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")} | variables
 
 
-def run(command: list[str], feed: Path | None = None, **variables: str) -> Outcome:
-    """Run a command to its end. The items are those that it added to `feed`, or else printed."""
+def run(command: list[str], feed: Path | None = None, *, text: bool = False, **variables: str) -> Outcome:
+    """Run a command to its end. The items are those that it added to `feed`, or else printed unless that is `text`."""
     before = len(read_feed(feed)) if feed else 0
     output = ["-o", str(feed)] if feed else []
     done = subprocess.run([*command, *output], env=environment(**variables), capture_output=True, timeout=600)
-    items = read_feed(feed)[before:] if feed else [json.loads(line) for line in done.stdout.splitlines()]
-    return Outcome(done.returncode, items, done.stderr.decode())
+    items = read_feed(feed)[before:] if feed else [json.loads(line) for line in done.stdout.splitlines() if not text]
+    return Outcome(done.returncode, items, done.stderr.decode(), done.stdout.decode())

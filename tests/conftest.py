@@ -1,9 +1,13 @@
 from contextlib import ExitStack
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from hypothesis import settings
 
+from demo.commands import crawl_command, run
 from demo.server import serve
+
+FIRST_NIGHT = datetime(2026, 7, 1, 2, tzinfo=UTC)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.load_profile("seeded")
@@ -14,3 +18,21 @@ def served():
     """Serve a site until the test ends."""
     with ExitStack() as servers:
         yield lambda site: servers.enter_context(serve(site))
+
+
+@pytest.fixture
+def nights(served, tmp_path):
+    """For a site, a function that crawls it with one state at some hour, and keeps that run's requests."""
+
+    def watch(site, start="/list", spider="lists"):
+        server = served(site)
+
+        def night(hour=0, **arguments):
+            server.requests.clear()
+            clock = {"WEBCRAWL_NOW": (FIRST_NIGHT + timedelta(hours=hour)).isoformat()}
+            return run(crawl_command(spider, clock, url=night.url, state=tmp_path / "state", **arguments))
+
+        night.url, night.requests = server.url + start, server.requests
+        return night
+
+    return watch

@@ -71,7 +71,7 @@ _LINE_BREAKS = ("\u2028", "\u2029", "\x85")
 
 def digest(*parts: object) -> str:
     """A short name that is the same for the same parts, in every run: the form of ids and of fingerprints."""
-    return blake2b(_encode(parts).encode("utf-8", "replace"), digest_size=10).hexdigest()
+    return blake2b(ascii(parts).encode(), digest_size=10).hexdigest()
 
 
 def to_line(fields: dict[str, Any]) -> bytes:

@@ -1,6 +1,7 @@
 """The command line. Each command is imported only when it runs, so that start-up stays short."""
 
 import argparse
+import gc
 import os
 import sys
 from importlib import import_module
@@ -13,6 +14,7 @@ _INTERRUPTED = 130
 
 
 def main() -> None:
+    gc.set_threshold(20_000)  # a page makes many thousands of short-lived objects, and few cycles
     if sys.argv[1:2] == ["crawl"]:
         _crawl(sys.argv[1:])
     options = _parser().parse_args()

@@ -1,9 +1,12 @@
 """The links and buttons of a page that could belong to a pager, with what each says."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import lru_cache
+from functools import cache, lru_cache
+
+from lxml import etree
 
 from webcrawl.fetch import Fetch
 from webcrawl.page import Page
@@ -16,6 +19,8 @@ from webcrawl.wrappers.markup import is_named
 _MAX_LABEL = 40
 _NUMBER = re.compile(r"[\[(<第]? ?(?:page |seite )?(\d{1,6}) ?[\])>页]?[,.]?")
 _PAGE_ADDRESS = re.compile(r"(?:/page/|[?&]paged?=)\d")
+_HINT = re.compile(r"[Nn]e?xt|NEXT|[Oo]lder|OLDER|xyy|/page/|paged?=")
+_SCRIPTED = etree.XPath("//*[@onclick]")
 _ARROWS = re.compile(r"^[\W_]+|[\W_]+$")
 _ONE_ARROW = frozenset(">›→▶►▸❯⟩〉⇒⇨➔➜➤＞") | {"->", "-->"}
 _TWO_ARROWS = frozenset({"»", ">>", "››", "≫", "》", "> >"})
@@ -59,17 +64,20 @@ class Control:
 
 def controls_of(page: Page) -> list[Control]:
     controls = []
-    for element in page.tree.xpath("//a | //button | //input[@type!='hidden'] | //*[@onclick]"):
-        label = element.get("value") if element.tag == "input" else _label(element)
-        if label is None or len(label) <= _MAX_LABEL:
-            says, number = meaning(label or "")
-            control = Control(element, says, number)
-            if says in (Says.NOTHING, Says.ARROW, Says.ARROWS) and not (label and len(label) > 20):
-                _read_hints(control, worded=says is Says.NOTHING and any(map(str.isalnum, label or "")))
-            if control.says is Says.NOTHING and _PAGE_ADDRESS.search(element.get("href") or ""):
-                control.says = Says.ADDRESS
-            if control.says is not Says.NOTHING or control.marked_next:
-                controls.append(control)
+    for element in _clickable(page):
+        label = _label(element)
+        if len(label) > _MAX_LABEL:
+            continue
+        says, number = meaning(label)
+        if says is Says.NOTHING and not _HINT.search(_marks(element, label)):
+            continue
+        control = Control(element, says, number)
+        if says in (Says.NOTHING, Says.ARROW, Says.ARROWS):
+            _read_hints(control, worded=says is Says.NOTHING and any(map(str.isalnum, label)))
+        if control.says is Says.NOTHING and _PAGE_ADDRESS.search(element.get("href") or ""):
+            control.says = Says.ADDRESS
+        if control.says is not Says.NOTHING or control.marked_next:
+            controls.append(control)
     return controls
 
 
@@ -97,20 +105,52 @@ def meaning(label: str) -> tuple[Says, int | None]:
     if signs in ("...", ".."):
         return Says.DOTS, None
     words = _ARROWS.sub("", text)
+    if not _any_word().match(words):
+        return Says.NOTHING, None
     if pattern("paging", "other").match(words):
         return Says.OTHER, None
     kinds = (Says.NEXT, Says.OLDER, Says.EARLIER, Says.NEWER, Says.LAST)
     return next((says for says in kinds if pattern("paging", says.name.lower()).fullmatch(words)), Says.NOTHING), None
 
 
+@cache
+def _any_word() -> re.Pattern[str]:
+    return re.compile(
+        "|".join(pattern("paging", kind).pattern for kind in ("next", "older", "earlier", "newer", "last", "other"))
+    )
+
+
 def is_named_next(element: Element) -> bool:
     return is_named(element, "paging", "next_class") and not is_named(element, "paging", "previous_class")
 
 
+def _clickable(page: Page) -> Iterator[Element]:
+    yield from page.tree.iter("a", "button")
+    yield from (
+        field for field in page.tree.iter("input") if field.get("type", "").lower() in ("submit", "button", "image")
+    )
+    yield from (node for node in _SCRIPTED(page.tree) if node.tag not in ("a", "button", "input"))
+
+
 def _label(element: Element) -> str:
-    if not len(element):
-        return (element.text or "").strip()
-    return "-" * 99 if len(element) > 4 else " ".join("".join(map(str, element.itertext())).split())
+    text = element.text or element.get("value") or ""
+    if len(element):
+        text = (
+            "-" * 99
+            if len(element) > 4
+            else etree.tostring(element, method="text", encoding="unicode", with_tail=False)
+        )
+    return " ".join(text.split())
+
+
+def _marks(element: Element, label: str) -> str:
+    """Where a control whose label says nothing may have a hint. It spares most links a closer look."""
+    parent = element.getparent()
+    marks = f"{element.values()} {'' if parent is None else parent.get('class')}"
+    if label or not len(element):
+        return marks if label else f"{marks} {meaning(element.get('title') or element.get('aria-label') or '')[0].name}"
+    hints = (node.get("alt") or node.get("title") or node.get("aria-label") or "" for node in (element, element[0]))
+    return f"{marks} {element[0].values()} {[meaning(hint)[0].name for hint in hints if len(hint) < _MAX_LABEL]}"
 
 
 def _read_hints(control: Control, *, worded: bool) -> None:

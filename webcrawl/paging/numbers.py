@@ -30,8 +30,14 @@ def runs_of(page: Page, controls: list[Control]) -> list[Run]:
     for control in controls:
         if control.says in (Says.NUMBER, Says.DOTS):
             groups[_holder(control.element)].append(control)
-    found = (_run(page, holder, group) for holder, group in list(groups.items())[-_MAX_RUNS:])
+    likely = [(holder, group) for holder, group in groups.items() if len(group) > 1 or _may_be_one_of_two(group[0])]
+    found = (_run(page, holder, group) for holder, group in likely[-_MAX_RUNS:])
     return [run for run in found if run]
+
+
+def _may_be_one_of_two(control: Control) -> bool:
+    """A lone number is a page's only in a list of two pages; others count replies."""
+    return control.number in (1, 2)
 
 
 def _holder(element: Element) -> Element:

@@ -18,6 +18,10 @@ from webcrawl.urls import link_shape, without_tokens
 from webcrawl.wrappers.listing import Listing, Role, Row
 
 _MAX_NAMESAKES = 50  # compared with one row, so that a list whose rows all share a link stays linear
+_MET = (
+    "SELECT value FROM json_each(?)"
+    " WHERE EXISTS (SELECT 1 FROM rows INDEXED BY rows_by_name WHERE site = ? AND name = value)"
+)
 _DIGITS = re.compile(r"\d+")
 
 
@@ -108,6 +112,8 @@ class _PageOfRows:
         self._namesakes = Counter(name for name, _ in {(r.name, r.fingerprint) for r in self._readings})
         self._ignored: set[str] = set(self._memory.restless)
         self._emptied: set[str] = set()
+        names = json.dumps([reading.name for reading in self._readings])
+        self._met = {name for (name,) in db.execute(_MET, (names, visit.site.id))}  # spares new rows their lookups
 
     def outline(self) -> str:
         """The same for a page that is served twice, even if some unnamed counter in its rows has moved."""
@@ -123,13 +129,18 @@ class _PageOfRows:
 
     def identify(self) -> list[SeenRow]:
         # Unchanged rows claim their ids first, or a new namesake could pass for a correction of one.
-        exact = [self._exact(reading) for reading in self._readings]
+        exact = [self._exact(reading) if reading.name in self._met else None for reading in self._readings]
         others = [reading for reading, seen in zip(self._readings, exact, strict=True) if not seen]
         if self._visit.walk > 1:
             self._learn_what_sweeps(others, len(exact) - len(others))
         rows: dict[str, SeenRow] = {}
         for reading, seen in zip(self._readings, exact, strict=True):
-            seen = seen or self._similar(reading) or self._moved(reading) or self._new(reading)
+            seen = (
+                seen
+                or (self._similar(reading) if reading.name in self._met else None)
+                or self._moved(reading)
+                or self._new(reading)
+            )
             rows.setdefault(seen.id, seen)
         return list(rows.values())
 
@@ -227,6 +238,7 @@ class _PageOfRows:
         while self._known("id = ?", row_id):
             row_id = self._visit.new_id("record", row_id, reading.fingerprint)
         self._memory.rows += 1
+        self._met.add(reading.name)
         self._store(reading, row_id, reading.fingerprint, reading.row.fields)
         return SeenRow(reading.row, row_id, reading.fingerprint, None, reading.day)
 

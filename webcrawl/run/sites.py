@@ -14,6 +14,7 @@ from webcrawl.urls import host_of, without_tokens
 logger = logging.getLogger(__name__)
 
 MAX_SKIPPED_SHOWN = 100
+_MAX_REASONS = 4
 
 
 @dataclass
@@ -71,7 +72,9 @@ class Site:
 
     def alarm(self, status: Status, reason: str, *, once: bool = False) -> None:
         """Something needs the user's attention. With `once`, the next run would not notice it, so it is remembered."""
-        self.alarms.setdefault(status, reason)
+        told = self.alarms.setdefault(status, reason)
+        if reason.partition(":")[0] not in told and told.count(";") < _MAX_REASONS:
+            self.alarms[status] = f"{told}; {reason}"
         if once:
             self.memory.untold.setdefault(status, reason)
 

@@ -71,7 +71,9 @@ def _csv_rows(path: Path, text: str) -> list[list[str]]:
     try:
         if text[:4].lower() == "sep=" and text[5:6] in ("\r", "\n"):  # Excel's own hint
             return [[], *rows(text[4], text)[1:]]
-        return rows(max(_SEPARATORS, key=evenness), text)
+        separator = max(_SEPARATORS, key=evenness)
+        count, filled = evenness(separator)[0], sum(bool(line.strip()) for line in text[:20_000].splitlines())
+        return rows(separator if count > 1 or filled == 1 else "\x1f", text)  # one comma does not make a column
     except csv.Error as error:
         raise InputError(
             f"{path} cannot be read as CSV ({error}); look for a quotation mark that is not closed"

@@ -25,9 +25,8 @@ class State:
             self.db = connect(folder / FILE_NAME if folder else "")
             held.callback(self.db.close)
             with self._writing():
-                self.db.executescript(
-                    "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON"
-                )
+                journal = "journal_mode = WAL; PRAGMA synchronous = NORMAL" if folder else "journal_mode = MEMORY"
+                self.db.executescript(f"PRAGMA {journal}; PRAGMA foreign_keys = ON")
                 if not self.db.execute("PRAGMA user_version").fetchone()[0]:
                     schema = (files(__package__) / "schema.sql").read_text(encoding="utf-8")
                     stamp = f"PRAGMA application_id = {_APPLICATION_ID}; PRAGMA user_version = {FORMAT}"

@@ -76,6 +76,8 @@ _TIME = re.compile(
     r"(?:(z)\b|(?(4) ?|(?=\+))([+-](?:0\d|1[0-4])):?(00|30|45)\b)?"  # 09:00-11:30 is a range, not a zone
 )
 _SHORT = 120
+# What every date has: a number with more beside it, or else a short text with a word of time.
+_ANY_SIGN = re.compile(rf"\d[^\d,]|\D\d|\d{{8}}|年.+日|^(?=.{{0,40}}$).*?(?:{_AGO_HINT.pattern}|{_any(_DAYS)})")
 
 
 def written_dates(text: str) -> tuple[Written, ...]:
@@ -84,6 +86,8 @@ def written_dates(text: str) -> tuple[Written, ...]:
 
 def _scan(text: str) -> tuple[Written, ...]:
     lower = text.lower() if text.isascii() else text.replace("İ", "I").lower().translate(_NARROW)
+    if not _ANY_SIGN.search(lower):
+        return ()
     if bare := _bare(lower):
         return (bare,)
     found: list[Written] = []
@@ -164,7 +168,7 @@ def _relative(text: str) -> Iterator[Written]:
         deadline = text[max(0, match.start() - 1) : match.start()] == "月"  # 3月5日前 is "by 5 March"
         if seconds <= 100 * _SECONDS[-1] and not deadline:
             yield Written(*match.span(), before=timedelta(seconds=seconds), zone=_ZONES.get(match[5], 0))
-    for match in _DAY_WORD.finditer(text):
+    for match in _DAY_WORD.finditer(text) if len(text) < 30 or ":" in text or "h" in text else ():
         timed = _TIME.match(text, match.end())
         if match[0] in _WEEKDAYS:
             if timed:

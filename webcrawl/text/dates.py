@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
+from functools import lru_cache
 
 from webcrawl.text.date_forms import Written, written_dates
 
@@ -37,6 +38,7 @@ def read_date(text: str, now: datetime | None = None, day_first: bool | None = N
     return _resolve(found[0], now, day_first) if found else None
 
 
+@lru_cache(maxsize=8192)
 def is_date(text: str) -> bool:
     """Whether the text is a date, or a range of two, with at most a word or two beside it."""
     found = written_dates(text) if len(text) < 70 else ()

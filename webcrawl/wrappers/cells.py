@@ -8,14 +8,16 @@ from webcrawl.parsing import Element
 from webcrawl.text.dates import find_dates, is_date
 from webcrawl.text.visible import BLOCKS, UNSHOWN, is_hidden, squeeze, text_of
 from webcrawl.wrappers.listing import Role
-from webcrawl.wrappers.markup import FORMATTING, HEADINGS, href_of, step_of
+from webcrawl.wrappers.markup import FORMATTING, LINKING, href_of, step, step_of
 from webcrawl.wrappers.roles import named_role
 
 __all__ = ["Cell", "cells_in", "split_date", "split_labels"]
 
 _UNREAD = UNSHOWN | {"button", "select", "textarea", "input"}
 _MAX_DEPTH = 40
-_PROSE = 80  # characters of an element's own text, from which its links are part of a sentence
+_PROSE = 60  # characters around an element, from which it is part of a sentence
+_HIDING = frozenset({"style", "hidden"})
+_HEADING = re.compile(r"(?:^|[/+])h[1-6]")
 _SEPARATORS = " |·•/,;，；、>»›–—-\u200b\ufeff"
 _CUT = re.compile(r"\s*(?:\.{2,}|…+|。{3})$")
 _LABEL = (
@@ -40,7 +42,7 @@ class Cell:
 
     @property
     def in_heading(self) -> bool:
-        return any(step[:2] in HEADINGS for step in self.path.split("/"))
+        return bool(_HEADING.search(self.path))
 
 
 def cells_in(nodes: Sequence[Element], lanes: Sequence[Element | None] | None = None) -> list[Cell]:
@@ -104,58 +106,52 @@ def _text_before(first: Element) -> str | None:
 
 
 def _read(node: Element, path: str, href: str | None, lane: int | None, cells: list[Cell], depth: int) -> None:
-    count = len(cells)
-    if not len(node) or depth > _MAX_DEPTH or _is_date_in_parts(node) or _is_spelled_out(node):
-        _add(cells, path, text_of(node), node, href, lane or 0)
-    else:
-        run = node.text or ""
-        prose = len(run.strip()) + sum(len((child.tail or "").strip()) for child in node) > _PROSE
-        for place, child in enumerate(node):
-            if child.tag in _UNREAD or is_hidden(child):
-                pass
-            elif _runs_on(child, run, prose, href is not None) or (node.tag == "a" and _in_headline(child, path)):
-                run += " " if child.tag == "br" else text_of(child) if len(child) else child.text or ""
-            else:
+    count, children, run = len(cells), node[:], node.text or ""
+    if children and (depth > _MAX_DEPTH or (len(children) > 1 and _is_one_value(node, children))):
+        children, run = [], text_of(node)
+    for place, child in enumerate(children):
+        tag, keys = str(child.tag), child.keys()
+        if tag in _UNREAD or (keys and not _HIDING.isdisjoint(keys) and is_hidden(child)):
+            pass
+        elif (tag not in BLOCKS or tag == "br") and _runs_on(child, tag, run, node, path, href):
+            run += " " if tag == "br" else text_of(child) if len(child) else child.text or ""
+        else:
+            if run and not run.isspace():
                 _add(cells, path, run, node, href, lane or 0)
-                run = ""
-                formats = child.tag in FORMATTING or (
-                    child.tag == "span" and len(node) == 1 and node.tag in ("a", "td")
-                )
-                own = path if formats and not child.get("class") else f"{path}/{step_of(child)}"
-                inner = lane if lane is not None else None if len(node) == 1 else place
-                _read(child, own, href_of(child) or href if child.keys() else href, inner, cells, depth + 1)
-            run += child.tail or ""
+            run, only = "", len(children) == 1
+            formats = "class" not in keys and (
+                tag in FORMATTING or (only and tag == "span" and node.tag in ("a", "td"))
+            )
+            own = path if formats else f"{path}/{step(tag, child.get('class')) if 'class' in keys else tag}"
+            inner = href_of(child) or href if keys and not LINKING.isdisjoint(keys) else href
+            _read(child, own, inner, place if lane is None and not only else lane, cells, depth + 1)
+        run += child.tail or ""
+    if run and not run.isspace():
         _add(cells, path, run, node, href, lane or 0)
-    if href and len(cells) == count and (node.tag == "a" or not depth):
+    if href and len(cells) == count and (not depth or node.tag == "a"):
         cells.append(Cell(path, "", node, href, lane or 0))
 
 
-def _runs_on(child: Element, before: str, prose: bool, linked: bool) -> bool:
-    """Whether a child is part of the text around it, such as a highlighted word, and no value of its own."""
-    tag = child.tag
-    if tag in BLOCKS:
-        return prose and tag == "br"
-    if tag == "img":
+def _runs_on(child: Element, tag: str, before: str, parent: Element, path: str, href: str | None) -> bool:
+    """Whether an inline child is part of the text around it, such as a highlighted word, and no value of its own."""
+    before, after = before.strip(), (child.tail or "").strip()
+    if tag == "img" or (len(before) > 3 and len(before) + len(after) > _PROSE):
         return True
-    if len(child) and next(child.iter("a", *BLOCKS), None) is not None:
-        return prose and tag == "a"
-    if prose and len(before.strip()) > 3:
-        return True
-    if tag == "a" or tag == "time":
+    if tag in ("a", "time", "br") or not (href or before or after):
         return False
-    after = (child.tail or "").strip()
     plain = (tag in FORMATTING or tag == "span") and not child.get("class")
-    emphasis = plain and linked and tag in ("em", "mark", "font")
-    inside = bool(_ALNUM.search(before)) + bool(_ALNUM.search(after))
-    if not (emphasis or (inside == 2 and linked) or (plain and inside and tag != "span") or _is_highlight(child)):
+    sides = bool(before and _ALNUM.search(before)) + bool(after and _ALNUM.search(after))
+    in_title = href and (
+        sides == 2 or (plain and tag in ("em", "mark", "font")) or (after and _in_headline(parent, path))
+    )
+    if not (in_title or (plain and sides and tag != "span") or _is_highlight(child)):
         return False
-    return not is_date(text_of(child))
+    return next(child.iter("a", "div", "p"), None) is None and not is_date(text_of(child))
 
 
-def _in_headline(child: Element, path: str) -> bool:
+def _in_headline(node: Element, path: str) -> bool:
     """All that a link in a heading says is one title, if the link has words of its own."""
-    headed = any(step[:2] in HEADINGS for step in path.split("/"))
-    return headed and child.tag not in BLOCKS and bool((child.tail or "").strip()) and not is_date(text_of(child))
+    return node.tag == "a" and bool(_HEADING.search(path))
 
 
 def _is_highlight(child: Element) -> bool:
@@ -163,15 +159,13 @@ def _is_highlight(child: Element) -> bool:
     return "highlight" in marks or "keyword" in marks or ("color" in marks and not child.get("class"))
 
 
-def _is_spelled_out(node: Element) -> bool:
-    """A link with each of its words in an element of its own."""
-    return node.tag == "a" and len(node) > 3 and all(c.tag == "span" and " " not in (c.text or "").strip() for c in node)
-
-
-def _is_date_in_parts(node: Element) -> bool:
-    """A calendar leaf, whose day, month and year stand in elements of their own."""
-    if not 2 <= len(node) <= 3 or any(len(child) or len(child.text or "") > 10 for child in node):
-        return False
+def _is_one_value(node: Element, children: list[Element]) -> bool:
+    """A link with each of its words in an element of its own, or a calendar leaf with its day, month and year."""
+    if len(children) > 3:
+        return node.tag == "a" and all(c.tag == "span" and " " not in (c.text or "").strip() for c in children)
+    for child in children:
+        if not 0 < len(child.text or "") <= 10 or len(child):
+            return False
     text = squeeze(" ".join(map(str, node.itertext())))
     spans = find_dates(text) if 5 <= len(text) <= 20 else []
     return bool(spans) and spans[0].end - spans[0].start == len(text) and not any(c.tag == "a" for c in node)
@@ -180,7 +174,7 @@ def _is_date_in_parts(node: Element) -> bool:
 def _add(cells: list[Cell], path: str, text: str, node: Element, href: str | None, lane: int) -> None:
     if text and _ALNUM.search(text):
         text = squeeze(text)
-        cells.append(Cell(path, _uncut(text, node) if href or _CUT.search(text) else _trimmed(text), node, href, lane))
+        cells.append(Cell(path, _uncut(text, node) if href or text[-1] in ".…。" else _trimmed(text), node, href, lane))
 
 
 def _trimmed(text: str) -> str:
@@ -191,18 +185,20 @@ def _trimmed(text: str) -> str:
 
 def _uncut(text: str, node: Element) -> str:
     """The whole of a text that is cut short, where a tooltip has it."""
-    stem = _CUT.sub("", text)
-    for tip in _tooltips(node):
+    stem = _CUT.sub("", text) if text[-1] in ".…。" else text
+    if stem == text and (len(text) < 12 or text.isascii()):
+        return text
+    for tip in _tooltips(node, inner=stem != text):
         whole = squeeze(tip)
         if len(whole) <= len(stem) or not whole.startswith(stem[:-1] if stem != text else stem):
             continue
         # Without dots, a longer tooltip is more often the text with remarks.
-        if stem != text or (len(stem) >= 12 and not stem.isascii() and whole[len(stem)].isalnum() and "\n" not in tip):
+        if stem != text or (whole[len(stem)].isalnum() and "\n" not in tip):
             return whole
     return text
 
 
-def _tooltips(node: Element) -> Iterator[str]:
+def _tooltips(node: Element, *, inner: bool) -> Iterator[str]:
     holder: Element | None = node
     for _ in range(3):
         if holder is None:
@@ -210,13 +206,11 @@ def _tooltips(node: Element) -> Iterator[str]:
         if tip := holder.get("title"):
             yield tip
         holder = holder.getparent()
-    yield from (tip for inner in node.iterdescendants() if (tip := inner.get("title") or inner.get("alt")))
+    yield from (tip for part in node.iterdescendants() if inner and (tip := part.get("title") or part.get("alt")))
 
 
 def _value_named_by(cell: Cell, near: list[Cell]) -> Cell | None:
     """The number or date beside a word such as "Views", in the same small box."""
-    if not 1 < len(cell.text) < 13 or not cell.text.isalpha() or named_role(cell.text) not in (Role.COUNTER, Role.DATE):
-        return None
     box = (cell.element, cell.element.getparent())
     values = [other for other in near if other.text[:1].isdigit() and not other.label and other.lane == cell.lane]
     return next((other for other in values if other.element in box or other.element.getparent() in box), None)
@@ -227,7 +221,8 @@ def _with_labels(cells: list[Cell]) -> list[Cell]:
     kept: list[Cell] = []
     label = None
     for place, cell in enumerate(cells):
-        if (value := _value_named_by(cell, cells[max(place - 1, 0) : place + 2])) is not None:
+        names = len(cell.text) < 13 and cell.text.isalpha() and named_role(cell.text) in (Role.COUNTER, Role.DATE)
+        if names and (value := _value_named_by(cell, cells[max(place - 1, 0) : place + 2])) is not None:
             value.label = cell.text
         elif cell.text.endswith((":", "：")) and (match := _ONLY_LABEL.fullmatch(cell.text)):
             label = match[1]

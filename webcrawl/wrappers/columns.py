@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from math import log
 
 from webcrawl.text.dates import is_date
@@ -41,12 +42,12 @@ class Field:
 def slots_of(cells: Iterable[Cell]) -> Slots:
     """A labelled cell goes by its label, any other by its path, by whether it is a date, and by its turn."""
     slots: Slots = {}
-    turns: Counter[str] = Counter()
+    turns: dict[str, int] = {}
     for cell in cells:
         kind = "link" if not cell.text else "date" if is_date(cell.text) else "text"
         stem = f":{cell.label}|" if cell.label and not cell.href else f"{cell.path}|{kind}"
-        key = f"{stem}|{min(turns[stem], _MAX_REPEATS)}"
-        turns[stem] += 1
+        turn = turns[stem] = turns.get(stem, -1) + 1
+        key = f"{stem}|{min(turn, _MAX_REPEATS)}"
         if key in slots:
             last = slots[key]
             cell = Cell(
@@ -59,7 +60,9 @@ def slots_of(cells: Iterable[Cell]) -> Slots:
 def align(rows: list[Slots], fields: list[Field]) -> list[Field]:
     """Give each slot of these rows a field: one of `fields` that it stands in for, or a new one. Those are returned."""
     known = {slot for one in fields for slot in one.slots}
-    counts = Counter(slot for row in rows for slot in row if slot not in known)
+    counts = Counter([slot for row in rows for slot in row if slot not in known])
+    if not counts:
+        return []
     added: list[Field] = []
     for slot, _ in counts.most_common(_MAX_COLUMNS):
         having = [row for row in rows if slot in row]
@@ -75,6 +78,7 @@ def align(rows: list[Slots], fields: list[Field]) -> list[Field]:
     return sorted(added, key=lambda one: (max(one.cells[0].lane, -1) % 10_000, order[one.slots[0]]))
 
 
+@lru_cache(maxsize=4096)
 def _stands_in(slot: str, other: str) -> bool:
     """The same place but for classes, or the same classed element somewhere else."""
     if slot[0] == ":" or other[0] == ":":
@@ -94,18 +98,18 @@ def _stands_in(slot: str, other: str) -> bool:
 
 
 def title_among(fields: list[Field], rows: list[Slots], header: dict[int, str]) -> Field | None:
-    scored = [(_title_score(one, rows, header), -place) for place, one in enumerate(fields)]
+    links = Counter([cell.href for row in rows for cell in row.values()])
+    scored = [(_title_score(one, len(rows), links, header), -place) for place, one in enumerate(fields)]
     score, place = max(scored, default=(0.0, 0))
     return fields[-place] if score > 0 else None
 
 
-def _title_score(one: Field, rows: list[Slots], header: dict[int, str]) -> float:
-    cells = [cell for cell in one.cells if _could_be_title(cell.text)]
-    if len(cells) < 0.5 * len(rows):
+def _title_score(one: Field, rows: int, links: Counter[str | None], header: dict[int, str]) -> float:
+    cells = [cell for cell in one.cells if _could_be_title(cell.text)] if "|date|" not in one.slots[0] else []
+    if len(cells) < 0.5 * rows:
         return 0.0
     first, count = cells[0], len(cells)
     size = sum(len(cell.text.encode("utf-8", "replace")) for cell in cells) / count
-    links = Counter(cell.href for row in rows for cell in row.values())
     named = named_role(one.label or header.get(first.lane, ""))
     ends = "/".join(first.path.split("/")[-3:])
     evidence = (
@@ -120,9 +124,10 @@ def _title_score(one: Field, rows: list[Slots], header: dict[int, str]) -> float
         + (1.5 if named is Role.TITLE else -0.5 if named else 0.0)
     )
     length = log(2 + min(size, 60)) * (0.6 if size > 220 else 1.0)
-    return evidence * length * (count / len(rows)) * (0.3 + len({cell.text for cell in cells}) / count)
+    return evidence * length * (count / rows) * (0.3 + len({cell.text for cell in cells}) / count)
 
 
+@lru_cache(maxsize=1024)
 def _could_be_title(text: str) -> bool:
     return bool(_LETTER.search(text)) and not (is_filler(text) or is_date(text) or (len(text) < 16 and is_price(text)))
 

@@ -34,7 +34,9 @@ class Cutting:
         labels = Counter(part.label for cell in paired for part in split_labels(cell))
         # "Notice: ..." may begin every title.
         titled = {part.label for cell in paired if cell.href for part in split_labels(cell) if len(part.text) > 12}
-        self.labels = [name for name, n in labels.items() if name and name not in titled and n >= max(2, 0.4 * len(rows))]
+        self.labels = [
+            name for name, n in labels.items() if name and name not in titled and n >= max(2, 0.4 * len(rows))
+        ]
         if not any(is_date(cell.text) for cell in rows[len(rows) // 2]):
             dated = Counter(cell.path for cell in free if len(split_date(cell)) > 1)
             self.dated = [path for path, count in dated.items() if count >= max(2, 0.8 * len(rows))]

@@ -14,7 +14,7 @@ _MAX_NAME = 40
 
 def header_of(rows: list[Element]) -> dict[int, str]:
     """The name of each lane. The header may be the first of `rows`, or stand before it."""
-    width = len(_lanes(rows[-1]))
+    width = max((len(_lanes(row)) for row in rows[:3] + rows[-1:]), default=0)
     if width < 2:
         return {}
     if len(rows) > 1 and _heads(rows[0], rows[1:4]):
@@ -28,7 +28,7 @@ def header_of(rows: list[Element]) -> dict[int, str]:
 
 def _heads(first: Element, others: list[Element]) -> bool:
     names = lane_texts(first)
-    if not _are_names(names) or len(_lanes(first)) != len(_lanes(others[-1])):
+    if not _are_names(names) or all(len(_lanes(first)) != len(_lanes(row)) for row in others):
         return False
     if first.tag == "tr" and all(cell.tag == "th" for cell in cells_of(first)):
         return True
@@ -44,7 +44,9 @@ def _heads(first: Element, others: list[Element]) -> bool:
 def _are_names(names: dict[int, str]) -> bool:
     texts = set(names.values())
     worded = sum(not text[0].isdigit() for text in texts)
-    return worded > max(1, len(texts) / 2) and all(len(t) <= _MAX_NAME and not is_date(t) and not t.endswith((":", "：")) for t in texts)
+    return worded > max(1, len(texts) / 2) and all(
+        len(t) <= _MAX_NAME and not is_date(t) and not t.endswith((":", "：")) for t in texts
+    )
 
 
 def _has_known_name(names: dict[int, str]) -> bool:

@@ -8,7 +8,7 @@ from math import exp, log
 
 from webcrawl.page import Page, view
 from webcrawl.parsing import Element
-from webcrawl.text.dates import find_dates
+from webcrawl.text.date_forms import written_dates
 from webcrawl.text.visible import is_hidden
 from webcrawl.words import pattern
 from webcrawl.wrappers.markup import HEADINGS, href_of, is_named
@@ -36,7 +36,8 @@ WEIGHTS = {
     "hidden": -1.0,
 }
 _DIGIT = re.compile(r"\d")
-_SAMPLE = 12
+_MOST = exp(4.0)  # that features make of a mass, in all but the rarest list
+_SAMPLE = 8
 _TERSE = 22  # bytes
 _PROSE = 100  # bytes in one piece
 _STORY = 1000  # bytes of prose
@@ -96,16 +97,16 @@ def rank_regions(page: Page) -> list[Candidate]:
     candidates: list[Candidate] = []
     places: dict[Element, dict[str, float]] = {}
     best = 0.0
-    for region in sorted(find_regions(page), key=lambda region: -region.mass):
-        if 20 * region.mass < best / exp(WEIGHTS["linked"]):
-            break
+    for region in find_regions(page, lambda mass: mass * _MOST > best):
+        if region.mass * _MOST < best:
+            continue
         container = region.containers[0]
         if container not in places:
             places[container] = _place_features(region.outline, container)
         features = _row_features(region) | places[container] | {"paged": _is_paged(region)}
         score = region.mass * exp(sum(weight * features[name] for name, weight in WEIGHTS.items()))
         candidates.append(Candidate(region, features, score))
-        best = max(best, score)
+        best = max(best, score * candidates[-1].is_list)
     return sorted(candidates, key=lambda candidate: -candidate.score)
 
 
@@ -146,7 +147,7 @@ def _read(outline: Outline, row: Node) -> tuple[dict[str, float], tuple[str, ...
     links = tuple(dict.fromkeys(filter(None, map(href_of, anchors or [element]))))
     size, linked = outline.size(start, end), outline.linked_size(start, end)
     numeric = [text for text in texts if len(text) < 70 and not text.isalpha()]
-    dates = sum(1 for text in numeric if _DIGIT.search(text) and find_dates(text))
+    dates = sum(1 for text in numeric if _DIGIT.search(text) and written_dates(text))
     priced = is_price(" ".join(text for text in texts if len(text) < 30))
     worded = size > 14 * dates
     return {

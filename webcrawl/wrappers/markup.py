@@ -8,6 +8,7 @@ from webcrawl.words import pattern
 
 FORMATTING = frozenset("b big em font i mark nobr s small strong sub sup u wbr".split())
 HEADINGS = frozenset("h1 h2 h3 h4 h5 h6".split())
+LINKING = frozenset({"href", "onclick", "data-href", "data-url", "data-link"})
 
 _DIGITS = re.compile(r"\d+")
 _NAME_PARTS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
@@ -20,7 +21,7 @@ _SCRIPTED_LINK = re.compile(
 
 def step_of(element: Element) -> str:
     """The tag with its first telling class: the same for the elements that one line of a template makes."""
-    return _step(str(element.tag), element.get("class"))
+    return step(str(element.tag), element.get("class"))
 
 
 def landmark_of(element: Element) -> str:
@@ -42,7 +43,7 @@ def is_named(element: Element, subject: str, kind: str) -> bool:
 def href_of(element: Element) -> str | None:
     """Where a click on the element leads, if that is written in the element itself."""
     href = element.get("href")
-    if href and not href.lstrip().lower().startswith("javascript:") and (href[0] != "#" or href[1:2] in ("/", "!")):
+    if href and "javascript:" not in href[:16].lower() and (href[0] != "#" or href[1:2] in ("/", "!")):
         return href
     script = f"{href or ''};{element.get('onclick') or ''}"
     if len(script) > 8 and (match := _SCRIPTED_LINK.search(script)):
@@ -51,7 +52,7 @@ def href_of(element: Element) -> str | None:
 
 
 @lru_cache(maxsize=8192)
-def _step(tag: str, classes: str | None) -> str:
+def step(tag: str, classes: str | None) -> str:
     states = pattern("columns", "states")
     for name in (classes or "").split():
         if not (states.fullmatch(name.lower()) or _GENERATED.search(name)):

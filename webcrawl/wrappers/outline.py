@@ -1,11 +1,10 @@
 """A page as a flat run of pieces of text, in which every element is a range. Sums over a range then cost nothing."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
-
-from lxml import etree
 
 from webcrawl.page import Page, view
 from webcrawl.parsing import Element
@@ -13,6 +12,7 @@ from webcrawl.text.visible import UNSHOWN
 from webcrawl.wrappers.markup import FORMATTING
 
 _UNREAD = UNSHOWN | {"select", "textarea", "datalist"}
+_MAX_DEPTH = 400  # below it, text is read but no structure
 _LIST_TAGS = frozenset({"ul", "ol", "table", "tbody"})
 
 
@@ -28,11 +28,10 @@ class Node(NamedTuple):
 class Outline:
     """The lists run side by side, an entry for each piece. An image is a piece without text."""
 
-    texts: list[str] = field(default_factory=list)
-    paths: list[int] = field(default_factory=list)  # the same number for the same tags from the root down
-    holders: list[Element] = field(default_factory=list)
-    anchors: list[Element | None] = field(default_factory=list)
-    families: list[tuple[Node, list[Node]]] = field(default_factory=list)  # each parent of several, with its children
+    texts: Sequence[str]
+    paths: Sequence[int]  # the same number for the same tags from the root down
+    anchors: Sequence[Element | None]
+    families: list[tuple[Node, list[Node]]]  # each parent of several, with its children
 
     def size(self, start: int, end: int) -> int:
         """Bytes of UTF-8, by which a Chinese character weighs about what it says."""
@@ -67,39 +66,31 @@ class Outline:
 
 @view
 def outline_of(page: Page) -> Outline:
-    outline = Outline()
-    texts, paths, holders, anchors = outline.texts, outline.paths, outline.holders, outline.anchors
+    pieces: list[tuple[str, int, Element | None]] = []
+    families: list[tuple[Node, list[Node]]] = []
     numbers: dict[tuple[int, object], int] = {}
-    stack: list[tuple[Element, int, int, Element | None, list[Node]]] = []
-    holder, start, path, anchor = page.tree, 0, 0, None
-    children: list[Node] = []
-    walk = etree.iterwalk(page.tree, events=("start", "end"))
-    for event, element in walk:
-        if event == "start":
-            stack.append((holder, start, path, anchor, children))
-            holder, start, children, tag = element, len(texts), [], element.tag
-            if tag in _UNREAD:
-                walk.skip_subtree()
-                continue
-            if tag not in FORMATTING and (anchor is None or tag != "span"):
-                path = numbers.setdefault((path, tag), len(numbers) + 1)
-            if tag == "a":
-                anchor = element
-            text = element.text
-            if not (text and (text := text.strip())) and tag != "img":
-                continue
-        else:
-            own, first = children, start
-            holder, start, path, anchor, children = stack.pop()
-            if len(texts) > first:
-                children.append(node := Node(element, first, len(texts)))
-                if len(own) > 1 or (own and element.tag in _LIST_TAGS):
-                    outline.families.append((node, own))
-            text = element.tail
-            if not (text and (text := text.strip())):
-                continue
-        texts.append(text or "")
-        paths.append(path)
-        holders.append(holder)
-        anchors.append(anchor)
-    return outline
+    add, new_node = pieces.append, tuple.__new__
+
+    def read(parent: Element, start: int, outer_path: int, outer_anchor: Element | None, depth: int) -> None:
+        children: list[Node] = []
+        for element in parent if depth < _MAX_DEPTH else parent.iterdescendants():
+            tag = element.tag
+            if tag not in _UNREAD:
+                first, path, anchor = len(pieces), outer_path, element if tag == "a" else outer_anchor
+                if tag not in FORMATTING and (anchor is None or tag != "span"):
+                    path = numbers.get((path, tag)) or numbers.setdefault((path, tag), len(numbers) + 1)
+                if ((text := element.text) and (text := text.strip())) or tag == "img":
+                    add((text or "", path, anchor))
+                if len(element) and depth < _MAX_DEPTH:
+                    read(element, first, path, anchor, depth + 1)
+                if len(pieces) > first:
+                    children.append(new_node(Node, (element, first, len(pieces))))
+            if (text := element.tail) and (text := text.strip()):
+                add((text, outer_path, outer_anchor))
+        if depth < _MAX_DEPTH and (len(children) > 1 or (children and parent.tag in _LIST_TAGS)):
+            families.append((Node(parent, start, len(pieces)), children))
+
+    read(page.tree, 0, 0, None, 0)
+    del read  # it refers to itself, which would keep the page alive until the next collection
+    texts, paths, anchors = zip(*pieces, strict=True) if pieces else ((), (), ())
+    return Outline(texts, paths, anchors, families)

@@ -5,7 +5,7 @@ when those recur too, and joins the like clusters of like containers when togeth
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -75,11 +75,23 @@ class Region:
         return " > ".join(reversed(steps))
 
 
+def find_regions(page: Page, wanted: Callable[[float], bool] = lambda mass: True) -> Iterator[Region]:
+    """The heaviest regions first, for as long as those of about that `mass` are `wanted`."""
+    outline, (groups, found) = outline_of(page), _candidates(page)
+    for place, (weight, tag, families) in enumerate(groups):
+        if not wanted(weight):
+            return
+        if place not in found:
+            found[place] = list(_regions(outline, tag, families))
+        yield from found[place]
+
+
 @view
-def find_regions(page: Page) -> list[Region]:
+def _candidates(page: Page) -> tuple[list[tuple[float, str, list[Family]]], dict[int, list[Region]]]:
+    """The groups by weight, and the regions of those that were looked into so far."""
     outline = outline_of(page)
-    groups = sorted(_groups(outline), key=lambda group: -_weight(outline, *group))[:_MAX_GROUPS]
-    return [region for tag, families in groups for region in _regions(outline, tag, families)]
+    groups = [(_weight(outline, tag, families), tag, families) for tag, families in _groups(outline)]
+    return sorted(groups, key=lambda group: -group[0])[:_MAX_GROUPS], {}
 
 
 def _groups(outline: Outline) -> Iterator[tuple[str, list[Family]]]:
@@ -89,7 +101,9 @@ def _groups(outline: Outline) -> Iterator[tuple[str, list[Family]]]:
     groups: defaultdict[tuple[int, str], list[Family]] = defaultdict(list)
     for family in outline.families:
         parent, children = family
-        if outline.size(parent.start, parent.end) < 12:
+        if (len(children) == 2 and children[0].element.tag != children[1].element.tag) or outline.size(
+            parent.start, parent.end
+        ) < 12:
             continue
         tags = [str(child.element.tag) for child in children]
         for tag in set(tags):

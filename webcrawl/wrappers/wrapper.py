@@ -9,7 +9,6 @@ from typing import Self
 from webcrawl.page import Page, view
 from webcrawl.parsing import Element
 from webcrawl.tables.grid import lay_out
-from webcrawl.text.visible import text_of
 from webcrawl.urls import link_shape
 from webcrawl.wrappers.cells import Cell, cells_in
 from webcrawl.wrappers.columns import Field, Slots, align, link_among, name_fields, title_among
@@ -23,8 +22,8 @@ from webcrawl.wrappers.roles import is_filler
 
 __all__ = ["Wrapper", "infer_wrapper", "is_list_page"]
 
-_SAMPLE = 200  # rows to learn from
-_CORE = 0.7
+_SAMPLE = 20  # rows to learn from
+_CORE = 0.6
 
 
 def infer_wrapper(page: Page, rows: str | None = None) -> "Wrapper | None":
@@ -68,7 +67,7 @@ class Wrapper:
         self.header = header_of(heads)
         heads = [head for head in heads if not self._is_header(head)]
         every = set(heads)
-        raw = [cells for head in heads[:_SAMPLE] if (cells := self._cells(page, head, every))]
+        raw = [cells for head in heads[:: -(-len(heads) // _SAMPLE) or 1] if (cells := self._cells(page, head, every))]
         if not raw:
             return None
         if self.locator.span:
@@ -110,7 +109,9 @@ class Wrapper:
 
     def to_json(self) -> str:
         fields = [[one.slots, one.name, one.role, one.core] for one in self.fields]
-        return json.dumps(vars(self) | {"locator": asdict(self.locator), "cutting": asdict(self.cutting), "fields": fields})
+        return json.dumps(
+            vars(self) | {"locator": asdict(self.locator), "cutting": asdict(self.cutting), "fields": fields}
+        )
 
     @classmethod
     def from_json(cls, text: str) -> Self:
@@ -147,7 +148,8 @@ class Wrapper:
         return _cells_of(page, head) if len(nodes) == 1 else cells_in(nodes, _lanes(page, head))
 
     def _is_header(self, head: Element) -> bool:
-        if not self.header or text_of(head)[:1] != next(iter(self.header.values()))[:1]:
+        first = next((text for part in head.itertext() if (text := str(part).strip())), "") if self.header else ""
+        if not first or first[0] != next(iter(self.header.values()))[0]:
             return False
         return all(text in self.header.get(lane, "") for lane, text in lane_texts(head).items())
 

@@ -1,0 +1,75 @@
+import pytest
+from openpyxl import Workbook
+
+from webcrawl.errors import InputError
+from webcrawl.fetch import Fetch
+from webcrawl.run.curl import read_curl
+from webcrawl.run.starts import read_urls_file
+
+URLS = ["http://a.example/list?k=1,2", "https://b.example/"]
+
+
+def saved(folder, name, content):
+    (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return folder / name
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.txt", f"\ufeff# land\r\n\r\n {URLS[0]}  # north\r\n{URLS[1]}\r\n# http://off.example/\n"),
+        ("a.txt", f"青禾区 {URLS[0]}\n临川县 {URLS[1]}".encode("utf-16")),
+        ("a.csv", f'监测站点\n名称,网址\n青禾区,"{URLS[0]}"\n,\n临川县,{URLS[1]}\n'.encode("gbk")),
+        ("a.csv", f"name;URL;home\nNorth;{URLS[0]};http://h.example/\nSouth;{URLS[1]};http://i.example/\n"),
+        ("a.csv", "\n".join(URLS)),
+    ],
+)
+def test_start_urls_as_people_save_them(name, content, tmp_path):
+    assert read_urls_file(saved(tmp_path, name, content)) == URLS
+
+
+def test_start_urls_in_a_workbook(tmp_path):
+    book = Workbook()
+    for row in (["Sites"], [], ["name", "url"], ["North", URLS[0]], [7, URLS[1]]):
+        book.active.append(row)
+    book.save(tmp_path / "a.xlsx")
+    assert read_urls_file(tmp_path / "a.xlsx") == URLS
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "is empty"),
+        ("name\nNorth", "has no URL"),
+        (f"{URLS[1]}\nwww.c.example/list", "line 2"),
+        (b"\xd0\xcf\x11\xe0", "old .xls"),
+    ],
+)
+def test_a_file_of_start_urls_that_cannot_be_used(content, message, tmp_path):
+    with pytest.raises(InputError, match=message):
+        read_urls_file(saved(tmp_path, "a.txt", content))
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        """curl 'http://a.example/api' \\\r\n -H 'content-type: text/json' -H 'sec-ch-ua: "x"' \\\n -b 'a=1' --data-raw $'{"q":"\\u5730\\'s"}' ;""",
+        """# list\ncurl ^"http://a.example/api^" ^\n -H ^"Content-Type: text/json^" -H ^"Cookie: a=1^" ^\n --data-raw ^"^{^\\^"q^\\^":^\\^"地's^\\^"^}^\"""",
+    ],
+)
+def test_a_request_copied_for_bash_or_cmd(command, tmp_path):
+    expected = Fetch("http://a.example/api", "POST", """{"q":"地's"}""", {"Content-Type": "text/json", "Cookie": "a=1"})
+    assert read_curl(saved(tmp_path, "c.txt", command)).request == expected
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("fetch('x')", "no curl commands"),
+        ("curl http://a.example/ -d @secrets", "names a file"),
+        ("curl 'http://a", "quotation"),
+    ],
+)
+def test_a_request_that_cannot_be_used(command, message, tmp_path):
+    with pytest.raises(InputError, match=message):
+        read_curl(saved(tmp_path, "c.txt", command))
