@@ -16,7 +16,8 @@ _FILLS = (
     f"INSERT INTO rows SELECT 1, {_KEY}, {_KEY}, {_KEY}, {_KEY}, '/old/' || i, (SELECT fields FROM rows), 1 FROM n",
     f"INSERT INTO delivered SELECT {_KEY}, 1, {_KEY} FROM n, (SELECT 'record' UNION SELECT 'page')",
     "INSERT INTO tasks (site, key, host, kind, method, url, body, headers, memo, priority, fleeting, status)"
-    f" SELECT 1, {_KEY}, (SELECT host FROM tasks), 'detail', 'GET', '/old/' || i, '', '{{}}', '{{}}', 1, 0, 'done' FROM n",
+    f" SELECT 1, {_KEY}, (SELECT host FROM tasks), 'detail', 'GET', '/old/' || i,"
+    " '', '{}', '{}', 1, 0, 'done' FROM n",
 )
 
 

@@ -12,7 +12,7 @@ from demo.sites.plain import Faulty, PlainSite
 
 
 def numbers(outcome):
-    return [int(record["link"].rpartition("/")[2].removesuffix(".html")) for record in outcome.of("record")]
+    return [int(record["link"].rpartition("/")[2].partition(".")[0]) for record in outcome.of("record")]
 
 
 def publish(site, count):
@@ -163,9 +163,10 @@ def test_a_stand_in_raises_an_alarm_and_teaches_nothing(content, status, nights)
         f'<li><a href="/news/{n}">本局召开第{n}次工作会议并部署任务</a> 2026-06-0{n}</li>' for n in range(1, 7)
     )
     site.fault = lambda request: Reply(framed("公告", f'{content}<div class="sidebar"><ul>{sidebar}</ul></div>'))
-    assert [item.get("status") for item in night(1).items] == [status]
+    outcome = night(1, types="record")
+    assert (outcome.site["status"], outcome.of("record")) == (status, [])
     site.fault = lambda request: None
-    assert [item.get("status") for item in night(2).items] == ["nothing_new"]
+    assert [item.get("status") for item in night(2, types="record").items] == ["nothing_new"]
 
 
 def test_a_column_gone_empty_is_an_alarm_and_no_correction(nights):

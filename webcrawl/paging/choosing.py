@@ -36,7 +36,7 @@ WEIGHTS = {
     "same_list": 0.7,  # its address differs from ours only in numbers or parameters
     "unnumbered": -1.5,  # nothing in its address could count pages
     "other_name": -1.2,  # its address names something else
-    "names_number": 0.7,  # a number's address ends in that number
+    "names_number": 0.8,  # a number's address ends in that number
     "step_back": -4.0,
     "leaps": -1.5,
     "past_last": -2.5,  # the run of numbers beside it ends at the present page

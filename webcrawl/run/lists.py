@@ -141,9 +141,7 @@ class ListReader:
         """A sidebar may have known rows or the same kinds of column, so in doubt it takes both."""
         kinds = {column.role for column in old} & {Role.TITLE, Role.DATE, Role.PRICE}
         same_kinds = kinds <= {column.role for column in new.columns}
-        if doubted or (
-            json_of(page) is None and gate_in_place_of_list(page) in (Gate.MAINTENANCE, Gate.CAPTCHA, Gate.NOTHING)
-        ):
+        if doubted or (json_of(page) is None and gate_in_place_of_list(page) not in (None, Gate.SHELL)):
             return has_known_rows and same_kinds and not _is_aside(page)
         by_kinds = same_kinds and not _is_aside(page)
         return by_kinds or (has_known_rows and (same_kinds or not _is_aside(page))) or bool(self._arguments.rows)

@@ -62,7 +62,8 @@ _HAN = re.compile(r"([一二][〇○零oο0{0}]{3})年([{0}元]{1,2})月([{0}廿
 # Only as a whole text: 20260303, [03-03], and a calendar leaf's two parts.
 _BARE = re.compile(
     r"[\[(【（]?(?:(?P<y1>20\d\d)(?P<m1>\d\d)(?P<d1>\d\d)|(?P<m2>\d\d)[-/](?P<d2>\d\d)(?: (?P<y2>20\d\d))?"
-    r"|(?P<d3>\d\d?) (?P<y3>20\d\d)[-/.年](?P<m3>\d\d?)月?|(?P<y4>20\d\d)[-/. ](?P<m4>\d\d?)[-/. ](?P<d4>\d\d?))[\])】）]?"
+    r"|(?P<d3>\d\d?) (?P<y3>20\d\d)[-/.年](?P<m3>\d\d?)月?"
+    r"|(?P<y4>20\d\d)[-/. ](?P<m4>\d\d?)[-/. ](?P<d4>\d\d?))[\])】）]?"
 )
 _AMOUNT = rf"(\d{{1,4}}|{_any(_AMOUNTS)}) ?({_any(_UNITS)})\.?"
 _AGO_BEFORE, _AGO_AFTER = _any(words("dates", "ago_before")), _any(words("dates", "ago_after"))

@@ -11,7 +11,7 @@ from webcrawl.parsing import Element
 from webcrawl.text.date_forms import written_dates
 from webcrawl.text.visible import is_hidden
 from webcrawl.words import pattern
-from webcrawl.wrappers.markup import HEADINGS, href_of, is_named
+from webcrawl.wrappers.markup import HEADINGS, href_of, is_named, landmark_of
 from webcrawl.wrappers.outline import Node, Outline
 from webcrawl.wrappers.regions import Region, find_regions
 from webcrawl.wrappers.roles import is_price
@@ -35,6 +35,7 @@ WEIGHTS = {
     "in_aside": -1.3,
     "hidden": -1.0,
 }
+_PLAINLY_ASIDE = re.compile(r"[.#](?:side(?:bar)?|aside|footer|related)$")
 _DIGIT = re.compile(r"\d")
 _MOST = exp(4.0)  # that features make of a mass, in all but the rarest list
 _SAMPLE = 8
@@ -97,7 +98,7 @@ def rank_regions(page: Page) -> list[Candidate]:
     candidates: list[Candidate] = []
     places: dict[Element, dict[str, float]] = {}
     best = 0.0
-    for region in find_regions(page, lambda mass: mass * _MOST > best):
+    for region in find_regions(page, lambda mass: mass * _MOST > best):  # noqa: B023  # it is to see `best` grow
         if region.mass * _MOST < best:
             continue
         container = region.containers[0]
@@ -173,7 +174,13 @@ def _place_features(outline: Outline, container: Element) -> dict[str, float]:
     for distance, node in enumerate(_ancestors(container)):
         share = 0.4 if features["in_main"] and distance > 3 else 1.0
         navigation, aside = (is_named(node, "columns", kind) for kind in ("navigation", "aside"))
-        if (navigation or aside) and distance and outline.share_of(node) > 0.5:  # a frame, named for what it also holds
+        # A frame around the whole page may be named for something else that it holds.
+        if (
+            (navigation or aside)
+            and distance
+            and not _PLAINLY_ASIDE.search(landmark_of(node))
+            and outline.share_of(node) > 0.5
+        ):
             navigation = aside = False
         if node.tag in ("nav", "footer") or navigation:
             features["in_navigation"] = max(features["in_navigation"], share)

@@ -91,6 +91,5 @@ def outline_of(page: Page) -> Outline:
             families.append((Node(parent, start, len(pieces)), children))
 
     read(page.tree, 0, 0, None, 0)
-    del read  # it refers to itself, which would keep the page alive until the next collection
     texts, paths, anchors = zip(*pieces, strict=True) if pieces else ((), (), ())
     return Outline(texts, paths, anchors, families)
