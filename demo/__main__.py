@@ -5,7 +5,7 @@ import sys
 from contextlib import ExitStack
 from pathlib import Path
 
-from demo.commands import WEBCRAWL, Outcome, crawl_command, run
+from demo.commands import WEBCRAWL, Outcome, crawl_command, read_feed, run
 from demo.server import Reply, serve
 from demo.sites.apis import APIS
 from demo.sites.notices import make_notices
@@ -18,7 +18,7 @@ OUTPUT = Path("demo-output")
 def main() -> None:
     shutil.rmtree(OUTPUT, ignore_errors=True)
     OUTPUT.mkdir()
-    for scene in (lists, json_list, nights, saved_pages):
+    for scene in (lists, json_list, nights, saved_pages, tables):
         print(f"\n== {scene.__doc__}")
         scene()
     print(f"\nThe feeds are in {OUTPUT}/: {', '.join(sorted(path.name for path in OUTPUT.glob('*.jsonl')))}")
@@ -63,6 +63,13 @@ def nights() -> None:
 def saved_pages() -> None:
     """The same stages on the archive of the first crawl, with no server running"""
     _run([*WEBCRAWL, "extract", str(OUTPUT / "pages.warc.gz"), "--types", "record"], "extracted")
+
+
+def tables() -> None:
+    """The label-and-value table of a notice, and a keyword query on the archive"""
+    print(f"  {next(item for item in read_feed(OUTPUT / 'lists.jsonl') if item['type'] == 'table')['records']}")
+    query = ["tables", str(OUTPUT / "pages.warc.gz"), "--find", "td2026-0047", "--take", "row"]
+    print(f"  {_run([*WEBCRAWL, *query], 'tables').items[0]['rows']}")
 
 
 def _run(command: list[str], feed: str, expected_exit: int = 0) -> Outcome:

@@ -35,4 +35,6 @@ class PageStage(Stage):
         if item.text and is_scrambled(item.text):
             visit.site.alarm(Status.INCOMPLETE, f"{SCRAMBLED}: {page.url}")
         links = [without_tokens(link) for link in (item.next or "", *item.attachments)]
-        yield Found(item, fingerprint("\n".join([item.title or "", digest(links), item.text or ""]), page.fetched))
+        yield Found(
+            item, lambda: fingerprint("\n".join([item.title or "", digest(links), item.text or ""]), page.fetched)
+        )

@@ -6,8 +6,6 @@ from enum import StrEnum
 from hashlib import blake2b
 from typing import Any
 
-__all__ = ["ITEM_TYPES", "Item", "PageItem", "Record", "SiteItem", "Status", "digest", "from_line", "to_line"]
-
 
 class Status(StrEnum):
     """How a site fared, from the worst to the best."""
@@ -52,6 +50,20 @@ class Record(Item):
 
 
 @dataclass(kw_only=True)
+class TableItem(Item):
+    type: str = "table"
+    index: int
+    caption: str | None
+    header: list[str]
+    rows: list[list[str]]
+    records: list[dict[str, str]]
+    links: list[list[str | None]]
+    sections: list[str | None]
+    notes: list[str]
+    record: str | None = None
+
+
+@dataclass(kw_only=True)
 class SiteItem(Item):
     type: str = "site"
     status: str
@@ -62,7 +74,7 @@ class SiteItem(Item):
     skipped: list[dict[str, str]] = field(default_factory=list)
 
 
-ITEM_TYPES: dict[str, type[Item]] = {kind.type: kind for kind in (PageItem, Record, SiteItem)}
+ITEM_TYPES: dict[str, type[Item]] = {kind.type: kind for kind in (PageItem, Record, TableItem, SiteItem)}
 
 _encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
 # JSON allows these raw, but many line readers break at them.

@@ -51,7 +51,7 @@ def test_scrapy_crawl_appends_or_overwrites(served, tmp_path):
     for flag in ("-o", "-o", "-O"):
         subprocess.run([*command, flag, feed], cwd=ROOT, env=environment(), check=True)
         counts.append(len(read_feed(feed)))
-    assert counts == [8, 16, 8]
+    assert counts == [11, 22, 11]
     assert "挂牌出让公告" in feed.read_text(encoding="utf-8")
 
 

@@ -38,7 +38,7 @@ def test_a_second_run_leaves_at_once(served, tmp_path):
         arrived.wait(60)
         second = run([*command, "-O", str(feed)])
         go_on.set()
-    assert (first.returncode, second.exit, len(read_feed(feed))) == (0, 4, 47 * 2 + 5 + 1)
+    assert (first.returncode, second.exit, len(read_feed(feed))) == (0, 4, 47 * 3 + 5 + 1)
     assert "another run is using the state" in second.stderr
 
 
@@ -50,7 +50,7 @@ def test_overwriting_delivered_items_is_refused_but_dated_feeds_work(served, tmp
     refused = run([*command, "-O", str(feed)])
     assert (refused.exit, feed.read_bytes(), "use -o, or a dated name" in refused.stderr) == (2, before, True)
     assert run([*command, "-O", f"{tmp_path}/night-%(time)s.jsonl"]).exit == 0
-    assert [item["type"] for item in read_feed(next(tmp_path.glob("night-*")))] == ["record", "page", "site"]
+    assert [item["type"] for item in read_feed(next(tmp_path.glob("night-*")))] == ["record", "page", "table", "site"]
 
 
 def test_a_state_from_a_newer_release_is_left_untouched(served, tmp_path):

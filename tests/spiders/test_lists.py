@@ -62,9 +62,17 @@ def test_the_items_of_a_small_crawl(served):
     }  # fmt: skip
     assert (detail["kind"], detail["record"], detail["attachments"]) == ("detail", record["id"], [f"{url}/files/3.pdf"])
     assert f"宗地编号： {notice.code}" in detail["text"]
+    assert (outcome.of("table")[0]["record"], outcome.of("table")[0]["records"][0]["宗地编号"]) == (
+        record["id"],
+        notice.code,
+    )
     assert "办事指南" not in detail["text"]
-    assert (outcome.site["pages"], outcome.site["new"], outcome.site["written"]) == (4, 7, {"page": 4, "record": 3})
-    assert outcome.stderr == "webcrawl: pages: 4; items: 4 page, 3 record; sites: 1 ok\n"
+    assert (outcome.site["pages"], outcome.site["new"], outcome.site["written"]) == (
+        4,
+        10,
+        {"page": 4, "record": 3, "table": 3},
+    )
+    assert outcome.stderr == "webcrawl: pages: 4; items: 4 page, 3 record, 3 table; sites: 1 ok\n"
 
 
 def test_ids_are_the_same_in_every_run_though_rows_move(served):

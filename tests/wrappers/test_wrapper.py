@@ -125,6 +125,9 @@ def test_a_stored_wrapper_reads_a_page_of_one_row_and_knows_a_stranger():
     wrapper = Wrapper.from_json(infer_wrapper(page(f'<ul class="all">{"".join(rows(ITEM))}</ul>')).to_json())
     assert read(f'<ul class="all">{rows(ITEM)[0]}</ul>', wrapper) == EXPECTED[:1]
     assert read('<ul class="all"></ul>', wrapper) == []
+    assert (
+        wrapper.apply(page('<ul class="all"><li><b>Ann</b><p><a href="/n/9">Her latest plot</a></p></li></ul>')) is None
+    )
     assert wrapper.apply(page("<p>Closed for the holidays.</p>")) is None
 
 

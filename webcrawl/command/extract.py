@@ -85,7 +85,15 @@ class Extraction:
         # Saved files have no host, so those of one folder stand for one site.
         place = f"http://{host}/" if (host := host_of(page.url)) else page.url.rpartition("/")[0]
         site = self.run.site(Fetch(saved.site or place))
-        visit = Visit(page, site, self._kind or saved.kind or Kind.DETAIL, saved.parent, saved.walk, key=saved.key)
+        visit = Visit(
+            page,
+            site,
+            self._kind or saved.kind or Kind.DETAIL,
+            saved.parent,
+            saved.walk,
+            saved.key,
+            saved.kind is not None,
+        )
         if not (self._kind or saved.kind) and self.run.lists.is_list(visit):
             visit.kind = Kind.LIST
         self.run.process(visit)

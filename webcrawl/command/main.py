@@ -51,6 +51,12 @@ def _parser() -> argparse.ArgumentParser:
     extract.add_argument("--next", metavar="SELECTOR", help="CSS or XPath for the link to the next page")
     _add_output(extract)
 
+    tables = commands.add_parser("tables", help="show or save the data tables of pages")
+    _add_inputs(tables)
+    tables.add_argument("--find", metavar="KEYWORD", help="only where this stands, in any case or width")
+    tables.add_argument("--take", choices=["row", "column", "table"], help="what to take around it (default: row)")
+    _add_output(tables)
+
     state = commands.add_parser("state", help="show what a state folder knows, or make it forget a site")
     state.add_argument("folder", type=Path, metavar="FOLDER")
     state.add_argument("--forget", metavar="URL", help="a start URL: the next run delivers all of it again")

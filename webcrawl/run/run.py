@@ -108,10 +108,10 @@ class Run:
 
     def emit(self, site: Site, found: Found) -> None:
         """Send an item on to the feeds if it is wanted, and new or changed."""
-        item = found.item
+        item, mark = found
         if item.type not in self.arguments.types:
             return
-        if self._repeats or self.outbox.is_news(site.id, item.id, found.fingerprint):
+        if self._repeats or self.outbox.is_news(site.id, item.id, mark() if callable(mark) else mark):
             self.outbox.put(item)
             self.stats[f"items/{item.type}"] += 1
             site.written[item.type] += 1

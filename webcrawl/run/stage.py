@@ -1,7 +1,7 @@
 """The base of the item pipelines that turn a page into items."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 from webcrawl.items import Item
@@ -16,7 +16,7 @@ class Found(NamedTuple):
     """An item with its fingerprint, which stays the same for as long as the item has not really changed."""
 
     item: Item
-    fingerprint: str
+    fingerprint: str | Callable[[], str]  # a function, if it is costly; `extract` does not ask
 
 
 class Stage(ABC):

@@ -7,13 +7,14 @@ from webcrawl.errors import PageError
 from webcrawl.parsing import Element
 from webcrawl.text.visible import is_hidden
 
-__all__ = ["MAX_CELLS", "Grid", "cells_of", "lay_out", "span_of"]
+__all__ = ["MAX_CELLS", "Grid", "cells_of", "check_size", "lay_out", "span_of"]
 
 MAX_CELLS = 2_000_000  # of one table, with its spans laid out
 
 Grid = list[list[Element | None]]
 
 _MAX_SPANS = {"colspan": 1000, "rowspan": 65534}
+_SHAPING = frozenset({"colspan", "rowspan", "style", "hidden"})
 _LEADING_NUMBER = re.compile(r"\s*\+?0*([0-9]{1,9})")
 
 
@@ -42,29 +43,29 @@ def lay_out(rows: Iterable[Element]) -> Grid:
     hanging: dict[int, tuple[Element, int]] = {}  # by column: a cell from above, and the last row that it reaches
     width = 0
     for number, row in enumerate(rows):
-        hanging = {column: span for column, span in hanging.items() if span[1] >= number}
+        hanging = hanging and {column: span for column, span in hanging.items() if span[1] >= number}
         line: list[Element | None] = []
         for cell in cells_of(row):
             while len(line) in hanging:
                 line.append(hanging[len(line)][0])
-            if not cell.keys():
+            if _SHAPING.isdisjoint(cell.keys()):
                 line.append(cell)
             elif not is_hidden(cell):
                 across, down = span_of(cell, "colspan"), span_of(cell, "rowspan")
                 if down > 1:
                     hanging.update(dict.fromkeys(range(len(line), len(line) + across), (cell, number + down - 1)))
                 line += [cell] * across
-                _check_size(len(line), number + 1)
+                check_size(len(line), number + 1)
         line += (
             hanging[column][0] if column in hanging else None
             for column in range(len(line), max(hanging, default=-1) + 1)
         )
         width = max(width, len(line))
-        _check_size(width, number + 1)
+        check_size(width, number + 1)
         grid.append(line)
     return grid
 
 
-def _check_size(width: int, height: int) -> None:
+def check_size(width: int, height: int) -> None:
     if width * height > MAX_CELLS:
         raise PageError(f"a table has more than the limit of {MAX_CELLS:,} cells once its spans are laid out")

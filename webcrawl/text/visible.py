@@ -2,8 +2,7 @@
 
 import re
 import unicodedata
-
-from lxml import etree
+from collections.abc import Callable
 
 from webcrawl.parsing import Element
 
@@ -16,6 +15,7 @@ BLOCKS = frozenset(
 )
 UNSHOWN = frozenset({"head", "iframe", "noscript", "script", "style", "svg", "template", "title"})
 
+_MAX_DEPTH = 400  # below it, Python would run out of stack, so text is read with less care for its order
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 
 
@@ -35,20 +35,27 @@ def is_hidden(element: Element) -> bool:
     return bool(style and _HIDING_STYLE.search(style)) or element.get("hidden") is not None
 
 
-def text_of(element: Element) -> str:
+def text_of(element: Element, leave_out: Callable[[Element], bool] | None = None) -> str:
     """The element's text on one line, with a space for each break or block, and without hidden descendants."""
     if not len(element):
         return squeeze(element.text or "")
-    parts = []
-    walk = etree.iterwalk(element, events=("start", "end"))
-    for event, node in walk:
-        if node.tag in BLOCKS:
-            parts.append(" ")
-        if event == "end":
-            if node is not element:
-                parts.append(node.tail or "")
-        elif node is not element and (node.tag in UNSHOWN or is_hidden(node)):
-            walk.skip_subtree()
-        else:
-            parts.append(node.text or "")
+    parts = [element.text or ""]
+    _gather(element, parts, leave_out, _MAX_DEPTH)
     return squeeze("".join(parts))
+
+
+def _gather(parent: Element, parts: list[str], leave_out: Callable[[Element], bool] | None, room: int) -> None:
+    for node in parent if room else parent.iterdescendants():
+        tag, keys = node.tag, node.keys()
+        gap = " " if tag in BLOCKS else ""
+        if (
+            tag in UNSHOWN
+            or (("style" in keys or "hidden" in keys) and is_hidden(node))
+            or (leave_out and leave_out(node))
+        ):
+            parts.append(node.tail or "")
+            continue
+        parts += (gap, node.text or "")
+        if room and len(node):
+            _gather(node, parts, leave_out, room - 1)
+        parts += (gap, node.tail or "")

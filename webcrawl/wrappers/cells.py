@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from webcrawl.parsing import Element
 from webcrawl.text.dates import find_dates, is_date
+from webcrawl.text.labels import label_in, labelled_parts
 from webcrawl.text.visible import BLOCKS, UNSHOWN, is_hidden, squeeze, text_of
 from webcrawl.wrappers.listing import Role
 from webcrawl.wrappers.markup import FORMATTING, LINKING, href_of, step, step_of
@@ -20,11 +21,6 @@ _HIDING = frozenset({"style", "hidden"})
 _HEADING = re.compile(r"(?:^|[/+])h[1-6]")
 _SEPARATORS = " |·•/,;，；、>»›–—-\u200b\ufeff"
 _CUT = re.compile(r"\s*(?:\.{2,}|…+|。{3})$")
-_LABEL = (
-    r"(?:[\u4e00-\u9fff]{2,10}|[^\W\d_][^\W\d_.]{1,15}\.?(?: [^\W\d_]{1,12}\.?){0,2})(?: ?[(（][^()（）]{1,12}[)）])?"
-)
-_LABELLED = re.compile(rf"(?:^|(?<=[\s|;；,，]))({_LABEL}) ?(?:：|:(?!//))\s*")
-_ONLY_LABEL = re.compile(rf"({_LABEL}) ?[:：]")
 _ALNUM = re.compile(r"[^\W_]|[$€£¥]")
 _DIGIT = re.compile(r"\d")
 
@@ -68,15 +64,9 @@ def cells_in(nodes: Sequence[Element], lanes: Sequence[Element | None] | None = 
 
 def split_labels(cell: Cell) -> list[Cell]:
     """A cell such as "Area: 12 ha  Use: homes" as a labelled cell for each pair, or else as it is."""
-    text = cell.text
-    found = list(_LABELLED.finditer(text)) if len(text) < 200 and (":" in text or "：" in text) else []
-    if not found or cell.label:
+    parts = labelled_parts(cell.text) if len(cell.text) < 200 and not cell.label else []
+    if len(parts) < 2:
         return [cell]
-    ends = [*(match.start() for match in found[1:]), len(text)]
-    parts = [
-        (None, text[: found[0].start()]),
-        *((m[1], text[m.end() : end]) for m, end in zip(found, ends, strict=True)),
-    ]
     return [replace(cell, text=value, label=label) for label, part in parts if (value := part.strip(_SEPARATORS))]
 
 
@@ -224,8 +214,8 @@ def _with_labels(cells: list[Cell]) -> list[Cell]:
         names = len(cell.text) < 13 and cell.text.isalpha() and named_role(cell.text) in (Role.COUNTER, Role.DATE)
         if names and (value := _value_named_by(cell, cells[max(place - 1, 0) : place + 2])) is not None:
             value.label = cell.text
-        elif cell.text.endswith((":", "：")) and (match := _ONLY_LABEL.fullmatch(cell.text)):
-            label = match[1]
+        elif named := label_in(cell.text):
+            label = named
         else:
             if label and cell.text:
                 cell.label, label = label, None

@@ -8,8 +8,9 @@ from functools import lru_cache
 from math import log
 
 from webcrawl.text.dates import is_date
+from webcrawl.text.names import free_name
 from webcrawl.wrappers.cells import Cell
-from webcrawl.wrappers.listing import Role, free_name
+from webcrawl.wrappers.listing import Role
 from webcrawl.wrappers.roles import is_filler, is_price, named_role, role_of
 
 Slots = dict[str, Cell]  # a row's cells, each under a key that its like has in other rows

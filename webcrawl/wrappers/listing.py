@@ -3,11 +3,11 @@
 from collections import Counter
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import count
 
+from webcrawl.text.names import free_name
 from webcrawl.text.steady import same_text
 
-__all__ = ["Column", "Listing", "Role", "Row", "carried_names", "free_name"]
+__all__ = ["Column", "Listing", "Role", "Row", "carried_names"]
 
 
 class Role(StrEnum):
@@ -70,8 +70,3 @@ def carried_names(
         if column.name not in names:
             names[column.name] = free_name(column.name, {*names.values()})
     return names
-
-
-def free_name(stem: str, taken: set[str]) -> str:
-    """`stem`, with a number after it if that is needed to make it new."""
-    return next(name for n in count(1) if (name := stem if n == 1 else f"{stem} {n}") not in taken)

@@ -94,6 +94,8 @@ class Wrapper:
         if rows and self.header and not self._has_same_header(rows):
             return None
         slots = [row for _, row in rows]
+        if not self._has_same_core(slots):
+            return None
         added = align(slots, self.fields)
         name_fields(added, {one.name for one in self.fields}, None, self.header)
         self.fields += added
@@ -157,6 +159,15 @@ class Wrapper:
         """False if the columns have moved under the same markup."""
         now = header_of([head for head, _ in rows[:1] + rows[-1:]][-len(rows) :])
         return not any(name in self.header.values() and self.header.get(lane) != name for lane, name in now.items())
+
+    def _has_same_core(self, rows: list[Slots]) -> bool:
+        """False if most rows have their link somewhere else: they are another list's, in the same kind of box."""
+        link = next((one for one in self.fields if self.link in one.slots and one.core), None)
+        return (
+            bool(self.locator.selector)
+            or link is None
+            or 3 * sum(not row.keys().isdisjoint(link.slots) for row in rows) >= len(rows)
+        )
 
     def _rows(self, page: Page, elements: list[Element]) -> list[tuple[Element, Slots]]:
         if self.locator.span:

@@ -1,0 +1,117 @@
+"""`webcrawl tables`: the data tables of pages, or the part of them in which a keyword stands."""
+
+import argparse
+import csv
+import io
+import sys
+import unicodedata
+from collections.abc import Iterator
+from contextlib import closing
+from typing import Any
+
+from webcrawl.command.inputs import Inputs
+from webcrawl.command.output import plan_output
+from webcrawl.errors import Exit, InputError, PageError
+from webcrawl.items import TableItem, digest, to_line
+from webcrawl.page import Page
+from webcrawl.run.appending import AppendFile
+from webcrawl.run.feeds import LineFeed, as_text
+from webcrawl.run.saved import Unreadable
+from webcrawl.tables import Table, find_tables, query_tables
+
+_MAX_WIDTH = 40  # of a column on a terminal
+
+
+def run(options: argparse.Namespace) -> Exit:
+    if (options.take and options.find is None) or (options.find is not None and not options.find.strip()):
+        raise InputError("say which keyword to look for, as in --find 面积 --take column")
+    inputs = Inputs(options.inputs, options.url)
+    plan = plan_output(options, inputs.files)
+    failures: list[str] = []
+    found = 0
+    with closing(
+        AppendFile(plan.path, overwrite=plan.overwrite)
+        if plan.format == "csv"
+        else LineFeed(plan.path, overwrite=plan.overwrite).file
+    ) as file:
+        for found, (page, table) in enumerate(_tables(inputs, options, failures), 1):  # noqa: B007
+            if plan.format == "csv":  # Excel needs the mark to read UTF-8
+                file.write((("\r\n" if file.size else "\ufeff") + _as_csv(table)).encode("utf-8", "replace"))
+            elif plan.uri == "-" and sys.stdout.isatty():
+                print(_drawn(page, table))
+            else:
+                file.write(_as_line(page, table))
+    for failure in failures:
+        print(f"webcrawl: not read: {failure}", file=sys.stderr)
+    if not found:
+        print(
+            f"webcrawl: no table has '{options.find}'" if options.find else "webcrawl: no data table", file=sys.stderr
+        )
+    return Exit.ATTENTION if failures else Exit.OK
+
+
+def _tables(inputs: Inputs, options: argparse.Namespace, failures: list[str]) -> Iterator[tuple[Page, Table]]:
+    for saved in inputs:
+        if isinstance(saved, Unreadable):
+            failures.append(f"{saved.what}: {saved.reason}")
+            continue
+        page, errors = saved.page, list[PageError]()
+        try:
+            tables = (
+                query_tables(page, options.find, options.take or "row", errors.append)
+                if options.find
+                else find_tables(page, errors.append)
+            )
+            yield from ((page, table) for table in tables)
+        except PageError as error:
+            errors.append(error)
+        failures += (f"{page.url}: {error}" for error in errors)
+
+
+def _as_line(page: Page, table: Table) -> bytes:
+    fields: dict[str, Any] = table.fields()
+    name, fetched = digest(page.url, table.header, table.rows), page.fetched.isoformat(timespec="seconds")
+    return to_line(vars(TableItem(id=name, url=page.url, fetched=fetched, **fields)))
+
+
+def _lines(table: Table) -> list[list[str]]:
+    """The header and the rows; the sections, if any, are a first column."""
+    lines = [table.header, *table.rows]
+    if any(table.sections):
+        lines = [line and [name or "", *line] for line, name in zip(lines, ["section", *table.sections], strict=True)]
+    return [line for line in lines if line]
+
+
+def _as_csv(table: Table) -> str:
+    text = io.StringIO()
+    csv.writer(text).writerows(map(as_text, line) for line in _lines(table))
+    return text.getvalue()
+
+
+def _drawn(page: Page, table: Table) -> str:
+    lines = [[_wrapped(text) for text in line] for line in _lines(table)]
+    widths = [max(_width(part) for cell in column for part in cell) for column in zip(*lines, strict=True)]
+    drawn = ["".join(_wrapped(f"{page.url}, table {table.index}: {table.caption or ''}".rstrip(": ")))]
+    for number, line in enumerate(lines):
+        for level in range(max(map(len, line))):
+            parts = ("".join(cell[level : level + 1]) for cell in line)
+            drawn.append(
+                " │ ".join(part + " " * (w - _width(part)) for part, w in zip(parts, widths, strict=True)).rstrip()
+            )
+        if table.header and not number:
+            drawn.append("─┼─".join("─" * width for width in widths))
+    return "\n".join([*drawn, *("".join(_wrapped(note)) for note in table.notes), ""])
+
+
+def _wrapped(text: str) -> list[str]:
+    """In lines that fit a column, and without the control characters that a terminal would obey."""
+    parts = [""]
+    for sign in filter(str.isprintable, text):
+        if _width(parts[-1] + sign) > _MAX_WIDTH:
+            parts.append("")
+        parts[-1] += sign
+    return parts
+
+
+def _width(text: str) -> int:
+    return sum(2 if unicodedata.east_asian_width(sign) in "WF" else not unicodedata.combining(sign) for sign in text)
