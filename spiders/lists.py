@@ -106,8 +106,8 @@ class ListsSpider(FrontierSpider):
         gate = None if json_of(visit.page) is not None else gate_in_place_of_list(visit.page)
         check_gate(gate)
         if walk.pages and (found.listing or gate is Gate.NOTHING or walk.seems_over):
-            walk.end()
-        elif walk.pages:
+            return walk.look_past(found, visit.page.url)
+        if walk.pages:
             site.alarm(Status.INCOMPLETE, f"page {walk.pages + 1} of the list shows no rows: {visit.page.url}")
         else:
             status = Status.NEEDS_BROWSER if gate is Gate.SHELL else Status.EMPTY

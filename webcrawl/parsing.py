@@ -1,6 +1,7 @@
 """Parsing HTML whole, including what libxml2 would drop in silence."""
 
 import re
+from itertools import takewhile
 from typing import TypeAlias
 
 from lxml import etree
@@ -10,6 +11,8 @@ from webcrawl.errors import PageError
 __all__ = ["Element", "parse_html"]
 
 Element: TypeAlias = etree._Element
+
+_LISTS = ("ul", "ol", "menu")
 
 MAX_DEPTH = 2048  # libxml2's own limit
 
@@ -26,7 +29,20 @@ def parse_html(text: str) -> Element:
         root = _parse(_FORMATTING.sub(b"", markup))  # formatting that is never closed is what nests so deep
     if root is None:
         raise PageError(f"its elements nest deeper than the limit of {MAX_DEPTH:,}")
+    _close_items(root)
     return root
+
+
+def _close_items(root: Element) -> None:
+    """To a browser an `li` ends the one before it, even past an open `span`; to libxml2 it does not."""
+    for item in reversed(
+        [item for item in root.iter("li") if (parent := item.getparent()) is not None and parent.tag not in _LISTS]
+    ):
+        outer = next(item.iterancestors("li", "table", *_LISTS), None)
+        if outer is not None and outer.tag == "li":
+            later = list(takewhile(lambda node: node.tag == "li", item.itersiblings()))
+            for node in reversed([item, *later]):
+                outer.addnext(node)
 
 
 def _parse(markup: bytes) -> Element | None:

@@ -28,6 +28,7 @@ def test_records_keep_their_text_and_nested_keys():
         (("?page=0&size=2", ""), {"totalPages": 2}, ("?page=1&size=2", "")),
         (("?page=2&size=2", ""), {"totalPages": 2}, None),
         (("?start=0&q=%B5%D8", ""), {"total": 5}, ("?start=2&q=%B5%D8", "")),
+        (("?startrecord=1&endrecord=2", ""), {}, ("?startrecord=3&endrecord=4", "")),
         (("", "pageNo=1&kind=a"), {}, ("", "pageNo=2&kind=a")),
         (("", '{"page":{"current":"1","size":2},"x":1.0}'), {}, ("", '{"page":{"current":"2","size":2},"x":1.0}')),
         (("?page=1", ""), {"hasMore": False}, None),
@@ -51,13 +52,15 @@ def test_the_next_request(sent, extra, expected):
         ({"success": False, "data": []}, True),
         ({"error": {"message": "quota"}}, True),
         ({"status": "error"}, True),
+        ({"code": 1, "data": []}, True),
+        ({"msg": "系统繁忙", "data": None}, True),
         ({"code": 0, "data": []}, False),
         ({"code": 404, "msg": "暂无数据"}, False),
         ({"code": 20000, "data": ROWS}, False),
     ],
 )
 def test_an_error_inside_a_reply(reply, failed):
-    assert bool(reply_error(Page(json.dumps(reply)))) == failed
+    assert bool(reply_error(Page(json.dumps(reply), request=Fetch(API, memo={"outcome": {"code": "0"}})))) == failed
 
 
 def test_a_value_cannot_leave_its_place_in_a_detail_request():

@@ -6,7 +6,7 @@ from demo.server import Request
 from demo.sites.notices import make_notices
 from demo.sites.pagers import Epoint
 from webcrawl.page import Page
-from webcrawl.paging import find_pager
+from webcrawl.paging import find_pager, with_embedded_rows
 
 HERE = "http://land.example/list?page=2"
 
@@ -32,6 +32,7 @@ def pager(html, url=HERE):
         '<form><input type="hidden" name="page" value="2"></form><a href="#" onclick="turn(3)">下一页</a>',
         '<select name="page" onchange="location=\'?page=\'+this.value"><option>1<option selected>2<option>3</select>',
         '<link rel="next" href="?page=3">',
+        "<script>laypage.render({count: 50, curr: 2, jump: function (o) { location.href = '?page=' + o.curr; }})</script>",
     ],
 )
 def test_the_next_page(html):
@@ -57,6 +58,14 @@ def test_a_script_that_cannot_be_followed_is_reported():
     found = pager('<div class="pager">共 1,204 条 共61页 <a href="#" onclick="app.load(next)">下一页</a></div>')
     assert (found.next, found.total_rows, found.total_pages) == (None, 1204, 61)
     assert "下一页" in found.stuck
+
+
+def test_links_that_scripts_write_are_read():
+    rows = (
+        f"""<li><script>var u = "/n/{n}"; document.write('<a href=\\'' + u + '\\'>Plot {n}</a>');</script></li>"""
+        for n in range(3)
+    )
+    assert with_embedded_rows(Page("".join(rows))).tree.xpath("//a/@href") == ["/n/0", "/n/1", "/n/2"]
 
 
 def test_a_button_posts_its_form():

@@ -125,6 +125,19 @@ def test_an_outage_in_the_middle_and_a_failed_detail_are_caught_up(nights):
     )
 
 
+@pytest.mark.parametrize(("shown", "status"), [(0, "incomplete"), (1, "ok")])
+def test_rows_behind_a_page_that_was_empty_or_a_repeat_are_caught_up(shown, status, nights):
+    site = PlainSite(make_notices(75))
+    usual, night = site.notices_on, nights(site)
+    site.notices_on = lambda page: usual(page) if page != 4 else usual(1) * shown
+    first = night(0, types="record")
+    site.notices_on = usual
+    assert (first.site["status"], sorted(numbers(first) + numbers(night(1, types="record")))) == (
+        status,
+        list(range(1, 76)),
+    )
+
+
 def test_asking_for_more_fetches_what_that_needs(nights):
     night = nights(PlainSite(make_notices(80)))
     assert numbers(night(0, since="2026-06-26", types="record")) == list(range(80, 70, -1))

@@ -34,6 +34,7 @@ ITEM = '<li><a href="/n/{n}">{t}</a><span>{d}</span></li>'
     ("around", "row"),
     [
         ("<ul>{}</ul>", ITEM),
+        ("<ul>{}</ul>", '<li><a href="/n/{n}">{t}</a><span>{d}'),
         ("<dl>{}</dl>", '<dt><a href="/n/{n}">{t}</a></dt><dd>{d}</dd>'),
         ("<div>{}</div>", '<a href="/n/{n}">{t}</a> {d}<br>'),
         ("<div>{}</div>", '{d} <a href="/n/{n}">{t}</a><br>'),
@@ -56,6 +57,25 @@ def test_rows_in_any_markup(around, row):
 def test_rows_in_blocks():
     items = rows(ITEM)
     assert read("".join(f'<ul class="block">{"".join(items[n : n + 2])}</ul>' for n in (0, 2, 4))) == EXPECTED
+
+
+def test_rows_pinned_in_a_block_above():
+    headline, *items = rows('<div class="top"><h2><a href="/n/{n}">{t}</a></h2><i>{d}</i></div>')[:1] + rows(ITEM)[1:]
+    assert read(f'{headline}<ul class="pins">{items[0]}</ul><ul>{"".join(items[1:])}</ul>') == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("cell", "fields"),
+    [
+        ("<p>>1.{n}</p>", {"text": ">1.0"}),
+        ("<p><em>¥</em><i>1{n}</i><small>.90</small></p>", {"price": "¥10.90"}),
+        ("<p><b>2{n}</b><span>2026-06</span></p>", {"date": "20 2026-06"}),
+        ("<p><span>土地用途</span><span>{name}</span></p>", {"土地用途": "Harbour"}),
+    ],
+)
+def test_a_value_is_kept_whole(cell, fields):
+    items = rows(f'<li><h3><a href="/n/{{n}}" title="标题：{{t}}\n点击：7">{{name}} Ro...</a></h3>{cell}</li>')
+    assert read(f"<ul>{''.join(items)}</ul>")[0][0] == {"title": EXPECTED[0][0]["title"]} | fields
 
 
 def test_intruders_are_left_out_and_a_missing_cell_is_null():
@@ -106,7 +126,9 @@ def test_labels_name_columns_in_any_order():
 def test_a_cell_that_spans_rows_is_in_each():
     cells = rows("<td>P-{n}</td><td>1{n}0</td><td>{d}</td>")
     body = "".join(f"<tr>{'' if n % 2 else f'<td rowspan=2>{NAMES[n]}</td>'}{row}</tr>" for n, row in enumerate(cells))
-    found = read(f"<table><tr><th>Town</th><th>Plot</th><th>Area</th><th>Date</th></tr>{body}</table>")
+    found = read(
+        f"<table><tr><th>Town</th><th>Plot</th><th>Area</th><th>Date</th></tr>{body}<tr><td>合计<td><td>750<td></table>"
+    )
     assert [(f["Town"], f["Plot"]) for f, _ in found] == [(NAMES[n - n % 2], f"P-{n}") for n in range(6)]
 
 

@@ -20,7 +20,23 @@ def reply_error(page: Page) -> str | None:
     if pattern("gates", "nothing").search(said.lower()) or _is("fine", said):
         return None
     signs = [f"{key} {value}" for key, value in envelope.items() if _is_bad(key, value, alone=not filled)]
+    usual = page.request.memo.get("outcome", {}) if page.request else {}
+    signs = signs or [f"{key} {value}" for key, value in outcome_of(page).items() if usual.get(key, value) != value]
+    if not signs and _says_failure(said.lower()):
+        return said[:200]
     return " ".join([*signs, said]).strip()[:200] if signs else None
+
+
+def outcome_of(page: Page) -> dict[str, str]:
+    """The reply's own codes for how it went. A later reply with no data and other codes has failed."""
+    data = json_of(page)
+    codes = data.items() if isinstance(data, dict) else ()
+    return {key: str(value) for key, value in codes if _is("outcome", key) and isinstance(value, str | bool)}
+
+
+def _says_failure(message: str) -> bool:
+    lists = (("json", "trouble"), ("gates", "maintenance"), ("gates", "captcha"))
+    return any(pattern(subject, key).search(message) for subject, key in lists)
 
 
 def _is(kind: str, name: str) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from urllib.parse import parse_qsl, urlsplit
 
 from webcrawl.fetch import Fetch
+from webcrawl.jsonlists.failures import outcome_of
 from webcrawl.jsonlists.values import Json, Number, Path, dumps, json_of, leaves, opened, parse_json, whole_number
 from webcrawl.page import Page
 from webcrawl.paging.addresses import is_parameter, with_fields, with_parameters
@@ -52,7 +53,9 @@ def find_json_pager(page: Page, listing: Listing | None, next: str | None = None
     if not more and totals.total_rows == read and (read > rows or not _says(said, "total_rows", "count")):
         return totals
     if following:
-        return replace(totals, next=replace(following, memo=following.memo | {"read": read}))
+        return replace(
+            totals, next=replace(following, memo=following.memo | {"read": read, "outcome": outcome_of(page)})
+        )
     unpaged = not parameters or not any(one.is_for(kind) for one in parameters for kind in ("page", "offset", "cursor"))
     if unpaged and (more or (totals.total_rows or 0) > read):
         return replace(totals, stuck="no parameter of the request is named like a page, an offset or a cursor")
@@ -114,6 +117,8 @@ def _by_count(request: Fetch, parameters: list[_Parameter], rows: int, totals: P
     for one, number in sorted(counts, key=lambda pair: not pair[0].is_for("page")):
         beside_rn = one.path[-1] == "pn" and any(other.path[-1] == "rn" for other in parameters)  # there it counts rows
         if beside_rn or (one.is_for("offset") and number < 10**8):
+            for end, last in ((other, n) for other, n in counts if other.is_for("end")):
+                request = _with(request, end, last + rows)
             return (
                 None if totals.total_rows and number + rows > totals.total_rows else _with(request, one, number + rows)
             )

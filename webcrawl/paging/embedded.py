@@ -1,4 +1,4 @@
-"""Rows that come as markup inside something else: an XML data store, or a string in JSON."""
+"""Rows that come as markup inside something else: an XML data store, a string in JSON, or a script."""
 
 import re
 from collections.abc import Iterator
@@ -6,10 +6,12 @@ from dataclasses import replace
 
 from webcrawl.jsonlists.values import Json, json_of
 from webcrawl.page import Page, view
+from webcrawl.paging.scripts import written_by
 
 _STORE = re.compile(r"<datastore>", re.IGNORECASE)
 _RECORD = re.compile(r"<record>\s*<!\[CDATA\[")
 _LINK = re.compile(r"<a\s[^<>]*href", re.IGNORECASE)
+_SCRIPT = re.compile(r"<script\b[^<>]*>(.{0,5000}?)</script>", re.IGNORECASE | re.DOTALL)
 _ROW_TAG = re.compile(r"\s*<(li|tr|dd|dt)\b", re.IGNORECASE)
 _CONTAINERS = {"li": "ul", "tr": "table", "dd": "dl", "dt": "dl"}
 
@@ -39,13 +41,29 @@ def html_in_json(page: Page) -> str | None:
 def _embedded(page: Page) -> Page | None:
     records = datastore_of(page)
     markup = html_in_json(page) if records is None else "".join(records)
-    if markup is None or (records == [] and "<html" in page.text[:2000].lower()):
+    if markup is None:
+        written = _written_out(page)
+        return None if written is None else replace(page, text=written)
+    if records == [] and "<html" in page.text[:2000].lower():
         return None
     row = _ROW_TAG.match(markup)
     tag = _CONTAINERS[row[1].lower()] if row else "div"
     # Its links are relative to the page that it would be shown in.
     url = page.request.memo.get("from", page.url) if page.request else page.url
     return replace(page, text=f'<{tag} class="list">{markup}</{tag}>', url=url, content_type="text/html")
+
+
+def _written_out(page: Page) -> str | None:
+    """The page with the links that its scripts write, if there are enough of them to be rows."""
+    if page.text.count("document.write") < 3:
+        return None
+    outputs = [
+        (script, written_by(script[1])) for script in _SCRIPT.finditer(page.text) if "document.write" in script[1]
+    ]
+    if sum(len(_LINK.findall(output)) > 0 for _, output in outputs) < 3:
+        return None
+    by_place = {script.start(): output for script, output in outputs}
+    return _SCRIPT.sub(lambda script: by_place.get(script.start()) or script[0], page.text)
 
 
 def _strings(data: Json, depth: int) -> Iterator[str]:

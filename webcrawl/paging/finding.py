@@ -11,7 +11,7 @@ from webcrawl.paging.embedded import with_embedded_rows
 from webcrawl.paging.numbers import runs_of
 from webcrawl.paging.pager import Pager
 from webcrawl.paging.scripts import script_of
-from webcrawl.paging.systems import system_pager
+from webcrawl.paging.systems import system_pager, widget_pager
 from webcrawl.paging.totals import stated, stated_page, text_around
 from webcrawl.parsing import Element
 from webcrawl.text.visible import text_of
@@ -26,7 +26,9 @@ def find_pager(page: Page, next: str | None = None) -> Pager:
     if scripted and (scripted.next is None or scripted.next.memo):
         return scripted
     shown = _inferred(with_embedded_rows(page))
-    return replace(scripted, next=shown.next or scripted.next) if scripted else shown
+    if scripted:
+        return replace(scripted, next=shown.next or scripted.next)
+    return shown if shown.next else widget_pager(page) or shown
 
 
 def _chosen(page: Page, selector: str) -> Pager:

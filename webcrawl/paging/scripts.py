@@ -9,7 +9,7 @@ from webcrawl.paging.addresses import is_parameter
 from webcrawl.paging.forms import field_named, form_of, option_value, submit
 from webcrawl.parsing import Element
 
-_STRING = r"""(?:'[^'\n]{0,500}'|"[^"\n]{0,500}")"""
+_STRING = r"""(?:'(?:[^'\\\n]|\\.){0,900}'|"(?:[^"\\\n]|\\.){0,900}")"""
 _TERM = re.compile(rf"{_STRING}|[\w$.]+|[-+]")
 _POSTBACK = re.compile(
     r"""(?:__doPostBack|WebForm_PostBackOptions)\(\s*\\?['"]([^'"\\]+)\\?['"]\s*,\s*\\?['"]([^'"\\]*)"""
@@ -21,6 +21,7 @@ _GOES_TO = re.compile(rf"location(?:\.href)?\s*=(?!=){_VALUE}|location\.(?:assig
 _ACTION = re.compile(rf"\.action\s*=(?!=){_VALUE}|\.attr\(\s*['\"]action['\"]\s*,{_VALUE}\)")
 _SETS = re.compile(rf"""([\w$]+)['"\])\s]{{0,6}}(?:\[0\])?\.(?:value\s*=(?!=){_VALUE}|val\({_VALUE}\))""")
 _VARIABLE = re.compile(rf"(?<![\w$.])([A-Za-z_$][\w$]*)\s*=(?!=){_VALUE}")
+_WRITES = re.compile(rf"document\.write(?:ln)?\(((?:{_STRING}|[^()'\"]){{1,300}})\)")
 _BRACES = re.compile(r"[{}]")
 _MAX_BODY = 4000
 
@@ -64,6 +65,21 @@ def request_of(page: Page, control: Element, chosen: Element | None = None) -> F
     return None
 
 
+def written_by(script: str) -> str:
+    """What a script's `document.write` calls put into the page. Of two branches, the last counts."""
+    known: dict[str, str] = {}
+    _assign(script, known)
+    branch = re.split(r"\belse\b", script)[-1]
+    written = (evaluate(match[1], known) for match in _WRITES.finditer(branch))
+    return "".join(filter(None, written))
+
+
+def address_for(script: str, number: int) -> str | None:
+    """Where a pager widget's callback goes for this page, whatever it calls the number."""
+    names = re.findall(r"[\w$.]*(?:[Cc]urr|[Pp]age|[Nn]um|[Ii]ndex)[\w$]*|\b[pn]\b", script)
+    return _last_value(_GOES_TO, script, dict.fromkeys(names, str(number)))
+
+
 def evaluate(expression: str, known: dict[str, str]) -> str | None:
     """The value of strings, numbers and known names joined by + and -."""
     inner = re.sub(r"(?:parseInt|Number|String|encodeURI(?:Component)?)\(", "(", expression)
@@ -74,7 +90,9 @@ def evaluate(expression: str, known: dict[str, str]) -> str | None:
         if term in "+-":
             sign = term
             continue
-        value = term[1:-1] if term[0] in "'\"" else term if term.isdecimal() else known.get(term)
+        value = (
+            re.sub(r"\\(\W)", r"\1", term[1:-1]) if term[0] in "'\"" else term if term.isdecimal() else known.get(term)
+        )
         if value is None or value == "?":
             return None
         textual |= term[0] in "'\""
@@ -86,9 +104,7 @@ def evaluate(expression: str, known: dict[str, str]) -> str | None:
 
 
 def _run(page: Page, script: str, known: dict[str, str], effects: _Effects, depth: int) -> None:
-    for match in _VARIABLE.finditer(script):
-        if match[1] not in known and (value := evaluate(match[2], known)) is not None:
-            known[match[1]] = value
+    _assign(script, known)
     # Of several addresses, the first is usually that of a special case: page 1.
     effects.url = _last_value(_GOES_TO, script, known) or effects.url
     effects.action = _last_value(_ACTION, script, known) or effects.action
@@ -102,6 +118,12 @@ def _run(page: Page, script: str, known: dict[str, str], effects: _Effects, dept
             given = (evaluate(argument, _globals(page) | known) for argument in _ARGUMENT.findall(call[2]))
             passed = {name: value for name, value in zip(names, given, strict=False) if value is not None}
             _run(page, body, _globals(page) | passed, effects, depth + 1)
+
+
+def _assign(script: str, known: dict[str, str]) -> None:
+    for match in _VARIABLE.finditer(script):
+        if match[1] not in known and (value := evaluate(match[2], known)) is not None:
+            known[match[1]] = value
 
 
 def _last_value(statement: re.Pattern[str], script: str, known: dict[str, str]) -> str | None:

@@ -12,7 +12,7 @@ from webcrawl.page import Page
 from webcrawl.paging.addresses import page_number, with_parameters
 from webcrawl.paging.embedded import datastore_of, html_in_json, with_embedded_rows
 from webcrawl.paging.pager import Pager
-from webcrawl.paging.scripts import script_text
+from webcrawl.paging.scripts import address_for, script_text
 
 _QUOTED = r"""\s*['"]([^'"]*)['"]\s*"""
 _COUNT = r"""\s*['"]?(\d{1,9})['"]?\s*"""
@@ -21,6 +21,9 @@ _FROM_ONE = re.compile(rf"createPageHTML\({_QUOTED},{_COUNT},{_COUNT},{_QUOTED},
 _TRS_NAME = re.compile(
     r"""([\w-]+)['"]?(?:\s*\+\s*['"])?_['"]\s*\+[^;\n]{1,40}?\+\s*['"]\.(?:['"]\s*\+\s*['"])?(s?html?)"""
 )
+_WIDGET = re.compile(
+    r"(?:laypage(?:\.render)?|[pP]aginat(?:ion|or)|createPage|[pP]aging)\((?:\s*['\"][^'\"]*['\"]\s*,)?\s*\{"
+)
 _HANWEB_FIELDS = "col appid webid path columnid sourceContentType unitid webname permissiontype".split()
 _EPOINT_FILES = 100  # later pages are not kept as files
 
@@ -28,6 +31,25 @@ _EPOINT_FILES = 100  # later pages are not kept as files
 def system_pager(page: Page) -> Pager | None:
     readers: tuple[Callable[[Page], Pager | None], ...] = (_hanweb, _jpaas, _trs, _epoint)
     return next(filter(None, (read(page) for read in readers)), None)
+
+
+def widget_pager(page: Page) -> Pager | None:
+    """A pager that some library draws from a total, with a callback that may say where a page is."""
+    call = _WIDGET.search(script_text(page))
+    if not call:
+        return None
+    options = script_text(page)[call.end() : call.end() + 800]
+    rows, pages = (
+        _count(options, "count", "total", "totalCount", "totalData"),
+        _count(options, "pages", "pageCount", "totalPages?"),
+    )
+    current = _count(options, "curr", "current", "currentPage", "curPage", "pageNo") or page_number(page.url) or 1
+    last = pages or ceil((rows or 0) / (_count(options, "limit", "pageSize", "showData") or 10))
+    if current >= last:
+        return Pager(None, rows, pages) if last else None
+    address = address_for(options, current + 1)
+    following = _get(page, address) if address else None
+    return Pager(following, rows, pages, None if following else "a script draws its pager")
 
 
 def _setting(text: str, name: str) -> str | None:

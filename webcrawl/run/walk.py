@@ -53,6 +53,8 @@ class Walk:
         self._gaps = [Gap.from_json(gap) for gap in site.memory.gaps]
         self.catches_up = bool(self._gaps) or not site.memory.rows or site.memory.known_from == number
         self._own_gap: Gap | None = None
+        self._hole: Gap | None = None  # before a page without rows
+        self._holes: list[Gap] = []  # those that had rows behind them
         self._tried: list[Gap] = []
         self._before_jump: Place | None = None
         self._ahead: set[str] = set()  # rows met by a jump that went wrong, which the walk has yet to reach
@@ -89,7 +91,10 @@ class Walk:
         self._before_jump = None
         self._ahead.difference_update(seen.id for seen in fresh)
         if not fresh:
-            return self.end()
+            return self.end(offered=True)
+        if self._hole:
+            self.site.alarm(Status.INCOMPLETE, f"page {self._hole.place.number + 1} of the list shows no rows")
+            self._holes, self._hole = [*self._holes, self._hole], None
         self._take_in(found, fresh)
         following = self._following(found, url)
         if following is None:
@@ -103,6 +108,14 @@ class Walk:
                 return self._stop()
             self._jump()
         self._save()
+        return True
+
+    def look_past(self, found: ListPage, url: str) -> bool:
+        """A page has no rows. Whether that is the end or a passing fault, the page after it can tell."""
+        following = None if self._hole or self._short_page else self._following(found, url)
+        if following is None:
+            return self.end(offered=True)
+        self._hole, self.place = self._own_gap, following
         return True
 
     def jump_failed(self) -> bool:
@@ -120,16 +133,20 @@ class Walk:
         """Whether the pages so far could be the whole list, though the last one offered another."""
         return not self.has_more if self._total_rows or self._total_pages else self._short_page
 
-    def end(self, stuck: str | None = None) -> bool:
-        """There is no further page."""
+    def end(self, stuck: str | None = None, *, offered: bool = False) -> bool:
+        """There is no further page, or one was `offered` and had nothing more."""
         if stuck:
-            way_out = "name its link with -a next=SELECTOR, or copy the request that it makes and give -a curl=FILE"
+            way_out = (
+                "name its link or parameter with -a next=, or copy the request that it makes and give -a curl=FILE"
+            )
             self.site.alarm(Status.INCOMPLETE, f"the list goes on after page {self.pages}: {stuck}; {way_out}")
         elif shortfall := self._shortfall():
-            way_out = "if the site shows no more, narrow its search; else name the next link with -a next=SELECTOR"
+            way_out = "if the site shows no more, narrow its search; else name the next link or parameter with -a next="
             self.site.alarm(Status.INCOMPLETE, f"the list ended after {shortfall} that it states; {way_out}")
         # What looks like the end may be a passing fault, and some lists grow at their end: look there again.
-        again = stuck or self.has_more or self._may_grow_at_end()
+        again = (
+            stuck or self.has_more or (offered and self.pages > 1 and not self.seems_over) or self._may_grow_at_end()
+        )
         self._gaps = [self._own_gap] if again and self._own_gap else []
         return self._stop()
 
@@ -193,7 +210,7 @@ class Walk:
         return False
 
     def _save(self) -> None:
-        self.site.memory.gaps = [asdict(gap) for gap in [self._own_gap, *self._gaps] if gap]
+        self.site.memory.gaps = [asdict(gap) for gap in [self._own_gap, *self._holes, *self._gaps] if gap]
 
     def _shortfall(self) -> str | None:
         pages, rows = self._read

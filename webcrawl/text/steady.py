@@ -14,7 +14,7 @@ __all__ = ["fingerprint", "same_fingerprint", "same_text"]
 _NUMBER = r"\d[\d,.]{0,15} ?[kKmM万]?"
 _COUNTER = re.compile(
     rf"(?<![a-z])(?:{'|'.join(words('steady', 'counter_before'))}) ?[:：(（]? ?{_NUMBER}"
-    rf"|(?<![\d,.]){_NUMBER} ?(?:{'|'.join(words('steady', 'counter_after'))})(?![a-z])",
+    rf"|(?<![\d,.:/-]){_NUMBER} ?(?:{'|'.join(words('steady', 'counter_after'))})(?![a-z]|\w{{0,2}} ?[:：] ?\d)",
     re.IGNORECASE,
 )
 _BADGE = "|".join(words("steady", "badges"))

@@ -10,7 +10,7 @@ from webcrawl.text.labels import label_in, labelled_parts
 from webcrawl.text.visible import BLOCKS, UNSHOWN, is_hidden, squeeze, text_of
 from webcrawl.wrappers.listing import Role
 from webcrawl.wrappers.markup import FORMATTING, LINKING, href_of, step, step_of
-from webcrawl.wrappers.roles import named_role
+from webcrawl.wrappers.roles import is_price, named_role
 
 __all__ = ["Cell", "cells_in", "split_date", "split_labels"]
 
@@ -19,9 +19,10 @@ _MAX_DEPTH = 40
 _PROSE = 60  # characters around an element, from which it is part of a sentence
 _HIDING = frozenset({"style", "hidden"})
 _HEADING = re.compile(r"(?:^|[/+])h[1-6]")
-_SEPARATORS = " |·•/,;，；、>»›–—-\u200b\ufeff"
+_SEPARATORS = " |·•/,;，；、»›–—-\u200b\ufeff"
 _CUT = re.compile(r"\s*(?:\.{2,}|…+|。{3})$")
 _ALNUM = re.compile(r"[^\W_]|[$€£¥]")
+_AMOUNT = re.compile(r"\.?\d[\d,.]*")
 _DIGIT = re.compile(r"\d")
 
 
@@ -48,7 +49,10 @@ def cells_in(nodes: Sequence[Element], lanes: Sequence[Element | None] | None = 
     if lanes is not None:
         for lane, node in enumerate(lanes):
             if node is not None and (lane == 0 or node is not lanes[lane - 1]):
+                count = len(cells)
                 _read(node, f"{lane}", href_of(node) or href, lane, cells, 1)
+                if len(cells) == count and (picture := node.find("img")) is not None:  # a status may be an icon
+                    _add(cells, f"{lane}", picture.get("alt", ""), node, None, lane)
     else:
         inline = first.tag not in BLOCKS
         if inline and (lead := _text_before(first)):
@@ -97,8 +101,8 @@ def _text_before(first: Element) -> str | None:
 
 def _read(node: Element, path: str, href: str | None, lane: int | None, cells: list[Cell], depth: int) -> None:
     count, children, run = len(cells), node[:], node.text or ""
-    if children and (depth > _MAX_DEPTH or (len(children) > 1 and _is_one_value(node, children))):
-        children, run = [], text_of(node)
+    if children and (whole := text_of(node) if depth > _MAX_DEPTH else _one_value(node, children)):
+        children, run = [], whole
     for place, child in enumerate(children):
         tag, keys = str(child.tag), child.keys()
         if tag in _UNREAD or (keys and not _HIDING.isdisjoint(keys) and is_hidden(child)):
@@ -149,16 +153,28 @@ def _is_highlight(child: Element) -> bool:
     return "highlight" in marks or "keyword" in marks or ("color" in marks and not child.get("class"))
 
 
-def _is_one_value(node: Element, children: list[Element]) -> bool:
-    """A link with each of its words in an element of its own, or a calendar leaf with its day, month and year."""
+def _one_value(node: Element, children: list[Element]) -> str | None:
+    """The text of a link with each word in an element of its own, or of a date that is set in parts."""
     if len(children) > 3:
-        return node.tag == "a" and all(c.tag == "span" and " " not in (c.text or "").strip() for c in children)
+        return (
+            text_of(node)
+            if node.tag == "a" and all(c.tag == "span" and " " not in (c.text or "").strip() for c in children)
+            else None
+        )
     for child in children:
-        if not 0 < len(child.text or "") <= 10 or len(child):
-            return False
-    text = squeeze(" ".join(map(str, node.itertext())))
-    spans = find_dates(text) if 5 <= len(text) <= 20 else []
-    return bool(spans) and spans[0].end - spans[0].start == len(text) and not any(c.tag == "a" for c in node)
+        if not 0 < len(child.text or "") <= 10 or len(child) or child.tag == "a":
+            return None
+    parts = [text for part in node.itertext() if (text := str(part).strip())]
+    if (
+        len(parts) > 1
+        and _AMOUNT.fullmatch(joined := "".join(parts))
+        and is_price(joined)
+        and sum(map(str.isdigit, parts)) < 2
+    ):
+        return joined
+    text = " ".join(parts)
+    spans = find_dates(text) if len(parts) > 1 and 5 <= len(text) <= 20 else []
+    return text if spans and spans[0].end - spans[0].start == len(text) else None
 
 
 def _add(cells: list[Cell], path: str, text: str, node: Element, href: str | None, lane: int) -> None:
@@ -169,7 +185,7 @@ def _add(cells: list[Cell], path: str, text: str, node: Element, href: str | Non
 
 def _trimmed(text: str) -> str:
     """Without the signs that part it from its neighbours. A minus belongs to its number."""
-    kept = text.strip(_SEPARATORS)
+    kept = text.strip(_SEPARATORS).removeprefix(">> ").rstrip(" >")
     return f"-{kept}" if kept[:1].isdigit() and f"-{kept}" in text else kept
 
 
@@ -179,7 +195,8 @@ def _uncut(text: str, node: Element) -> str:
     if stem == text and (len(text) < 12 or text.isascii()):
         return text
     for tip in _tooltips(node, inner=stem != text):
-        whole = squeeze(tip)
+        # It may be a card of several lines, each with its label.
+        whole = squeeze(tip[max(0, tip.find(stem[:8])) :].partition("\n")[0] if "\n" in tip.strip() else tip)
         if len(whole) <= len(stem) or not whole.startswith(stem[:-1] if stem != text else stem):
             continue
         # Without dots, a longer tooltip is more often the text with remarks.
@@ -206,6 +223,16 @@ def _value_named_by(cell: Cell, near: list[Cell]) -> Cell | None:
     return next((other for other in values if other.element in box or other.element.getparent() in box), None)
 
 
+def _ends_price(before: Cell, cell: Cell) -> bool:
+    """A price may have its currency, its number and its cents in elements of their own."""
+    one, other = before.text, cell.text
+    if not (one and other) or before.lane != cell.lane:
+        return False
+    if _AMOUNT.fullmatch(other):
+        return is_price(f"{one}1") and (other[0] == "." or (len(one) < 4 and not _DIGIT.search(one)))
+    return len(other) < 4 and not _DIGIT.search(other) and bool(_AMOUNT.fullmatch(one)) and is_price(f"1{other}" if other in "万元亿元" else f"1 {other}")
+
+
 def _with_labels(cells: list[Cell]) -> list[Cell]:
     """A label that stands before its value becomes the value's `label`."""
     kept: list[Cell] = []
@@ -214,6 +241,8 @@ def _with_labels(cells: list[Cell]) -> list[Cell]:
         names = len(cell.text) < 13 and cell.text.isalpha() and named_role(cell.text) in (Role.COUNTER, Role.DATE)
         if names and (value := _value_named_by(cell, cells[max(place - 1, 0) : place + 2])) is not None:
             value.label = cell.text
+        elif kept and len(cell.text) < 12 and len(kept[-1].text) < 12 and _ends_price(kept[-1], cell):
+            kept[-1].text += f" {cell.text}" if cell.text.isascii() and cell.text.isalpha() else cell.text
         elif named := label_in(cell.text):
             label = named
         else:

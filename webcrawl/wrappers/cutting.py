@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 
 from webcrawl.text.dates import is_date
+from webcrawl.text.labels import is_known_label
 from webcrawl.wrappers.cells import Cell, split_date, split_labels
 from webcrawl.wrappers.columns import Field, Slots, slots_of
 from webcrawl.wrappers.listing import Role
@@ -12,12 +13,15 @@ from webcrawl.wrappers.listing import Role
 @dataclass
 class Cutting:
     labels: list[str] = field(default_factory=list)  # that recur before a value in one text
+    names: list[str] = field(default_factory=list)  # labels without a colon, in cells of their own
     dated: list[str] = field(default_factory=list)  # paths whose text has a date in it, among other things
     whole: list[int] = field(default_factory=list)  # lanes under a header that are one value each
     runs: list[str] = field(default_factory=list)  # paths that come any number of times, as tags and paragraphs do
     title: str | None = None  # the title's path, which a category's link may share
 
     def slots(self, cells: list[Cell]) -> Slots:
+        if self.names:
+            cells = self._named(cells)
         if self.title:
             cells = self._title_apart(cells)
         if self.whole or self.runs:
@@ -37,6 +41,10 @@ class Cutting:
         self.labels = [
             name for name, n in labels.items() if name and name not in titled and n >= max(2, 0.4 * len(rows))
         ]
+        texts = Counter(
+            text for cells in rows for text in {c.text for c in cells[:-1] if c.lane not in header and not c.label}
+        )
+        self.names = [text for text, n in texts.items() if n >= max(3, 0.9 * len(rows)) and is_known_label(text)]
         if not any(is_date(cell.text) for cell in rows[len(rows) // 2]):
             dated = Counter(cell.path for cell in free if len(split_date(cell)) > 1)
             self.dated = [path for path, count in dated.items() if count >= max(2, 0.8 * len(rows))]
@@ -55,6 +63,13 @@ class Cutting:
         shared = any(row[self.title or "-"] > 1 for row in counts)
         self.title = self.title if shared or not header else None
         return bool(self.runs or shared or any(lanes[lane] for lane in self.whole))
+
+    def _named(self, cells: list[Cell]) -> list[Cell]:
+        pairs = zip([None, *cells], cells, strict=False)
+        labelled = (
+            replace(cell, label=before.text) if before and before.text in self.names else cell for before, cell in pairs
+        )
+        return [cell for cell in labelled if cell.text not in self.names]
 
     def _title_apart(self, cells: list[Cell]) -> list[Cell]:
         rivals = [cell for cell in cells if cell.path == self.title and cell.text and not is_date(cell.text)]

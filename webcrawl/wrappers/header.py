@@ -18,23 +18,23 @@ def header_of(rows: list[Element]) -> dict[int, str]:
     if width < 2:
         return {}
     if len(rows) > 1 and _heads(rows[0], rows[1:4]):
-        return lane_texts(rows[0])
+        return _joined(rows[0]) if rows[0].tag == "tr" else _names(rows[0])
     for element in _before(rows[0]):
-        names = lane_texts(element)
+        names = _names(element)
         if len(_lanes(element)) == width and _are_names(names) and (element.tag == "tr" or _has_known_name(names)):
             return _joined(element) if element.tag == "tr" else names
     return {}
 
 
 def _heads(first: Element, others: list[Element]) -> bool:
-    names = lane_texts(first)
+    names = _names(first)
     if not _are_names(names) or all(len(_lanes(first)) != len(_lanes(row)) for row in others):
         return False
     if first.tag == "tr" and all(cell.tag == "th" for cell in cells_of(first)):
         return True
     if any(map(href_of, first.iter("a"))) and not _has_known_name(names):
         return False
-    below = [lane_texts(row) for row in others]
+    below = [_names(row) for row in others]
     numeric = (lane for lane in names if all(any(map(str.isdigit, row.get(lane, ""))) for row in below))
     plain_above = any(not any(map(str.isdigit, names[lane])) for lane in numeric)
     linked = all(row.find(".//a") is not None for row in others)
@@ -63,7 +63,7 @@ def _lanes(row: Element) -> list[Element | None]:
     return list(row)
 
 
-def lane_texts(row: Element) -> dict[int, str]:
+def _names(row: Element) -> dict[int, str]:
     return {lane: text for lane, cell in enumerate(_lanes(row)) if cell is not None and (text := text_of(cell))}
 
 
@@ -71,7 +71,7 @@ def _joined(row: Element) -> dict[int, str]:
     """The names of a header of one or two levels."""
     below = row.getnext()
     if below is None or not any(cell.get("rowspan") for cell in cells_of(row)):
-        return lane_texts(row)
+        return _names(row)
     levels = zip(*lay_out([row, below]), strict=False)
     names = (" ".join(text_of(cell) for cell in dict.fromkeys(lane) if cell is not None).strip() for lane in levels)
     return {lane: name for lane, name in enumerate(names) if name}

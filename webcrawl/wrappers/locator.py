@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Self
 
 from webcrawl.parsing import Element
@@ -61,6 +62,14 @@ class Locator:
         if self.turn:
             return [groups[self.turn[0]]] if len(groups) == self.turn[1] else groups or None
         return [[element for group in groups for element in group]] if containers else None
+
+    def above(self, first: Element) -> list[Element]:
+        """What may be pinned over the list whose first row this is: the rows of a block before it, or that block."""
+        container = first.getparent()
+        if container is None or self.selector or self.span:
+            return []
+        blocks = list(islice(container.itersiblings(preceding=True), 2))[::-1]
+        return [row for block in blocks for row in list(islice(block.iter(self.tag), 20)) or [block]]
 
     def row_from(self, head: Element, heads: set[Element]) -> list[Element]:
         nodes, filled = [head], 0

@@ -9,6 +9,7 @@ from math import exp, log
 from webcrawl.page import Page, view
 from webcrawl.parsing import Element
 from webcrawl.text.date_forms import written_dates
+from webcrawl.text.labels import is_known_label
 from webcrawl.text.visible import is_hidden
 from webcrawl.words import pattern
 from webcrawl.wrappers.markup import HEADINGS, href_of, is_named, landmark_of
@@ -160,12 +161,10 @@ def _read(outline: Outline, row: Node) -> tuple[dict[str, float], tuple[str, ...
         "tabular": element.tag == "tr" and len(element) >= 3 and len(texts) >= 3,
         "terse": size < _TERSE and len(texts) < 3 and not (dates or priced),
         "all_links": len(links) > 3 and linked > 0.85 * size and not (dates or priced),
-        "labelled": element.tag == "tr" and bool(texts) and _is_label(element, texts[0]),
+        "labelled": element.tag == "tr"
+        and bool(texts)
+        and (texts[0].endswith((":", "：")) or is_known_label(texts[0])),
     }, links
-
-
-def _is_label(row: Element, text: str) -> bool:
-    return text.endswith((":", "：")) or (len(row) in (2, 4) and not any(map(str.isdigit, text)) and len(text) < 9)
 
 
 def _place_features(outline: Outline, container: Element) -> dict[str, float]:

@@ -197,7 +197,7 @@ def _alike(members: list[Node], shapes: list[Shape]) -> list[list[Node]]:
 
 def _phases(outline: Outline, members: list[Node], shapes: list[Shape]) -> list[list[Node]]:
     """Where unlike siblings take turns, those of each turn. Stripes take turns too, but are alike."""
-    if len(members) < 4:
+    if len(members) < 4 or _share_cells(members):
         return []
     labels = [
         (step_of(m.element), len(m.element) if m.element.tag == "tr" else 0, outline.linked_size(m.start, m.end) > 0)
@@ -213,6 +213,16 @@ def _phases(outline: Outline, members: list[Node], shapes: list[Shape]) -> list[
     if turns[0][1:] == turns[1][1:] and _similarity(usual[0][0][0], usual[1][0][0]) > 0.6:
         return []
     return [[member for member, label in zip(members, labels, strict=True) if label == turn] for turn in turns]
+
+
+def _share_cells(members: list[Node]) -> bool:
+    """Rows of a table that differ only by a cell that spans them, such as a district's over its parcels."""
+    rows = [member.element for member in members[:12]]
+    return (
+        rows[0].tag == "tr"
+        and sum(len(row) > 2 for row in rows) > 0.8 * len(rows)
+        and any(row.find("*[@rowspan]") is not None for row in rows)
+    )
 
 
 def _spanned(outline: Outline, heads: list[Node], families: list[Family], shapes: dict[Node, Shape]) -> Region:

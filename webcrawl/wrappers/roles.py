@@ -26,7 +26,9 @@ def is_price(text: str) -> bool:
 
 def is_filler(text: str) -> bool:
     """Whether the text is a button's, or a word between two values."""
-    return len(text) < 30 and bool(pattern("columns", "filler").fullmatch(_EDGE_SIGNS.sub("", text.lower())))
+    return len(text) < 30 and bool(
+        pattern("columns", "filler", "{}(?: {})*").fullmatch(_EDGE_SIGNS.sub("", text.lower()))
+    )
 
 
 @lru_cache(maxsize=4096)

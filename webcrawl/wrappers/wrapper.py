@@ -10,10 +10,11 @@ from webcrawl.page import Page, view
 from webcrawl.parsing import Element
 from webcrawl.tables.grid import lay_out
 from webcrawl.urls import link_shape
+from webcrawl.words import pattern
 from webcrawl.wrappers.cells import Cell, cells_in
 from webcrawl.wrappers.columns import Field, Slots, align, link_among, name_fields, title_among
 from webcrawl.wrappers.cutting import Cutting
-from webcrawl.wrappers.header import header_of, lane_texts
+from webcrawl.wrappers.header import header_of
 from webcrawl.wrappers.listing import Column, Listing, Role, Row, carried_names
 from webcrawl.wrappers.locator import Locator
 from webcrawl.wrappers.main_list import main_list
@@ -65,7 +66,7 @@ class Wrapper:
     def fit(self, page: Page, heads: list[Element]) -> Self | None:
         """Learn from the rows that begin with these elements."""
         self.header = header_of(heads)
-        heads = [head for head in heads if not self._is_header(head)]
+        heads = [head for head in heads if not self._is_header(page, head)]
         every = set(heads)
         raw = [cells for head in heads[:: -(-len(heads) // _SAMPLE) or 1] if (cells := self._cells(page, head, every))]
         if not raw:
@@ -87,21 +88,30 @@ class Wrapper:
 
     def apply(self, page: Page) -> Listing | None:
         """The page's rows; None if it is of another template. A cell never seen before gets a new column."""
+        rows = self.locate(page)
+        return None if rows is None else Listing(self.columns, [self._row(page, row) for _, row in rows])
+
+    def locate(self, page: Page) -> list[tuple[Element, Slots]] | None:
+        """The first element and the cells of each row."""
         groups = self.locator.groups(page.tree)
         if groups is None:
             return None
         rows = max((self._rows(page, group) for group in groups), key=len)
         if rows and self.header and not self._has_same_header(rows):
             return None
-        slots = [row for _, row in rows]
-        if not self._has_same_core(slots):
+        if not self._has_same_core([row for _, row in rows]):
             return None
-        added = align(slots, self.fields)
+        rows = [(head, self._with_link_in_place(row)) for head, row in (self._pinned(page, rows[0][0]) + rows if rows else ())]
+        added = align([row for _, row in rows], self.fields)
         name_fields(added, {one.name for one in self.fields}, None, self.header)
         self.fields += added
         for one in self.fields:
             one.cells = []
-        return Listing(self.columns, [self._row(page, row) for row in slots])
+        return rows
+
+    def title_in(self, row: Slots) -> Cell | None:
+        slots = (slot for one in self.fields if one.role is Role.TITLE for slot in one.slots)
+        return next((row[slot] for slot in slots if slot in row), None)
 
     def inherit(self, old: list[Column], listing: Listing, known: dict[int, dict[str, str | None]]) -> None:
         """Take over the names of an earlier wrapper's columns. `known` has old cells of rows, by their places."""
@@ -149,11 +159,9 @@ class Wrapper:
         nodes = self.locator.row_from(head, heads)
         return _cells_of(page, head) if len(nodes) == 1 else cells_in(nodes, _lanes(page, head))
 
-    def _is_header(self, head: Element) -> bool:
-        first = next((text for part in head.itertext() if (text := str(part).strip())), "") if self.header else ""
-        if not first or first[0] != next(iter(self.header.values()))[0]:
-            return False
-        return all(text in self.header.get(lane, "") for lane, text in lane_texts(head).items())
+    def _is_header(self, page: Page, head: Element) -> bool:
+        cells = [cell for cell in _cells_of(page, head) if cell.text] if self.header else []
+        return bool(cells) and all(cell.text in self.header.get(cell.lane, "") for cell in cells)
 
     def _has_same_header(self, rows: list[tuple[Element, Slots]]) -> bool:
         """False if the columns have moved under the same markup."""
@@ -162,7 +170,7 @@ class Wrapper:
 
     def _has_same_core(self, rows: list[Slots]) -> bool:
         """False if most rows have their link somewhere else: they are another list's, in the same kind of box."""
-        link = next((one for one in self.fields if self.link in one.slots and one.core), None)
+        link = self._link_field
         return (
             bool(self.locator.selector)
             or link is None
@@ -179,8 +187,31 @@ class Wrapper:
         if self.locator.selector or len(adverts) > len(elements) / 2:
             adverts = set()
         return [
-            (head, row) for head, row in rows if row and head not in adverts and fits(row) and not self._is_header(head)
+            (head, row)
+            for head, row in rows
+            if row and head not in adverts and fits(row) and not self._is_header(page, head)
         ]
+
+    def _pinned(self, page: Page, first: Element) -> list[tuple[Element, Slots]]:
+        """Rows in a block of their own over a dated list. Each has a date, and one link of the list's kind."""
+        if not any(one.role is Role.DATE and one.core for one in self.fields):
+            return []
+        rows = ((head, self.cutting.slots(_cells_of(page, head))) for head in self.locator.above(first))
+        return [(head, row) for head, row in rows if self._could_be_pinned(row)]
+
+    def _could_be_pinned(self, row: Slots) -> bool:
+        link = any("|date|" in slot for slot in row) and len({c.href for c in row.values()}) <= 2 and self._usual_link(row)
+        return bool(link and len(link.text.encode("utf-8", "replace")) > 12)
+
+    def _with_link_in_place(self, row: Slots) -> Slots:
+        """A row in other markup has its title where its link of the usual kind is."""
+        link = self._link_field
+        usual = link and link.role is Role.TITLE and row.keys().isdisjoint(link.slots) and self._usual_link(row)
+        return {link.slots[0] if cell is usual else slot: cell for slot, cell in row.items()} if link and usual else row
+
+    @property
+    def _link_field(self) -> Field | None:
+        return next((one for one in self.fields if self.link in one.slots and one.core), None)
 
     def _leads(self, page: Page, element: Element) -> bool:
         same_step = self.locator.head in (None, step_of(element))
@@ -189,12 +220,16 @@ class Wrapper:
     def _fitting(self) -> Callable[[Slots], bool]:
         """A test that tells a row from an advert, a toolbar or a pager among the rows."""
         core = [one.slots for one in self.fields if one.core]
-        link = next((one for one in self.fields if self.link in one.slots and one.core), None)
+        link = self._link_field
 
         def fits(row: Slots) -> bool:
             if self.locator.selector:
                 return True
-            if all(is_filler(cell.text) or not cell.text for cell in row.values()):
+            first = next(iter(row.values()))
+            is_sum = (
+                not first.href and len(first.text) < 12 and pattern("columns", "total").fullmatch(first.text.lower())
+            )
+            if is_sum or all(is_filler(cell.text) or not cell.text for cell in row.values()):
                 return False
             share = sum(any(slot in row for slot in slots) for slots in core) / len(core) if core else 1.0
             own = link and next((row[slot] for slot in link.slots if slot in row), None)
@@ -221,7 +256,7 @@ class Wrapper:
         for one in self.fields:
             cell = next((row[slot] for slot in one.slots if slot in row), None)
             has_link = self.link in one.slots
-            if cell is None and (has_link or one.role is Role.TITLE):
+            if cell is None and has_link:
                 cell = self._usual_link(row)
             if one.name:
                 values[one.name] = (cell and cell.text) or None
