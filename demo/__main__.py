@@ -8,6 +8,7 @@ from pathlib import Path
 from demo.commands import WEBCRAWL, Outcome, crawl_command, read_feed, run
 from demo.server import Reply, serve
 from demo.sites.apis import APIS
+from demo.sites.forum import Forum
 from demo.sites.notices import make_notices
 from demo.sites.pagers import PAGERS
 from demo.sites.plain import Faulty, PlainSite
@@ -18,7 +19,7 @@ OUTPUT = Path("demo-output")
 def main() -> None:
     shutil.rmtree(OUTPUT, ignore_errors=True)
     OUTPUT.mkdir()
-    for scene in (lists, json_list, nights, saved_pages, tables):
+    for scene in (lists, json_list, nights, saved_pages, tables, forum):
         print(f"\n== {scene.__doc__}")
         scene()
     print(f"\nThe feeds are in {OUTPUT}/: {', '.join(sorted(path.name for path in OUTPUT.glob('*.jsonl')))}")
@@ -70,6 +71,17 @@ def tables() -> None:
     print(f"  {next(item for item in read_feed(OUTPUT / 'lists.jsonl') if item['type'] == 'table')['records']}")
     query = ["tables", str(OUTPUT / "pages.warc.gz"), "--find", "td2026-0047", "--take", "row"]
     print(f"  {_run([*WEBCRAWL, *query], 'tables').items[0]['rows']}")
+
+
+def forum() -> None:
+    """A forum from its index down: boards, threads and posts"""
+    with serve(Forum()) as server:
+        outcome = _run(crawl_command("forum", url=f"{server.url}/index.php"), "forum")
+    for item, names in (
+        (outcome.of("thread")[0], "title author replies views"),
+        (outcome.of("post")[1], "author date text"),
+    ):
+        print(f"  { {name: item[name] for name in names.split()} }")
 
 
 def _run(command: list[str], feed: str, expected_exit: int = 0) -> Outcome:

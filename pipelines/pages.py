@@ -6,6 +6,7 @@ from typing import ClassVar
 from webcrawl.items import PageItem, Status, digest
 from webcrawl.jsonlists import json_of
 from webcrawl.page import Kind
+from webcrawl.paging import find_pager
 from webcrawl.run.health import SCRAMBLED, is_scrambled
 from webcrawl.run.stage import Found, Stage
 from webcrawl.run.visit import Visit
@@ -25,12 +26,15 @@ class PageStage(Stage):
             kind=visit.kind,
             title=None if is_json else title_of(page),
             attachments=[] if is_json else attachments_of(page),
-            record=visit.parent,
+            record=visit.parent if visit.kind is Kind.DETAIL else None,
         )
         if visit.kind is Kind.LIST:
             following = self.run.lists.read(visit).pager.next
             item.next = following.url if following else None
-        else:
+        elif visit.kind in (Kind.BOARD, Kind.THREAD):
+            following = find_pager(page, self.run.arguments.next).next
+            item.next = following.url if following else None
+        elif visit.kind is Kind.DETAIL:
             item.text = (page.text if is_json else content_of(page)) or None
         if item.text and is_scrambled(item.text):
             visit.site.alarm(Status.INCOMPLETE, f"{SCRAMBLED}: {page.url}")

@@ -2,9 +2,7 @@
 
 from collections.abc import Iterable
 
-from webcrawl.crawl.setbacks import status_for
 from webcrawl.crawl.spider import FrontierSpider
-from webcrawl.crawl.trouble import Trouble
 from webcrawl.page import Kind
 from webcrawl.run.frontier import Task
 from webcrawl.run.sites import Site
@@ -18,8 +16,4 @@ class DownloadSpider(FrontierSpider):
         yield Task(site.id, Kind.DETAIL, site.start, fleeting=True)
 
     def follow(self, visit: Visit, task: Task) -> Iterable[Task]:
-        return ()
-
-    def failed(self, task: Task, site: Site, trouble: Trouble) -> Iterable[Task]:
-        site.alarm(status_for(trouble), trouble.reason)
         return ()

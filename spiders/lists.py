@@ -59,7 +59,7 @@ class ListsSpider(FrontierSpider):
         visit.on_the_way = visit.walk > 1 and not news
         if walk.advance(found, visit.page.url) if found.rows else self._after_no_rows(visit, found):
             yield self._list_task(site)
-        if self.arguments.archive or any(stage.serves(Kind.DETAIL) for stage in self.run.stages):
+        if self.wants(Kind.DETAIL):
             yield from self._details(visit, [seen for seen in news if not seen.is_before(self.arguments.since)])
 
     def rereads(self, task: Task) -> bool:

@@ -50,6 +50,31 @@ class Record(Item):
 
 
 @dataclass(kw_only=True)
+class ThreadItem(Item):
+    type: str = "thread"
+    title: str
+    link: str
+    author: str | None
+    replies: int | None
+    views: int | None
+    updated: str | None
+    last_poster: str | None
+    extra: dict[str, str | int | None]
+
+
+@dataclass(kw_only=True)
+class PostItem(Item):
+    type: str = "post"
+    thread: str  # the id of its thread's item
+    author: str | None
+    author_url: str | None
+    date: str | None
+    date_text: str | None
+    text: str
+    extra: dict[str, str | int | None]
+
+
+@dataclass(kw_only=True)
 class TableItem(Item):
     type: str = "table"
     index: int
@@ -74,7 +99,9 @@ class SiteItem(Item):
     skipped: list[dict[str, str]] = field(default_factory=list)
 
 
-ITEM_TYPES: dict[str, type[Item]] = {kind.type: kind for kind in (PageItem, Record, TableItem, SiteItem)}
+ITEM_TYPES: dict[str, type[Item]] = {
+    kind.type: kind for kind in (PageItem, Record, ThreadItem, PostItem, TableItem, SiteItem)
+}
 
 _encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
 # JSON allows these raw, but many line readers break at them.

@@ -23,6 +23,7 @@ _TEXTUAL = re.compile(r"\s*(?:text/|[^;]*(?:html|[/+]xml|json|javascript))", re.
 
 class Kind(StrEnum):
     LIST = "list"
+    INDEX = "index"  # it only leads to other pages
     BOARD = "board"
     THREAD = "thread"
     ARTICLE = "article"

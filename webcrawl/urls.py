@@ -7,7 +7,7 @@ from ada_url import join_url
 
 from webcrawl.words import words
 
-__all__ = ["host_of", "is_token", "link_shape", "resolve", "without_tokens"]
+__all__ = ["host_of", "is_same_site", "is_token", "link_shape", "resolve", "without_tokens"]
 
 _SESSION = frozenset(words("parameters", "session"))
 _SESSION_IF_RANDOM = frozenset(words("parameters", "session_if_random"))
@@ -15,7 +15,7 @@ _CACHE_BUSTERS = frozenset(words("parameters", "cache_busters"))
 _RANDOM = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w%.+=-]{20,}")
 _CLOCK_OR_FRACTION = re.compile(r"1\d{12}|0\.\d{8,}")
 _PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid|sid)=[^/]*|/\([SAF]\([\w()-]+\)\)(?=/)", re.IGNORECASE)
-_NAMING_PART = re.compile(r"(?<==)[^&]*|(?<![\w%-])(?:(?=[\w%-]*\d)[\w%-]+|[\w%-]+(?=(?:\.\w+|/)?$))")
+_NAMING_PART = re.compile(r"(?<==)[^&]*|(?<![\w%.-])(?:(?=[\w%.-]*\d)[\w%.-]+|[\w%-]+(?=(?:\.\w+|/)?$))")
 _NON_ASCII = re.compile(r"[^\x00-\x7f]+")
 
 
@@ -35,6 +35,10 @@ def resolve(base: str, href: str, encoding: str = "utf-8") -> str | None:
 def host_of(url: str) -> str:
     """The host of a resolved URL, with its port: the unit of politeness and of wrappers."""
     return url.split("/", 3)[2].rpartition("@")[2]
+
+
+def is_same_site(url: str, other: str) -> bool:
+    return host_of(url).removeprefix("www.") == host_of(other).removeprefix("www.")
 
 
 def is_token(name: str, value: str) -> bool:

@@ -94,8 +94,8 @@ class Extraction:
             saved.key,
             saved.kind is not None,
         )
-        if not (self._kind or saved.kind) and self.run.lists.is_list(visit):
-            visit.kind = Kind.LIST
+        if not (self._kind or saved.kind):
+            visit.kind = self.run.kind_of(visit)
         self.run.process(visit)
         self.failures += (f"{skipped['url']}: {skipped['reason']}" for skipped in site.skipped)
         if not site.skipped and visit.kind is Kind.LIST and "record" in self.run.arguments.types:

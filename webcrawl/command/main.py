@@ -43,7 +43,10 @@ def _parser() -> argparse.ArgumentParser:
     extract = commands.add_parser("extract", help="run the same stages on saved pages")
     _add_inputs(extract)
     extract.add_argument(
-        "--as", dest="kind", choices=["list", "detail"], help="the kind of every page (default: detect)"
+        "--as",
+        dest="kind",
+        choices=["list", "board", "thread", "detail"],
+        help="the kind of every page (default: detect)",
     )
     extract.add_argument("--types", help="the item types to write, parted by commas")
     extract.add_argument("--since", metavar="DAY", help="leave out rows dated before this day")

@@ -2,8 +2,11 @@
 
 from webcrawl.crawl.trouble import Cause, Trouble
 from webcrawl.gates import Gate
+from webcrawl.items import Status
 from webcrawl.jsonlists import reply_error
 from webcrawl.page import Page
+from webcrawl.run.visit import Visit
+from webcrawl.wrappers import describe_regions
 
 _CAUSES = {Gate.CAPTCHA: Cause.REFUSED, Gate.LOGIN: Cause.REFUSED, Gate.MAINTENANCE: Cause.PASSING}
 
@@ -17,3 +20,11 @@ def check_gate(gate: Gate | None) -> None:
     if gate in _CAUSES:
         way_out = "; log in with a browser, and give its request as -a curl=FILE" if gate is Gate.LOGIN else ""
         raise Trouble(_CAUSES[gate], f"the page shows {gate}{way_out}")
+
+
+def report_nothing(visit: Visit, gate: Gate | None, wanted: str) -> None:
+    """Raise the alarm for a page that has none of what its spider is after."""
+    if gate is Gate.SHELL:
+        visit.site.alarm(Status.NEEDS_BROWSER, f"the page is {gate}: {visit.page.url}")
+    else:
+        visit.site.alarm(Status.EMPTY, f"no {wanted} were found. {describe_regions(visit.page)}")

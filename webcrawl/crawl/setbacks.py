@@ -76,8 +76,9 @@ class Setbacks:
     def give_up(self, task: Task, site: Site, trouble: Trouble) -> None:
         """Report a page that the site led to. Only the site's own failures raise an alarm; the rest are dead links."""
         site.skip(task.fetch.url, trouble.reason)
-        if trouble.cause in (Cause.GONE, Cause.FORBIDDEN, Cause.UNREADABLE) and (
-            task.was_read or task.failures >= PATIENCE
+        if task.fleeting or (
+            trouble.cause in (Cause.GONE, Cause.FORBIDDEN, Cause.UNREADABLE)
+            and (task.was_read or task.failures >= PATIENCE)
         ):
             self._frontier.finish(task)  # not sooner: a row may be listed before its page is there
         elif not self._why_left_alone(task.host, site):

@@ -16,12 +16,12 @@ from twisted.python.failure import Failure
 from webcrawl.crawl.conditional import Validators
 from webcrawl.crawl.delivery import Delivery, Pipelines
 from webcrawl.crawl.hosts import Credentials
-from webcrawl.crawl.setbacks import Setbacks
+from webcrawl.crawl.setbacks import Setbacks, status_for
 from webcrawl.crawl.trouble import Cause, Trouble, header, trouble_from, trouble_with_reply
 from webcrawl.errors import Exit, InputError, WriteError, explain
 from webcrawl.fetch import Fetch
 from webcrawl.items import Status
-from webcrawl.page import Page
+from webcrawl.page import Kind, Page
 from webcrawl.run.archive import Archive
 from webcrawl.run.arguments import Arguments
 from webcrawl.run.frontier import Frontier, Task
@@ -49,8 +49,18 @@ class FrontierSpider(Spider):
 
     def failed(self, task: Task, site: Site, trouble: Trouble) -> Iterable[Task]:
         """What to fetch instead of a page that cannot be had in this run."""
-        self.setbacks.give_up(task, site, trouble)
+        if task.fleeting and task.source is None:
+            self.frontier.finish(task)
+            site.alarm(status_for(trouble), trouble.reason)
+            if trouble.cause in (Cause.REFUSED, Cause.PASSING):
+                self.setbacks.leave_alone(task.host, site.id, trouble)
+        else:
+            self.setbacks.give_up(task, site, trouble)
         return ()
+
+    def wants(self, kind: Kind) -> bool:
+        """Whether pages of this kind are of any use to the user."""
+        return bool(self.arguments.archive) or any(stage.serves(kind) for stage in self.run.stages)
 
     def rereads(self, task: Task) -> bool:
         """Whether the page must be read again even if the server says that it has not changed."""

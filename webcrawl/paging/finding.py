@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from webcrawl.fetch import Fetch
-from webcrawl.page import Page
+from webcrawl.page import Page, view
 from webcrawl.paging.addresses import is_same_page, step_between
 from webcrawl.paging.choosing import ENOUGH, choices, declared_next
 from webcrawl.paging.controls import Control, Says, controls_of, target_of
@@ -22,6 +22,11 @@ def find_pager(page: Page, next: str | None = None) -> Pager:
     """`next` is CSS or XPath for the control that leads on, which overrules inference."""
     if next:
         return _chosen(with_embedded_rows(page), next)
+    return _own(page)
+
+
+@view
+def _own(page: Page) -> Pager:
     scripted = system_pager(page)
     if scripted and (scripted.next is None or scripted.next.memo):
         return scripted

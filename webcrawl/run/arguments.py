@@ -50,6 +50,10 @@ class Arguments:
     def start_urls(self) -> list[str]:
         return list(dict.fromkeys([*self.url, *self.urls, *self.urls_file]))
 
+    def is_before(self, iso: str | None) -> bool:
+        """Whether a date is known, and lies before `since`."""
+        return bool(self.since and iso and iso < self.since.isoformat())
+
     @property
     def asked(self) -> dict[str, Any]:
         """Those that decide what a site delivers, as JSON."""

@@ -49,13 +49,11 @@ class ListReader:
             self._read[visit] = self._read_afresh(visit)
         return self._read[visit]
 
-    def is_list(self, visit: Visit) -> bool:
-        """Whether a page of unknown kind is a list page."""
+    def fits_known(self, visit: Visit) -> bool:
+        """Whether a wrapper of the site finds rows on the page, as it does on a last page with a single one."""
         page = with_embedded_rows(visit.page)
-        if json_of(page) is not None:
-            return bool(self.read(visit).rows)
         templates = (t.wrapper for t in self._templates.of(visit.site.id) if isinstance(t.wrapper, Wrapper))
-        return any((listing := wrapper.apply(page)) and listing.rows for wrapper in templates) or is_list_page(page)
+        return any((listing := wrapper.apply(page)) and listing.rows for wrapper in templates)
 
     def why_no_rows(self, visit: Visit, gate: Gate | None) -> str:
         """What the page shows in place of a list, and what to try."""

@@ -88,6 +88,15 @@ class Run:
                 site.reload(self.state.db)
             raise
 
+    def kind_of(self, visit: Visit) -> Kind:
+        """A page's kind where no spider has said. It is looked into only if that matters to an item that is wanted."""
+        if not any(stage.minds_kind for stage in self.stages):
+            return Kind.DETAIL
+        from webcrawl.kinds import kind_of
+
+        kind = kind_of(visit.page)
+        return Kind.LIST if kind is Kind.DETAIL and self.lists.fits_known(visit) else kind
+
     def process(self, visit: Visit) -> None:
         """Run the stages on a page, inside the caller's transaction."""
         for stage in self.stages:

@@ -94,6 +94,24 @@ CREATE TABLE rows (
 CREATE INDEX rows_by_name ON rows (site, name, fingerprint);
 CREATE INDEX rows_by_label ON rows (site, label);
 
+-- Every thread of a forum that was seen.
+CREATE TABLE threads (
+    id TEXT PRIMARY KEY,  -- of its item
+    site INTEGER NOT NULL REFERENCES sites ON DELETE CASCADE,
+    mark TEXT NOT NULL,  -- a digest of what its row says that only a new post changes
+    updated TEXT,  -- the row's date, unless that is relative
+    resume TEXT,  -- the URL of its last page that was read
+    walk INTEGER NOT NULL,  -- the last that met it
+    seen TEXT NOT NULL  -- the day of that walk
+) WITHOUT ROWID;
+
+-- The ids of posts that have no number of their own.
+CREATE TABLE posts (
+    mark TEXT PRIMARY KEY,  -- a digest of its thread and author, with its time or its text
+    site INTEGER NOT NULL REFERENCES sites ON DELETE CASCADE,
+    id TEXT NOT NULL
+) WITHOUT ROWID;
+
 -- The last form of each item that went to the outbox.
 CREATE TABLE delivered (
     id TEXT PRIMARY KEY,

@@ -39,6 +39,10 @@ class Stage(ABC):
         """Whether a page of this kind gives it any item that the user wants."""
         return any(kind in kinds and name in self.run.arguments.types for name, kinds in self.makes.items())
 
+    @property
+    def minds_kind(self) -> bool:
+        return any(map(self.serves, Kind))
+
     def process_item(self, item: Any) -> Any:
         if isinstance(item, Visit) and self.serves(item.kind):
             for found in self.extract(item):

@@ -18,7 +18,11 @@ def languages(subject: str) -> dict[str, dict[str, Any]]:
     """The tables of `subject`.toml, by language, with those of the user's file of that name."""
     tables = tomllib.loads((files(__name__) / f"{subject}.toml").read_text(encoding="utf-8"))
     folder = os.environ.get("WEBCRAWL_WORDS")
-    return tables | {f"{name} (user)": table for name, table in _users(Path(folder), subject).items()} if folder else tables
+    return (
+        tables | {f"{name} (user)": table for name, table in _users(Path(folder), subject).items()}
+        if folder
+        else tables
+    )
 
 
 def _users(folder: Path, subject: str) -> dict[str, dict[str, Any]]:

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from webcrawl.page import Page, view
 from webcrawl.parsing import Element
+from webcrawl.tables.grid import lay_out
 from webcrawl.text.dates import find_dates, is_date
 from webcrawl.text.labels import label_in, labelled_parts
 from webcrawl.text.visible import BLOCKS, UNSHOWN, is_hidden, squeeze, text_of
@@ -12,7 +14,7 @@ from webcrawl.wrappers.listing import Role
 from webcrawl.wrappers.markup import FORMATTING, LINKING, href_of, step, step_of
 from webcrawl.wrappers.roles import is_price, named_role
 
-__all__ = ["Cell", "cells_in", "split_date", "split_labels"]
+__all__ = ["Cell", "cells_in", "row_cells", "split_date", "split_labels"]
 
 _UNREAD = UNSHOWN | {"button", "select", "textarea", "input"}
 _MAX_DEPTH = 40
@@ -40,6 +42,31 @@ class Cell:
     @property
     def in_heading(self) -> bool:
         return bool(_HEADING.search(self.path))
+
+
+def row_cells(page: Page, nodes: Sequence[Element]) -> list[Cell]:
+    """`cells_in`, with table rows laid out. Each row is read once, however many ask."""
+    read, key = _read_so_far(page)[0], tuple(nodes)
+    if key not in read:
+        read[key] = cells_in(nodes, _lanes(page, nodes[0]))
+    return read[key]
+
+
+@view
+def _read_so_far(page: Page) -> tuple[dict[tuple[Element, ...], list[Cell]], dict[Element, list[Element | None]]]:
+    return {}, {}
+
+
+def _lanes(page: Page, head: Element) -> list[Element | None] | None:
+    if head.tag == "tbody" and len(head) == 1:
+        head = head[0]
+    lanes, parent = _read_so_far(page)[1], head.getparent()
+    if head.tag != "tr" or parent is None:
+        return None
+    if head not in lanes:
+        rows = parent.findall("tr")
+        lanes.update(zip(rows, lay_out(rows), strict=True))
+    return lanes[head]
 
 
 def cells_in(nodes: Sequence[Element], lanes: Sequence[Element | None] | None = None) -> list[Cell]:
@@ -165,13 +192,6 @@ def _one_value(node: Element, children: list[Element]) -> str | None:
         if not 0 < len(child.text or "") <= 10 or len(child) or child.tag == "a":
             return None
     parts = [text for part in node.itertext() if (text := str(part).strip())]
-    if (
-        len(parts) > 1
-        and _AMOUNT.fullmatch(joined := "".join(parts))
-        and is_price(joined)
-        and sum(map(str.isdigit, parts)) < 2
-    ):
-        return joined
     text = " ".join(parts)
     spans = find_dates(text) if len(parts) > 1 and 5 <= len(text) <= 20 else []
     return text if spans and spans[0].end - spans[0].start == len(text) else None
@@ -230,7 +250,12 @@ def _ends_price(before: Cell, cell: Cell) -> bool:
         return False
     if _AMOUNT.fullmatch(other):
         return is_price(f"{one}1") and (other[0] == "." or (len(one) < 4 and not _DIGIT.search(one)))
-    return len(other) < 4 and not _DIGIT.search(other) and bool(_AMOUNT.fullmatch(one)) and is_price(f"1{other}" if other in "万元亿元" else f"1 {other}")
+    return (
+        len(other) < 4
+        and not _DIGIT.search(other)
+        and bool(_AMOUNT.fullmatch(one))
+        and is_price(f"1{other}" if other in "万元亿元" else f"1 {other}")
+    )
 
 
 def _with_labels(cells: list[Cell]) -> list[Cell]:

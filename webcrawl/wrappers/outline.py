@@ -42,13 +42,13 @@ class Outline:
 
     def share_of(self, element: Element) -> float:
         """How much of the page's text an element holds. Exact for a parent of several; else what its child holds."""
-        while element not in self._parents and len(element):
+        while element not in self.parents and len(element):
             element = max(element, key=len)
-        node = self._parents.get(element)
+        node = self.parents.get(element)
         return self.size(node.start, node.end) / (self._sizes[-1] or 1) if node else 0.0
 
     @cached_property
-    def _parents(self) -> dict[Element, Node]:
+    def parents(self) -> dict[Element, Node]:
         return {parent.element: parent for parent, _ in self.families}
 
     @cached_property

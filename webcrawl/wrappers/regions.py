@@ -215,6 +215,25 @@ def _phases(outline: Outline, members: list[Node], shapes: list[Shape]) -> list[
     return [[member for member, label in zip(members, labels, strict=True) if label == turn] for turn in turns]
 
 
+def _begun_earlier(outline: Outline, runs: list[tuple[Node, list[Node], int]], families: list[Family]) -> list[Node]:
+    """The siblings before the heads, if rows begin with those: one precedes the first, and none follows the last."""
+    parent = runs[0][0].element.getparent()
+    children = next(children for node, children in families if node.element is parent)
+    place = children.index(runs[0][0]) if runs[-1][0].element.getparent() is parent else 0
+    if not (place and all(between for _, between, _ in runs[:-1])):
+        return []
+    earlier = [children[place - 1], *(between[-1] for _, between, _ in runs[:-1])]
+    rivals = [earlier[0], *runs[-1][1][:1]]
+    usual = [frozenset(outline.paths[node.start : node.end]) for node in earlier[1:6]]
+    first, *last = (
+        max(_similarity(frozenset(outline.paths[n.start : n.end]), shape) for shape in usual) for n in rivals
+    )
+    same_width = len(earlier[0].element) == len(earlier[1].element) and earlier[0].element.tag == earlier[1].element.tag
+    return (
+        earlier if same_width and first >= 0.6 and first > max(last, default=0) + 0.15 and len(runs[0][1]) == 1 else []
+    )
+
+
 def _share_cells(members: list[Node]) -> bool:
     """Rows of a table that differ only by a cell that spans them, such as a district's over its parcels."""
     rows = [member.element for member in members[:12]]
@@ -245,6 +264,8 @@ def _spanned(outline: Outline, heads: list[Node], families: list[Family], shapes
     twins = sum(shapes.get(between[0]) == shapes.get(head, False) for head, between, _ in runs if between)
     if span > _MAX_SPAN or (twins > len(runs) / 2 and heads[0].element.tag not in ("span", "p", "dd")):
         return bare
+    if earlier := _begun_earlier(outline, runs, families):
+        return _spanned(outline, earlier, families, {})
     tags = {node.element.tag for between in closed for node in between}
     rows = []
     for head, between, end in runs:

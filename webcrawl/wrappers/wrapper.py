@@ -6,12 +6,11 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from typing import Self
 
-from webcrawl.page import Page, view
+from webcrawl.page import Page
 from webcrawl.parsing import Element
-from webcrawl.tables.grid import lay_out
 from webcrawl.urls import link_shape
 from webcrawl.words import pattern
-from webcrawl.wrappers.cells import Cell, cells_in
+from webcrawl.wrappers.cells import Cell, row_cells
 from webcrawl.wrappers.columns import Field, Slots, align, link_among, name_fields, title_among
 from webcrawl.wrappers.cutting import Cutting
 from webcrawl.wrappers.header import header_of
@@ -68,13 +67,17 @@ class Wrapper:
         self.header = header_of(heads)
         heads = [head for head in heads if not self._is_header(page, head)]
         every = set(heads)
-        raw = [cells for head in heads[:: -(-len(heads) // _SAMPLE) or 1] if (cells := self._cells(page, head, every))]
+        raw = [
+            cells
+            for head in heads[:: -(-len(heads) // _SAMPLE) or 1]
+            if (cells := row_cells(page, self.locator.row_from(head, every)))
+        ]
         if not raw:
             return None
         if self.locator.span:
             own = Counter(cell.path for cells in raw for cell in cells if cell.path[:1] not in ("+", "<", ">"))
             trailing = {
-                cell.path for node in self.locator.row_from(heads[0], every)[1:] for cell in _cells_of(page, node)
+                cell.path for node in self.locator.row_from(heads[0], every)[1:] for cell in row_cells(page, [node])
             }
             self.lead = max(
                 own, key=lambda path: (own[path] >= _CORE * len(raw), path not in trailing, own[path]), default=None
@@ -101,7 +104,10 @@ class Wrapper:
             return None
         if not self._has_same_core([row for _, row in rows]):
             return None
-        rows = [(head, self._with_link_in_place(row)) for head, row in (self._pinned(page, rows[0][0]) + rows if rows else ())]
+        rows = [
+            (head, self._with_link_in_place(row))
+            for head, row in (self._pinned(page, rows[0][0]) + rows if rows else ())
+        ]
         added = align([row for _, row in rows], self.fields)
         name_fields(added, {one.name for one in self.fields}, None, self.header)
         self.fields += added
@@ -155,12 +161,8 @@ class Wrapper:
                 place = sum(not one.cells or 0 <= one.cells[0].lane < lane for one in self.fields)
                 self.fields.insert(place, Field([f"{lane}|text|0"], self.header[lane]))
 
-    def _cells(self, page: Page, head: Element, heads: set[Element]) -> list[Cell]:
-        nodes = self.locator.row_from(head, heads)
-        return _cells_of(page, head) if len(nodes) == 1 else cells_in(nodes, _lanes(page, head))
-
     def _is_header(self, page: Page, head: Element) -> bool:
-        cells = [cell for cell in _cells_of(page, head) if cell.text] if self.header else []
+        cells = [cell for cell in row_cells(page, [head]) if cell.text] if self.header else []
         return bool(cells) and all(cell.text in self.header.get(cell.lane, "") for cell in cells)
 
     def _has_same_header(self, rows: list[tuple[Element, Slots]]) -> bool:
@@ -181,7 +183,7 @@ class Wrapper:
         if self.locator.span:
             elements = [element for element in elements if self._leads(page, element)]
         heads = set(elements)
-        rows = [(head, self.cutting.slots(self._cells(page, head, heads))) for head in elements]
+        rows = [(head, self.cutting.slots(row_cells(page, self.locator.row_from(head, heads)))) for head in elements]
         fits = self._fitting()
         adverts = {head for head in elements if is_named(head, "columns", "advert")}
         if self.locator.selector or len(adverts) > len(elements) / 2:
@@ -196,11 +198,13 @@ class Wrapper:
         """Rows in a block of their own over a dated list. Each has a date, and one link of the list's kind."""
         if not any(one.role is Role.DATE and one.core for one in self.fields):
             return []
-        rows = ((head, self.cutting.slots(_cells_of(page, head))) for head in self.locator.above(first))
+        rows = ((head, self.cutting.slots(row_cells(page, [head]))) for head in self.locator.above(first))
         return [(head, row) for head, row in rows if self._could_be_pinned(row)]
 
     def _could_be_pinned(self, row: Slots) -> bool:
-        link = any("|date|" in slot for slot in row) and len({c.href for c in row.values()}) <= 2 and self._usual_link(row)
+        link = (
+            any("|date|" in slot for slot in row) and len({c.href for c in row.values()}) <= 2 and self._usual_link(row)
+        )
         return bool(link and len(link.text.encode("utf-8", "replace")) > 12)
 
     def _with_link_in_place(self, row: Slots) -> Slots:
@@ -215,7 +219,7 @@ class Wrapper:
 
     def _leads(self, page: Page, element: Element) -> bool:
         same_step = self.locator.head in (None, step_of(element))
-        return same_step and (self.lead is None or any(cell.path == self.lead for cell in _cells_of(page, element)))
+        return same_step and (self.lead is None or any(cell.path == self.lead for cell in row_cells(page, [element])))
 
     def _fitting(self) -> Callable[[Slots], bool]:
         """A test that tells a row from an advert, a toolbar or a pager among the rows."""
@@ -263,28 +267,3 @@ class Wrapper:
             if has_link and cell:
                 href = cell.href
         return Row(values, page.link(href))
-
-
-@view
-def _read_so_far(page: Page) -> tuple[dict[Element, list[Cell]], dict[Element, list[Element | None]]]:
-    """The cells and the lanes of the page's rows, kept so that inferring and applying read each once."""
-    return {}, {}
-
-
-def _cells_of(page: Page, head: Element) -> list[Cell]:
-    cells = _read_so_far(page)[0]
-    if head not in cells:
-        cells[head] = cells_in([head], _lanes(page, head))
-    return cells[head]
-
-
-def _lanes(page: Page, head: Element) -> list[Element | None] | None:
-    if head.tag == "tbody" and len(head) == 1:
-        head = head[0]
-    lanes, parent = _read_so_far(page)[1], head.getparent()
-    if head.tag != "tr" or parent is None:
-        return None
-    if head not in lanes:
-        rows = parent.findall("tr")
-        lanes.update(zip(rows, lay_out(rows), strict=True))
-    return lanes[head]

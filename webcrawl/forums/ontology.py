@@ -1,0 +1,80 @@
+"""The concepts of words/forum.toml, and the rules that read their values."""
+
+import re
+from functools import cache, lru_cache
+from itertools import islice
+
+from webcrawl.errors import InputError
+from webcrawl.page import Page
+from webcrawl.parsing import Element
+from webcrawl.text.dates import is_date, read_date
+from webcrawl.text.quantities import read_count
+from webcrawl.words import languages, pattern
+from webcrawl.wrappers.cells import Cell
+from webcrawl.wrappers.markup import is_named
+from webcrawl.wrappers.roles import is_filler
+
+Value = str | int | None
+
+_FIELDS = ("title", "author", "replies", "views", "date", "content")
+_MAX_NAME = 40
+_HOST = re.compile(r"^(?:\w+:)?//[^/]*")
+_WORDED = re.compile(r"[^\W\d_]")
+
+
+@lru_cache(maxsize=8192)
+def says(concept: str, text: str) -> bool:
+    return bool(pattern("forum", concept).search(text.lower()))
+
+
+def is_marked(concept: str, element: Element, levels: int = 1) -> bool:
+    """Whether the element, or one of its nearest ancestors, has a class that names the concept."""
+    nodes = (element, *islice(element.iterancestors(), levels - 1))
+    return any(is_named(node, "forum", f"{concept}_class") for node in nodes)
+
+
+def leads_to(concept: str, href: str | None) -> bool:
+    return bool(href) and says(f"{concept}_address", (href if concept == "forum" else _HOST.sub("", href or "")) or "")
+
+
+@lru_cache(maxsize=8192)
+def could_be_name(text: str) -> bool:
+    if not 0 < len(text) <= _MAX_NAME or text.count(" ") > 4 or text[0] == "#" or text.endswith((":", "：")):
+        return False
+    return not (is_filler(text) or is_date(text) or pattern("forum", "not_name").fullmatch(text.lower()))
+
+
+def is_worded(text: str) -> bool:
+    return bool(_WORDED.search(text))
+
+
+def extras_in(page: Page, cells: list[Cell], header: dict[int, str]) -> dict[str, Value]:
+    """The values of the user's own concepts: each from the first cell that its words name."""
+    extras: dict[str, Value] = {}
+    for concept, rule in _extra_concepts().items():
+        named = (
+            cell
+            for cell in cells
+            if says(concept, cell.label or header.get(cell.lane, ""))
+            or is_marked(concept, cell.element, 2)
+            or (rule in ("count", "date") and len(cell.text) < _MAX_NAME and says(concept, cell.text))
+        )
+        extras[concept] = next((value for cell in named if (value := _read(page, rule, cell.text)) is not None), None)
+    return extras
+
+
+@cache
+def _extra_concepts() -> dict[str, str]:
+    concepts = {name: rule for table in languages("forum").values() for name, rule in table.get("concepts", {}).items()}
+    for name, rule in concepts.items():
+        if rule not in ("text", "name", "count", "date"):
+            raise InputError(f"forum.toml: the rule of '{name}' must be text, name, count or date")
+    return {name: rule for name, rule in concepts.items() if name not in _FIELDS}
+
+
+def _read(page: Page, rule: str, text: str) -> Value:
+    if rule == "count":
+        return read_count(text)
+    if rule == "date":
+        return span.iso if (span := read_date(text, page.fetched)) else None
+    return text if text and (rule == "text" or could_be_name(text)) else None
