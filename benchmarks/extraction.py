@@ -10,6 +10,7 @@ from benchmarks.harness import as_strangers, extract_ms, pages_in, peer_ms, repo
 WORK = {
     "lists": (["--as", "list"], "gerapy-auto-extractor", 5),
     "posts": (["--as", "thread", "--types", "post"], "Harvest", 40),
+    "articles": (["--as", "article", "--types", "article"], "trafilatura", 2),
     "tables": (["--as", "detail", "--types", "table"], "pandas.read_html", 2),
 }
 PAGES = 500  # at least, so that start-up is a small part

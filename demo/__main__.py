@@ -9,6 +9,7 @@ from demo.commands import WEBCRAWL, Outcome, crawl_command, read_feed, run
 from demo.server import Reply, serve
 from demo.sites.apis import APIS
 from demo.sites.forum import Forum
+from demo.sites.news import NewsSite
 from demo.sites.notices import make_notices
 from demo.sites.pagers import PAGERS
 from demo.sites.plain import Faulty, PlainSite
@@ -19,7 +20,7 @@ OUTPUT = Path("demo-output")
 def main() -> None:
     shutil.rmtree(OUTPUT, ignore_errors=True)
     OUTPUT.mkdir()
-    for scene in (lists, json_list, nights, saved_pages, tables, forum):
+    for scene in (lists, json_list, nights, saved_pages, tables, forum, news):
         print(f"\n== {scene.__doc__}")
         scene()
     print(f"\nThe feeds are in {OUTPUT}/: {', '.join(sorted(path.name for path in OUTPUT.glob('*.jsonl')))}")
@@ -82,6 +83,14 @@ def forum() -> None:
         (outcome.of("post")[1], "author date text"),
     ):
         print(f"  { {name: item[name] for name in names.split()} }")
+
+
+def news() -> None:
+    """A news site from its front page: each story once, with its subject"""
+    with serve(NewsSite()) as server:
+        outcome = _run(crawl_command("news", url=server.url), "news")
+    for article in outcome.of("article")[:4]:
+        print(f"  {article['published'][:10]}  {article['subject']}  |  {article['title']}")
 
 
 def _run(command: list[str], feed: str, expected_exit: int = 0) -> Outcome:

@@ -15,7 +15,7 @@ from webcrawl.text.steady import fingerprint
 
 
 class TableStage(Stage):
-    makes: ClassVar = {"table": {Kind.DETAIL, Kind.LIST}}
+    makes: ClassVar = {"table": {Kind.DETAIL, Kind.ARTICLE, Kind.LIST}}
 
     def extract(self, visit: Visit) -> Iterable[Found]:
         # In a crawl a list's table is its records, and would be new whenever a row moves down.

@@ -17,6 +17,7 @@ ITEM_PIPELINES = {
     "webcrawl.pipelines.pages.PageStage": 100,
     "webcrawl.pipelines.wrappers.WrapperStage": 200,
     "webcrawl.pipelines.forums.ForumStage": 300,
+    "webcrawl.pipelines.subjects.SubjectStage": 600,
     "webcrawl.pipelines.tables.TableStage": 700,
 }
 ITEM_PROCESSOR = "webcrawl.crawl.processor.Processor"  # lets one page give many items

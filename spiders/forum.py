@@ -33,13 +33,8 @@ class ForumSpider(FrontierSpider):
     def _threads(self) -> KnownThreads:
         return KnownThreads(self.run.state.db)
 
-    @cached_property
-    def _met(self) -> set[str]:
-        """What this run has asked for or seen, so that it does neither twice."""
-        return set()
-
     def begin(self, site: Site) -> Iterable[Task]:
-        self._is_first_time(site, site.start.key)
+        self.is_first_time(site, site.start.key)
         yield Task(site.id, Kind.BOARD, site.start, priority=self.run.walk + 1, fleeting=True, key="start")
 
     def follow(self, visit: Visit, task: Task) -> Iterable[Task]:
@@ -70,12 +65,12 @@ class ForumSpider(FrontierSpider):
         depth = task.fetch.memo.get("depth", 0) + 1
         visit.on_the_way = visit.walk > 1
         for fetch in (Fetch(url, memo={"depth": depth}) for url in urls if depth <= _MAX_DEPTH):
-            if self._is_first_time(visit.site, fetch.key):
+            if self.is_first_time(visit.site, fetch.key):
                 yield Task(task.site, Kind.BOARD, fetch, visit.page.url, priority=visit.walk, fleeting=True)
 
     def _board(self, visit: Visit, task: Task) -> Iterator[Task]:
         site, threads = visit.site, find_threads(visit.page)
-        fresh = [thread for thread in threads if self._is_first_time(site, thread_id(visit, thread.link))]
+        fresh = [thread for thread in threads if self.is_first_time(site, thread_id(visit, thread.link))]
         wanted = [thread for thread in fresh if not self.arguments.is_before(thread.updated)]
         moved = [(thread, movement) for thread in wanted if (movement := self._threads.meet(visit, thread)).moved]
         visit.on_the_way = visit.walk > 1 and not moved
@@ -116,7 +111,7 @@ class ForumSpider(FrontierSpider):
         if resume and Fetch(resume).key != Fetch(page.url).key:
             visit.on_the_way = True
             yield Task(task.site, Kind.THREAD, Fetch(resume), page.url, key, visit.walk, again=True)
-        elif self._is_first_time(visit.site, digest(key, [(post.author, post.text) for post in posts])):
+        elif self.is_first_time(visit.site, digest(key, [(post.author, post.text) for post in posts])):
             if not task.fetch.body:
                 self._threads.leave(visit, key)
             if following := self._following(visit, task):
@@ -129,10 +124,4 @@ class ForumSpider(FrontierSpider):
         fetch = pager.next
         if fetch is None or not is_same_site(fetch.url, visit.page.url) or is_action(fetch.url, visit.page.url):
             return None
-        return fetch if self._is_first_time(visit.site, fetch.key) else None
-
-    def _is_first_time(self, site: Site, what: str) -> bool:
-        mark = digest(site.id, what)
-        first = mark not in self._met
-        self._met.add(mark)
-        return first
+        return fetch if self.is_first_time(visit.site, fetch.key) else None

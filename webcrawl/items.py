@@ -75,6 +75,17 @@ class PostItem(Item):
 
 
 @dataclass(kw_only=True)
+class ArticleItem(Item):
+    type: str = "article"
+    title: str | None
+    published: str | None
+    text: str
+    subject: str | None
+    subjects: list[str]
+    related: list[dict[str, str]]
+
+
+@dataclass(kw_only=True)
 class TableItem(Item):
     type: str = "table"
     index: int
@@ -100,7 +111,7 @@ class SiteItem(Item):
 
 
 ITEM_TYPES: dict[str, type[Item]] = {
-    kind.type: kind for kind in (PageItem, Record, ThreadItem, PostItem, TableItem, SiteItem)
+    kind.type: kind for kind in (PageItem, Record, ThreadItem, PostItem, ArticleItem, TableItem, SiteItem)
 }
 
 _encode = json.JSONEncoder(ensure_ascii=False, default=str).encode

@@ -1,13 +1,18 @@
 """Telling what kind of page one is, where no spider has said."""
 
+from itertools import pairwise
+
 from webcrawl.forums import find_posts, find_threads
 from webcrawl.forums.indexes import lists_threads
 from webcrawl.forums.ontology import leads_to
 from webcrawl.jsonlists import infer_json_wrapper, json_of
+from webcrawl.news.telling import ENOUGH as STORY
+from webcrawl.news.telling import story_score
 from webcrawl.page import Kind, Page, view
 from webcrawl.paging import with_embedded_rows
-from webcrawl.text.metadata import described, meta_of
+from webcrawl.text.metadata import described
 from webcrawl.wrappers import is_list_page
+from webcrawl.wrappers.main_list import main_list
 from webcrawl.wrappers.outline import outline_of
 
 __all__ = ["kind_of", "shows_posts"]
@@ -19,11 +24,25 @@ def kind_of(page: Page) -> Kind:
     if json_of(shown) is not None:
         return Kind.LIST if infer_json_wrapper(shown) else Kind.DETAIL
     signs = _forum_signs(page)
-    if signs and _is_board(page) and not (leads_to("thread", page.url) and shows_posts(page)):
-        return Kind.BOARD
-    if signs and shows_posts(page) and _is_thread(page, signs):
+    story = story_score(page) - STORY
+    if signs and _is_thread(page, signs, story > 0):
         return Kind.THREAD
-    return Kind.LIST if is_list_page(shown) else Kind.DETAIL
+    if signs and story < 1.5 and _is_board(page):
+        return Kind.BOARD
+    is_list = is_list_page(shown)
+    return Kind.ARTICLE if story >= is_list * _list_margin(shown) else Kind.LIST if is_list else Kind.DETAIL
+
+
+def _list_margin(page: Page) -> float:
+    """By how much a page with a list must be a story to count as one."""
+    found = main_list(page)
+    has = found.features if found else {}
+    plain = (
+        has
+        and (has["paged"] or min(has["tabular"], has["linked"]) > 0.5 or has["priced"] > 0.5)
+        and not has["in_aside"]
+    )
+    return 3.0 if plain else 0.3
 
 
 def shows_posts(page: Page) -> bool:
@@ -31,11 +50,19 @@ def shows_posts(page: Page) -> bool:
     posts = find_posts(page)
     if not posts or 2 * sum(bool(post.author) for post in posts) <= len(posts):
         return False
-    if not lists_threads(page):
-        return leads_to("thread", page.url) or sum(bool(post.date and post.text) for post in posts) > len(posts) / 2
-    titles = [thread.title for thread in find_threads(page)]
-    apart = sum(len(post.text) for post in posts if not any(title in post.text for title in titles[:60]))
-    return leads_to("thread", page.url) or (apart > sum(map(len, titles)) and not _is_board(page))
+    if leads_to("thread", page.url):
+        return True
+    # The rows of a board or an index have a name and a date too, but in no rising order.
+    dates = [post.date for post in posts if post.date]
+    falls = sum(later < earlier for earlier, later in pairwise(dates))
+    if 2 * len(dates) <= len(posts) or (
+        falls > len(dates) / 5 and sum(len(post.text) for post in posts) < 150 * len(posts)
+    ):
+        return False
+    titles = [thread.title for thread in find_threads(page)[:60]] if lists_threads(page) else []
+    return 2 * sum(any(title in post.text for title in titles) for post in posts) <= len(posts) and not (
+        _is_board(page) and (falls or len(titles) >= len(posts) > 8)
+    )
 
 
 def _forum_signs(page: Page) -> int:
@@ -55,6 +82,7 @@ def _is_board(page: Page) -> bool:
     threads = find_threads(page) if lists_threads(page) else []
     signs = (
         sum(thread.replies is not None for thread in threads),
+        sum(bool(thread.author or thread.last_poster) for thread in threads),
         sum(
             bool(thread.views is not None or thread.last_poster or leads_to("thread", thread.link))
             for thread in threads
@@ -63,20 +91,22 @@ def _is_board(page: Page) -> bool:
     return bool(threads) and min(signs) > len(threads) / 3
 
 
-def _is_thread(page: Page, signs: int) -> bool:
+def _is_thread(page: Page, signs: int, is_story: bool) -> bool:
     """An article has a byline too, and comments under it; but those are not most of its page."""
+    declared = bool(described(page, "DiscussionForumPosting", "QAPage"))
+    forum_address = leads_to("forum", page.url) or (leads_to("thread", page.url) and signs > 2)
+    if (is_story and not (declared or forum_address)) or not shows_posts(page):
+        return False
     posts, outline = find_posts(page), outline_of(page)
-    if described(page, "DiscussionForumPosting", "QAPage"):
+    if declared or (forum_address and (len(posts) > 1 or not is_story or leads_to("forum", page.url))):
         return True
-    forum_address = leads_to("thread", page.url) or leads_to("forum", page.url)
-    if len(posts) < 3 or meta_of(page).get("og:type") == "article" or described(page, "Article", "BlogPosting"):
-        return forum_address and signs > 2 and (len(posts) > 1 or not described(page, "Article", "BlogPosting"))
-    written = " ".join(post.text for post in posts)
-    beside = sum(
-        size
-        for text, size in zip(outline.texts, outline.sizes, strict=True)
-        if size > 200 and " ".join(text.split())[:40] not in written
-    )
-    return forum_address or (
-        beside < 600 and len({post.author for post in posts}) > 1 and not all(len(p.text) > 250 for p in posts)
+    written, dates = " ".join(post.text for post in posts), [post.date or "" for post in posts]
+    long = (text for text, size in zip(outline.texts, outline.sizes, strict=True) if size > 150)
+    beside = sum(len(text) for text in long if " ".join(text.split())[:40] not in written)
+    return (
+        len(posts) > 2
+        and beside < 400
+        and len({post.author for post in posts}) > 1
+        and dates[0] <= dates[-1]
+        and all(dates[1:])
     )

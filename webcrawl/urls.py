@@ -7,8 +7,6 @@ from ada_url import join_url
 
 from webcrawl.words import words
 
-__all__ = ["host_of", "is_same_site", "is_token", "link_shape", "resolve", "without_tokens"]
-
 _SESSION = frozenset(words("parameters", "session"))
 _SESSION_IF_RANDOM = frozenset(words("parameters", "session_if_random"))
 _CACHE_BUSTERS = frozenset(words("parameters", "cache_busters"))
@@ -16,6 +14,7 @@ _RANDOM = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w%.+=-]{20,}")
 _CLOCK_OR_FRACTION = re.compile(r"1\d{12}|0\.\d{8,}")
 _PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid|sid)=[^/]*|/\([SAF]\([\w()-]+\)\)(?=/)", re.IGNORECASE)
 _NAMING_PART = re.compile(r"(?<==)[^&]*|(?<![\w%.-])(?:(?=[\w%.-]*\d)[\w%.-]+|[\w%-]+(?=(?:\.\w+|/)?$))")
+_DOCUMENT = re.compile(rf"\.(?:{'|'.join(words('content', 'documents'))})(?:$|[?&#;])", re.IGNORECASE)
 _NON_ASCII = re.compile(r"[^\x00-\x7f]+")
 
 
@@ -39,6 +38,17 @@ def host_of(url: str) -> str:
 
 def is_same_site(url: str, other: str) -> bool:
     return host_of(url).removeprefix("www.") == host_of(other).removeprefix("www.")
+
+
+def is_within(url: str, home: str) -> bool:
+    """Whether a URL is on the host of `home`, less its www, or on one under that."""
+    host, own = host_of(url), host_of(home).removeprefix("www.")
+    return host == own or host.endswith(f".{own}")
+
+
+def is_document(text: str) -> bool:
+    """Whether a URL or a link's text names a file to download."""
+    return bool(_DOCUMENT.search(text))
 
 
 def is_token(name: str, value: str) -> bool:

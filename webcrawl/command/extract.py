@@ -100,6 +100,7 @@ class Extraction:
         self.failures += (f"{skipped['url']}: {skipped['reason']}" for skipped in site.skipped)
         if not site.skipped and visit.kind is Kind.LIST and "record" in self.run.arguments.types:
             self._remark_on(visit)
+        site.save(self.run.state.db)
         del self.run.sites[site.id]
 
     def _remark_on(self, visit: Visit) -> None:

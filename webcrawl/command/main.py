@@ -45,7 +45,7 @@ def _parser() -> argparse.ArgumentParser:
     extract.add_argument(
         "--as",
         dest="kind",
-        choices=["list", "board", "thread", "detail"],
+        choices=["list", "board", "thread", "article", "detail"],
         help="the kind of every page (default: detect)",
     )
     extract.add_argument("--types", help="the item types to write, parted by commas")

@@ -11,6 +11,7 @@ from typing import Any, ClassVar, Self
 from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.http import Response
+from scrapy.utils.gz import gunzip, gzip_magic_number
 from twisted.python.failure import Failure
 
 from webcrawl.crawl.conditional import Validators
@@ -20,13 +21,14 @@ from webcrawl.crawl.setbacks import Setbacks, status_for
 from webcrawl.crawl.trouble import Cause, Trouble, header, trouble_from, trouble_with_reply
 from webcrawl.errors import Exit, InputError, WriteError, explain
 from webcrawl.fetch import Fetch
-from webcrawl.items import Status
+from webcrawl.items import Status, digest
 from webcrawl.page import Kind, Page
 from webcrawl.run.archive import Archive
 from webcrawl.run.arguments import Arguments
 from webcrawl.run.frontier import Frontier, Task
 from webcrawl.run.progress import Progress
 from webcrawl.run.run import Clock, Run, clock_from
+from webcrawl.run.saved import MAX_PAGE_BYTES
 from webcrawl.run.sites import Site
 from webcrawl.run.stage import Stage
 from webcrawl.run.visit import Visit
@@ -58,6 +60,15 @@ class FrontierSpider(Spider):
             self.setbacks.give_up(task, site, trouble)
         return ()
 
+    def is_first_time(self, site: Site, what: str) -> bool:
+        """Whether this run has not yet asked for or seen something, so that it does neither twice."""
+        mark = digest(site.id, what)
+        if mark in self._met:
+            return False
+        self._met.add(mark)
+        self._just_met.append(mark)
+        return True
+
     def wants(self, kind: Kind) -> bool:
         """Whether pages of this kind are of any use to the user."""
         return bool(self.arguments.archive) or any(stage.serves(kind) for stage in self.run.stages)
@@ -87,6 +98,8 @@ class FrontierSpider(Spider):
         self.run = Run(arguments, clock)
         self.exit = Exit.ATTENTION
         self.credentials: dict[int, list[Credentials]] = {}
+        self._met: set[str] = set()
+        self._just_met: list[str] = []  # on the page in hand, which may yet fail
         self._delivery: Delivery | None = None
         self._write_error: WriteError | None = None
         self._pages_left = arguments.max_pages or sys.maxsize
@@ -169,7 +182,7 @@ class FrontierSpider(Spider):
         await self._settle(failure.request.meta["task"], trouble_from(failure.value))  # type: ignore[attr-defined]
 
     def _read(self, response: Response, task: Task) -> Trouble | None:
-        site = self.run.sites[task.site]
+        site, self._just_met = self.run.sites[task.site], []
         try:
             visit = Visit(self._page(response, task), site, task.kind, task.parent, self.run.walk, task.fetch.key)
             with self._writing(), self.run.transaction(site):
@@ -180,10 +193,9 @@ class FrontierSpider(Spider):
                 self.frontier.finish(task, self.run.now)
                 if self._archive:
                     self._archive.add(visit, response.body)
-        except Trouble as trouble:
-            return trouble
         except Exception as error:  # noqa: BLE001  # one bad page never ends a crawl
-            return Trouble(Cause.UNREADABLE, explain(error))
+            self._met.difference_update(self._just_met)
+            return error if isinstance(error, Trouble) else Trouble(Cause.UNREADABLE, explain(error))
         self._pages_left -= not visit.on_the_way
         self._progress.page_done(self.run.written)
         return None
@@ -194,7 +206,10 @@ class FrontierSpider(Spider):
         if sent.meta.get("redirect_urls"):
             fetch = replace(fetch, url=sent.url, method=sent.method, body=fetch.body if sent.body else "")
         content_type = header(response, "Content-Type")
-        return Page.decode(response.body, fetch.url, content_type, fetched=self.run.clock(), request=fetch)
+        body = response.body
+        if gzip_magic_number(response) and fetch.url.endswith(".xml.gz"):  # a sitemap
+            body, content_type = gunzip(body, max_size=MAX_PAGE_BYTES), "text/xml"
+        return Page.decode(body, fetch.url, content_type, fetched=self.run.clock(), request=fetch)
 
     async def _settle(self, task: Task, trouble: Trouble | None) -> None:
         self.frontier.release(task)

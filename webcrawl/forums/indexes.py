@@ -32,7 +32,9 @@ def lists_threads(page: Page) -> bool:
             [is_marked("last", t.element, 4) or says("last", rows.header.get(t.lane, "")) for t in rows.titles]
         )
     if most([_names_board(page, title.href) for title in rows.titles]):
-        named_last = [leads_to("board", "/" + (title.href or "").rstrip("/").rpartition("/")[2]) for title in rows.titles]
+        named_last = [
+            leads_to("board", "/" + (title.href or "").rstrip("/").rpartition("/")[2]) for title in rows.titles
+        ]
         return not most(named_last) and most(["views" in counts for counts in rows.counts])
     return most(["replies" in counts for counts in rows.counts]) or most(
         [any(leads_to("author", c.href) for c in cells) for cells in rows.cells]

@@ -5,6 +5,7 @@ from sqlite3 import Connection
 
 from webcrawl.forums import Post, Thread, thread_key
 from webcrawl.items import digest
+from webcrawl.run.marks import id_by_marks
 from webcrawl.run.visit import Visit
 
 
@@ -71,24 +72,7 @@ def post_ids(db: Connection, visit: Visit, thread: str, posts: list[Post]) -> li
     """
     ids: dict[str, None] = {}
     for post in posts:
-        timed = "T" in (post.date or "") and not post.relative
-        by_text = digest(thread, post.author, post.text, visit.key)
-        marks = (
-            [digest(thread, post.number)]
-            if post.number
-            else [digest(thread, post.author, post.date)] * timed + [by_text]
-        )
-        found = (
-            db.execute("SELECT id FROM posts WHERE mark = ?", (mark,)).fetchone()
-            for mark in reversed(marks)
-            if not post.number
-        )
-        own = next((row[0] for row in found if row and row[0] not in ids), marks[0])
-        while own in ids:
-            own = digest(own, by_text)
-        if not post.number:
-            db.executemany(
-                "INSERT OR IGNORE INTO posts VALUES (?, ?, ?)", [(mark, visit.site.id, own) for mark in marks]
-            )
-        ids[own] = None
+        timed = [digest(thread, post.author, post.date)] if "T" in (post.date or "") and not post.relative else []
+        marks = [*timed, digest(thread, post.author, post.text, visit.key)]
+        ids[digest(thread, post.number) if post.number else id_by_marks(db, visit.site.id, marks, ids)] = None
     return list(ids)

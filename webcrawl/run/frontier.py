@@ -91,10 +91,15 @@ class Frontier:
         self._db.executemany(
             f"INSERT INTO tasks (host, key, {_REQUEST}, status) VALUES ({', '.join('?' * 15)})"
             " ON CONFLICT DO UPDATE SET status = excluded.status, url = excluded.url, body = excluded.body,"
+            " memo = excluded.memo,"
             " priority = excluded.priority, born = excluded.born, due = NULL WHERE ? AND status = 'done'",
             rows,
         )
         self._turns.update((str(row[0]), None) for row in rows)
+
+    def knows(self, task: Task) -> bool:
+        known = "SELECT 1 FROM tasks WHERE site = ? AND key = ?"
+        return self._db.execute(known, (task.site, digest(task.key or task.fetch.key))).fetchone() is not None
 
     def take(self) -> Task | None:
         """The next task, or None if no host is ready. It is in flight until it is given to `release`."""

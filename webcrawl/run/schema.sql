@@ -105,9 +105,9 @@ CREATE TABLE threads (
     seen TEXT NOT NULL  -- the day of that walk
 ) WITHOUT ROWID;
 
--- The ids of posts that have no number of their own.
-CREATE TABLE posts (
-    mark TEXT PRIMARY KEY,  -- a digest of its thread and author, with its time or its text
+-- The ids of posts and stories that have no one key of their own.
+CREATE TABLE marks (
+    mark TEXT PRIMARY KEY,  -- a digest of something that names the item
     site INTEGER NOT NULL REFERENCES sites ON DELETE CASCADE,
     id TEXT NOT NULL
 ) WITHOUT ROWID;

@@ -1,8 +1,8 @@
 """A page on its way through the stages, with what the run knows of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from webcrawl.fetch import Fetch
 from webcrawl.items import digest
@@ -29,6 +29,7 @@ class Visit:
     crawled: bool = True  # a spider said what kind of page it is
     opens_list: bool = False  # it is the first page of its list, which is compared with the site's history
     on_the_way: bool = False  # it has nothing new and only leads on, so it does not count toward `max_pages`
+    notes: dict[str, Any] = field(default_factory=dict)  # what the spider has read, for the stages
 
     def __post_init__(self) -> None:
         self.key = self.key or (self.page.request or Fetch(self.page.url)).key

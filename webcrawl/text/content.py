@@ -1,23 +1,20 @@
 """What a page itself says: its title, its text and its attachments, without the site's menus around them."""
 
 import re
-from collections.abc import Iterator
-
-from lxml import etree
 
 from webcrawl.page import Page, view
 from webcrawl.parsing import Element
-from webcrawl.text.visible import BLOCKS, UNSHOWN, is_hidden, squeeze, text_of
+from webcrawl.text.lines import lines_in
+from webcrawl.text.visible import text_of
+from webcrawl.urls import is_document
 from webcrawl.words import words
 
 __all__ = ["attachments_of", "content_of", "title_of"]
 
-_FURNITURE_TAGS = UNSHOWN | {"aside", "button", "footer", "nav", "select"}
+_FURNITURE_TAGS = frozenset({"aside", "footer", "nav"})
 _FURNITURE_NAME = re.compile(
     rf"(?:^|\s)(?:(?:site|page|main|top)[-_]?)?(?:{'|'.join(words('content', 'furniture'))})(?:\s|$)", re.IGNORECASE
 )
-_DOCUMENT = re.compile(rf"\.(?:{'|'.join(words('content', 'documents'))})(?:$|[?&#;])", re.IGNORECASE)
-_LINE_TAGS = BLOCKS - {"td", "th"}  # the cells of a row stay on one line
 _LINK_SHARE = 0.5  # a line with more of its text in links is a menu entry or a teaser
 
 
@@ -33,7 +30,7 @@ def attachments_of(page: Page) -> list[str]:
     links = (
         page.link(href)
         for anchor in page.tree.iter("a")
-        if (href := anchor.get("href")) and (_DOCUMENT.search(href) or _DOCUMENT.search((anchor.text or "").strip()))
+        if (href := anchor.get("href")) and (is_document(href) or is_document((anchor.text or "").strip()))
     )
     return list(dict.fromkeys(link for link in links if link and not link.startswith(f"{page.url}#")))
 
@@ -41,12 +38,8 @@ def attachments_of(page: Page) -> list[str]:
 @view
 def content_of(page: Page) -> str:
     """The page's text, a block a line, without navigation and without lines that are mostly links."""
-    lines = []
-    for parts, linked in _lines(page.tree):
-        line = squeeze("".join(parts))
-        if line and linked <= _LINK_SHARE * len(line):
-            lines.append(line)
-    return "\n".join(lines)
+    lines = lines_in(page.tree, _is_furniture)
+    return "\n".join(line.text for line in lines if line.linked <= _LINK_SHARE * len(line.text))
 
 
 def _is_furniture(node: Element) -> bool:
@@ -56,29 +49,4 @@ def _is_furniture(node: Element) -> bool:
         return False
     named = node.tag != "body" and _FURNITURE_NAME.search(f"{node.get('class', '')} {node.get('id', '')}")
     # An unclosed header can swallow the whole page.
-    return is_hidden(node) or (bool(named) and next(node.iter("h1", "main", "article", "table"), None) is None)
-
-
-def _lines(root: Element) -> Iterator[tuple[list[str], int]]:
-    """The pieces of each line, and how many of its characters stand in links."""
-    parts: list[str] = []
-    linked = open_links = 0
-    walk = etree.iterwalk(root, events=("start", "end"))
-    for event, node in walk:
-        tag = node.tag
-        if tag in _LINE_TAGS and parts:
-            yield parts, linked
-            parts, linked = [], 0
-        if tag == "a" and node.get("href") is not None:
-            open_links += 1 if event == "start" else -1
-        if event == "end":
-            text = node.tail
-        elif _is_furniture(node):
-            walk.skip_subtree()
-            continue
-        else:
-            text = f" {node.text or ''}" if tag in ("td", "th") else node.text
-        if text:
-            parts.append(text)
-            linked += len(text.strip()) if open_links else 0
-    yield parts, linked
+    return bool(named) and next(node.iter("h1", "main", "article", "table"), None) is None

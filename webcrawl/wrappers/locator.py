@@ -30,9 +30,8 @@ class Locator:
     @classmethod
     def of(cls, region: Region) -> Self:
         container, first = region.containers[0], region.rows[0].element
-        chain = [container, *container.iterancestors()]
-        found = cls(path=tuple(map(landmark_of, chain[-2::-1])), tag=str(first.tag), span=region.span)
-        alike = found.containers(chain[-1])
+        found = cls(path=path_to(container), tag=str(first.tag), span=region.span)
+        alike = found.containers(container.getroottree().getroot())
         if len(region.containers) == 1 and len(alike) > 1 and not _are_neighbours(alike, container):
             found.turn = (alike.index(container), len(alike))
         if region.span:
@@ -79,6 +78,10 @@ class Locator:
                 break
             nodes.append(node)
         return nodes
+
+
+def path_to(element: Element) -> tuple[str, ...]:
+    return tuple(map(landmark_of, [element, *element.iterancestors()][-2::-1]))
 
 
 def _following(head: Element, heads: set[Element]) -> Iterator[Element]:

@@ -66,6 +66,10 @@ class Outline:
 
 @view
 def outline_of(page: Page) -> Outline:
+    return outline_in(page.tree)
+
+
+def outline_in(root: Element) -> Outline:
     pieces: list[tuple[str, int, Element | None]] = []
     families: list[tuple[Node, list[Node]]] = []
     numbers: dict[tuple[int, object], int] = {}
@@ -90,6 +94,6 @@ def outline_of(page: Page) -> Outline:
         if depth < _MAX_DEPTH and (len(children) > 1 or (children and parent.tag in _LIST_TAGS)):
             families.append((Node(parent, start, len(pieces)), children))
 
-    read(page.tree, 0, 0, None, 0)
+    read(root, 0, 0, None, 0)
     texts, paths, anchors = zip(*pieces, strict=True) if pieces else ((), (), ())
     return Outline(texts, paths, anchors, families)

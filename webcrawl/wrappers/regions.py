@@ -14,9 +14,9 @@ from math import sqrt
 from webcrawl.page import Page, view
 from webcrawl.parsing import Element
 from webcrawl.wrappers.markup import landmark_of, step_of
-from webcrawl.wrappers.outline import Node, Outline, outline_of
+from webcrawl.wrappers.outline import Node, Outline, outline_in, outline_of
 
-__all__ = ["Region", "find_regions"]
+__all__ = ["Region", "find_regions", "regions_in"]
 
 _MAX_GROUPS = 30  # the heaviest of a page; a list that is not among them is not its main one
 _MAX_CLUSTERS = 6
@@ -84,6 +84,12 @@ def find_regions(page: Page, wanted: Callable[[float], bool] = lambda mass: True
         if place not in found:
             found[place] = list(_regions(outline, tag, families))
         yield from found[place]
+
+
+def regions_in(element: Element) -> Iterator[Region]:
+    """All the regions inside one element."""
+    outline = outline_in(element)
+    return (region for tag, families in _groups(outline) for region in _regions(outline, tag, families))
 
 
 @view

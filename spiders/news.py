@@ -1,0 +1,131 @@
+"""The `news` spider: the stories of a front page, a section, a feed or a sitemap, the newest first."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from datetime import date
+from functools import cached_property
+
+from webcrawl.crawl.checks import check_gate, report_nothing
+from webcrawl.crawl.spider import FrontierSpider
+from webcrawl.crawl.trouble import Cause, Trouble
+from webcrawl.fetch import Fetch
+from webcrawl.gates import gate_in_place_of_detail, gate_in_place_of_list
+from webcrawl.kinds import kind_of
+from webcrawl.news.feeds import links_in_feed
+from webcrawl.news.links import Link, is_front, links_on
+from webcrawl.news.telling import is_story
+from webcrawl.page import Kind
+from webcrawl.paging import find_pager
+from webcrawl.run.frontier import Task
+from webcrawl.run.sites import Site
+from webcrawl.run.stories import MAX_PARTS, story_of
+from webcrawl.run.visit import Visit
+from webcrawl.urls import host_of
+
+_MAX_SECTIONS = 60
+
+
+class NewsSpider(FrontierSpider):
+    """Stories are ranked by their dates. A section's next page is ranked just after the oldest story before it."""
+
+    name = "news"
+    accepts = FrontierSpider.accepts | {"next"}
+
+    @cached_property
+    def _too_old(self) -> dict[str | None, bool]:
+        """For each page of a section, whether all its stories that were read lie before `since`."""
+        return {}
+
+    def begin(self, site: Site) -> Iterable[Task]:
+        self.is_first_time(site, site.start.key)
+        yield Task(site.id, Kind.INDEX, site.start, priority=self.run.walk + 1, fleeting=True, key="start")
+
+    def rereads(self, task: Task) -> bool:
+        return task.source is None
+
+    def follow(self, visit: Visit, task: Task) -> Iterable[Task]:
+        page, memo = visit.page, task.fetch.memo
+        if task.source is None:
+            visit.site.host = host_of(page.url)
+        entries = links_in_feed(page)
+        expected = task.kind is Kind.ARTICLE
+        if entries is None and (
+            "story" in memo or (is_story(page) if expected else "later" not in memo and kind_of(page) is Kind.ARTICLE)
+        ):
+            visit.kind = Kind.ARTICLE
+            return list(self._story(visit, task))
+        visit.kind = Kind.INDEX
+        if expected and entries is None:
+            check_gate(gate_in_place_of_detail(page))
+            self.run.stats["news/not_stories"] += 1
+            if page.text and not any(link.is_story for link in links_on(page)):
+                visit.site.skip(page.url, "it shows no story")
+            return ()
+        return list(self._index(visit, task, entries))
+
+    def failed(self, task: Task, site: Site, trouble: Trouble) -> Iterable[Task]:
+        """A story whose next page is gone ends with the page before."""
+        super().failed(task, site, trouble)
+        memo = task.fetch.memo
+        if task.source and memo.get("parts", MAX_PARTS) < MAX_PARTS and trouble.cause in (Cause.GONE, Cause.FORBIDDEN):
+            self.frontier.finish(task)
+            fetch = Fetch(task.source, memo=memo | {"parts": MAX_PARTS})
+            yield Task(site.id, Kind.ARTICLE, fetch, task.source, priority=task.priority, key=f"end {task.source}")
+
+    def _story(self, visit: Visit, task: Task) -> Iterator[Task]:
+        story = story_of(self.run, visit)
+        is_old = self.arguments.is_before(story.article.published)
+        self._too_old[task.source] = is_old and self._too_old.get(task.source, True)
+        if story.following and not is_old:
+            yield Task(task.site, Kind.ARTICLE, story.following, visit.page.url, priority=visit.walk + 1, again=True)
+
+    def _index(self, visit: Visit, task: Task, entries: list[Link] | None) -> Iterator[Task]:
+        site, page, memo = visit.site, visit.page, task.fetch.memo
+        links = links_on(page) if entries is None else entries
+        following = find_pager(page, self.arguments.next).next if entries is None else None
+        if task.source is None and not (
+            following or any(link.is_story or entries or is_front(page.url) for link in links)
+        ):
+            gate = gate_in_place_of_list(page) if entries is None else None
+            check_gate(gate)
+            report_nothing(visit, gate, "stories")
+        wanted = [link for link in links if not self.arguments.is_before(link.date)]
+        stories = [link for link in wanted if link.is_story and self.is_first_time(site, Fetch(link.url).key)]
+        rank = task.priority if "later" in memo else self._rank(page.fetched.date().isoformat())
+        tasks = [
+            Task(site.id, Kind.ARTICLE, Fetch(link.url), page.url, priority=self._rank(link.date) or rank)
+            for link in stories
+        ]
+        asks_more = site.memory.known_from == visit.walk
+        news = asks_more or not all(map(self.frontier.knows, tasks))
+        visit.on_the_way = visit.walk > 1 and not news
+        yield from (replace(one, again=asks_more) for one in tasks if self.wants(Kind.ARTICLE))
+        if entries is not None or (task.source is None and is_front(page.url)):
+            yield from self._sections(
+                visit, [link for link in wanted if not link.is_story], all_of_them=entries is not None
+            )
+        ended = "later" in memo and (not stories or self._too_old.get(task.source))
+        dated = [link for link in links if link.is_story and link.date]
+        if following and not ended and not (dated and self.arguments.is_before(max(link.date or "" for link in dated))):
+            later = (
+                following if following.memo.get("first") else replace(following, memo=following.memo | {"later": True})
+            )
+            if self.is_first_time(site, later.key):
+                priority = min((one.priority for one in tasks), default=task.priority)
+                yield Task(site.id, Kind.INDEX, later, page.url, priority=priority, again=news or not stories)
+
+    def _sections(self, visit: Visit, links: list[Link], *, all_of_them: bool) -> Iterator[Task]:
+        for link in links if all_of_them else links[:_MAX_SECTIONS]:
+            if self.is_first_time(visit.site, Fetch(link.url).key):
+                # A sitemap's date is that of its newest story, so it must be read before the stories of that day.
+                priority = self._rank(link.date) + 1e-7 if link.date else visit.walk + 0.9
+                yield Task(visit.site.id, Kind.INDEX, Fetch(link.url), visit.page.url, priority=priority, fleeting=True)
+
+    def _rank(self, iso: str | None) -> float:
+        """A priority within this run's; 0 for no date."""
+        with suppress(ValueError):
+            if iso:
+                minutes = int(iso[11:13] or 0) * 60 + int(iso[14:16] or 0)
+                return self.run.walk + (date.fromisoformat(iso[:10]).toordinal() + minutes / 1440) / 1e7
+        return 0.0
