@@ -22,6 +22,7 @@ class ForumStage(Stage):
         for thread in find_threads(visit.page):
             if not self.run.arguments.is_before(thread.updated):
                 fields = {name: value for name, value in asdict(thread).items() if name != "relative"}
+                fields["topic"] = self.run.topics_of([thread.title])[0][0]
                 yield Found(
                     ThreadItem(**visit.stamp(thread_id(visit, thread.link)), **fields), thread_fingerprint(thread)
                 )

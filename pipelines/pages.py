@@ -24,6 +24,9 @@ class PageStage(Stage):
         item = PageItem(
             **visit.stamp(visit.new_id("page", visit.key)),
             kind=visit.kind,
+            topic=visit.topic,
+            confidence=visit.confidence,
+            authority=visit.authority,
             title=None if is_json else title_of(page),
             attachments=[] if is_json else attachments_of(page),
             record=visit.parent if visit.kind is Kind.DETAIL else None,
@@ -34,7 +37,7 @@ class PageStage(Stage):
         elif visit.kind in (Kind.BOARD, Kind.THREAD):
             following = find_pager(page, self.run.arguments.next).next
             item.next = following.url if following else None
-        elif visit.kind is Kind.DETAIL:
+        if (visit.kind is Kind.DETAIL or visit.authority is not None) and not visit.is_off_topic:
             item.text = (page.text if is_json else content_of(page)) or None
         if item.text and is_scrambled(item.text):
             visit.site.alarm(Status.INCOMPLETE, f"{SCRAMBLED}: {page.url}")

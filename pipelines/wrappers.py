@@ -13,8 +13,10 @@ class WrapperStage(Stage):
     makes: ClassVar = {"record": {Kind.LIST}}
 
     def extract(self, visit: Visit) -> Iterable[Found]:
-        for seen in self.run.lists.read(visit).rows:
+        rows = self.run.lists.read(visit).rows
+        for seen, (topic, _) in zip(rows, self.run.topics_of([seen.row.text for seen in rows]), strict=True):
             if not seen.is_before(self.run.arguments.since):
                 yield Found(
-                    Record(**visit.stamp(seen.id), fields=seen.row.fields, link=seen.row.link), seen.fingerprint
+                    Record(**visit.stamp(seen.id), fields=seen.row.fields, link=seen.row.link, topic=topic),
+                    seen.fingerprint,
                 )

@@ -7,6 +7,8 @@ from webcrawl.run.saved import MAX_PAGE_BYTES
 
 # The first cookie would make tldextract download the public suffix list; its own copy will do.
 os.environ.setdefault("TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS", "")
+# Our matrices are small: threads would only spin on them, and take the cores of other workers.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 BOT_NAME = "webcrawl"
 SPIDER_MODULES = ["webcrawl.spiders"]

@@ -1,6 +1,7 @@
 """The `forum` spider: from an index, a board or a thread, down through every pager."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property
 
 from webcrawl.crawl.checks import check_gate, report_nothing
@@ -32,6 +33,11 @@ class ForumSpider(FrontierSpider):
     @cached_property
     def _threads(self) -> KnownThreads:
         return KnownThreads(self.run.state.db)
+
+    @property
+    def _ahead(self) -> float:
+        """A board's priority. With topics, all boards come before the threads that are on none."""
+        return self.run.walk + 0.2 * bool(self.arguments.topics)
 
     def begin(self, site: Site) -> Iterable[Task]:
         self.is_first_time(site, site.start.key)
@@ -66,7 +72,7 @@ class ForumSpider(FrontierSpider):
         visit.on_the_way = visit.walk > 1
         for fetch in (Fetch(url, memo={"depth": depth}) for url in urls if depth <= _MAX_DEPTH):
             if self.is_first_time(visit.site, fetch.key):
-                yield Task(task.site, Kind.BOARD, fetch, visit.page.url, priority=visit.walk, fleeting=True)
+                yield Task(task.site, Kind.BOARD, fetch, visit.page.url, priority=self._ahead, fleeting=True)
 
     def _board(self, visit: Visit, task: Task) -> Iterator[Task]:
         site, threads = visit.site, find_threads(visit.page)
@@ -74,8 +80,12 @@ class ForumSpider(FrontierSpider):
         wanted = [thread for thread in fresh if not self.arguments.is_before(thread.updated)]
         moved = [(thread, movement) for thread in wanted if (movement := self._threads.meet(visit, thread)).moved]
         visit.on_the_way = visit.walk > 1 and not moved
+        topics = dict(
+            zip((t.link for t in threads), self.run.topics_of([t.title for t in threads], meet=True), strict=True)
+        )
         for thread, movement in moved if self.wants(Kind.THREAD) else ():
-            fetch, key = Fetch(movement.resume or thread.link.partition("#")[0]), thread_id(visit, thread.link)
+            (topic, bonus), key = topics[thread.link], thread_id(visit, thread.link)
+            fetch = Fetch(movement.resume or thread.link.partition("#")[0], memo={"topic": topic})
             if is_same_site(fetch.url, visit.page.url):
                 yield Task(
                     site.id,
@@ -83,17 +93,15 @@ class ForumSpider(FrontierSpider):
                     fetch,
                     visit.page.url,
                     key,
-                    visit.walk,
+                    visit.walk + bonus,
                     key=fetch.key if movement.resume else key,
                     again=True,
                 )
         # Pinned threads may fill the first page, so it takes a later one to show that nothing more has moved.
         is_first = "later" not in task.fetch.memo
         if (wanted or (is_first and fresh)) and (following := self._following(visit, task)):
-            fetch = Fetch(
-                following.url, following.method, following.body, following.headers, following.memo | {"later": True}
-            )
-            yield Task(site.id, Kind.BOARD, fetch, visit.page.url, priority=visit.walk, again=bool(moved) or is_first)
+            fetch = replace(following, memo=following.memo | {"later": True})
+            yield Task(site.id, Kind.BOARD, fetch, visit.page.url, priority=self._ahead, again=bool(moved) or is_first)
 
     def _thread(self, visit: Visit, task: Task) -> Iterator[Task]:
         page, posts = visit.page, find_posts(visit.page)
@@ -115,7 +123,15 @@ class ForumSpider(FrontierSpider):
             if not task.fetch.body:
                 self._threads.leave(visit, key)
             if following := self._following(visit, task):
-                yield Task(task.site, Kind.THREAD, following, page.url, key, visit.walk + 0.5, again=True)
+                yield Task(
+                    task.site,
+                    Kind.THREAD,
+                    replace(following, memo=following.memo | {"topic": visit.topic}),
+                    page.url,
+                    key,
+                    visit.walk + 0.5,
+                    again=True,
+                )
 
     def _following(self, visit: Visit, task: Task) -> Fetch | None:
         pager = find_pager(visit.page, self.arguments.next)

@@ -1,6 +1,7 @@
 """The `lists` spider: a list's pages to the end, and each row's detail page."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from datetime import UTC, datetime, time
 from functools import cached_property
 
@@ -55,6 +56,7 @@ class ListsSpider(FrontierSpider):
             site.host = host_of(visit.page.url)
         visit.key, visit.opens_list = walk.place.name, not walk.pages
         found = self.run.lists.read(visit)
+        self.run.topics_of([seen.row.text for seen in found.rows], meet=True)
         news = [seen for seen in found.rows if walk.is_new(seen) or seen.corrected]
         visit.on_the_way = visit.walk > 1 and not news
         if walk.advance(found, visit.page.url) if found.rows else self._after_no_rows(visit, found):
@@ -91,7 +93,7 @@ class ListsSpider(FrontierSpider):
         # Its key is its place in the walk: postback pages may differ in nothing but their form state.
         walk = self._walks[site.id]
         walk.requests += 1
-        place, priority = walk.place, walk.number + (not walk.pages)
+        place, priority = walk.place, walk.number + (1 if not walk.pages else 0.2 * bool(self.arguments.topics))
         return Task(site.id, Kind.LIST, place.fetch, place.source, None, priority, True, key=f"list {walk.requests}")
 
     def _after_no_rows(self, visit: Visit, found: ListPage) -> bool:
@@ -122,13 +124,16 @@ class ListsSpider(FrontierSpider):
             site.alarm(Status.INCOMPLETE, f"the detail request names {{{min(unknown)}}}, but the columns are {columns}")
             return
         own = {visit.key, Fetch(page.url).key, site.start.key}
-        for seen in rows:
+        for seen, (topic, bonus) in zip(rows, self.run.topics_of([seen.row.text for seen in rows]), strict=True):
             fetch = template and detail_fetch(template, seen.row.fields)
             source = None if fetch else page.url
             fetch = fetch or (Fetch(seen.row.link.partition("#")[0]) if seen.row.link else None)
             if fetch and fetch.key not in own:
+                fetch = replace(fetch, memo={"topic": topic}) if topic else fetch
                 born = self._born(visit, seen)
-                yield Task(site.id, Kind.DETAIL, fetch, source, seen.id, visit.walk, born=born, again=seen.corrected)
+                yield Task(
+                    site.id, Kind.DETAIL, fetch, source, seen.id, visit.walk + bonus, born=born, again=seen.corrected
+                )
 
     def _born(self, visit: Visit, seen: SeenRow) -> float | None:
         """When the row appeared: now, unless it is one of a backlog, which only its date can tell."""

@@ -93,9 +93,16 @@ class NewsSpider(FrontierSpider):
         wanted = [link for link in links if not self.arguments.is_before(link.date)]
         stories = [link for link in wanted if link.is_story and self.is_first_time(site, Fetch(link.url).key)]
         rank = task.priority if "later" in memo else self._rank(page.fetched.date().isoformat())
+        topics = self.run.topics_of([link.title for link in stories], meet=True)
         tasks = [
-            Task(site.id, Kind.ARTICLE, Fetch(link.url), page.url, priority=self._rank(link.date) or rank)
-            for link in stories
+            Task(
+                site.id,
+                Kind.ARTICLE,
+                Fetch(link.url, memo={"topic": topic}),
+                page.url,
+                priority=(self._rank(link.date) or rank) + 0.4 * bool(topic),
+            )
+            for link, (topic, _) in zip(stories, topics, strict=True)
         ]
         asks_more = site.memory.known_from == visit.walk
         news = asks_more or not all(map(self.frontier.knows, tasks))
@@ -112,7 +119,8 @@ class NewsSpider(FrontierSpider):
                 following if following.memo.get("first") else replace(following, memo=following.memo | {"later": True})
             )
             if self.is_first_time(site, later.key):
-                priority = min((one.priority for one in tasks), default=task.priority)
+                priority = min((self._rank(link.date) or rank for link in stories), default=rank)
+                priority = visit.walk + 0.2 if self.arguments.topics else priority
                 yield Task(site.id, Kind.INDEX, later, page.url, priority=priority, again=news or not stories)
 
     def _sections(self, visit: Visit, links: list[Link], *, all_of_them: bool) -> Iterator[Task]:

@@ -36,6 +36,7 @@ class PageItem(Item):
     next: str | None = None
     topic: str | None = None
     confidence: float | None = None
+    authority: float | None = None
     attachments: list[str] = field(default_factory=list)
     record: str | None = None  # the id of the row that led here
     text: str | None = None
@@ -47,6 +48,7 @@ class Record(Item):
     region: int = 0
     fields: dict[str, str | None]
     link: str | None
+    topic: str | None = None
 
 
 @dataclass(kw_only=True)
@@ -60,6 +62,7 @@ class ThreadItem(Item):
     updated: str | None
     last_poster: str | None
     extra: dict[str, str | int | None]
+    topic: str | None = None
 
 
 @dataclass(kw_only=True)
@@ -72,6 +75,7 @@ class PostItem(Item):
     date_text: str | None
     text: str
     extra: dict[str, str | int | None]
+    topic: str | None = None
 
 
 @dataclass(kw_only=True)
@@ -83,6 +87,7 @@ class ArticleItem(Item):
     subject: str | None
     subjects: list[str]
     related: list[dict[str, str]]
+    topic: str | None = None
 
 
 @dataclass(kw_only=True)
@@ -100,6 +105,17 @@ class TableItem(Item):
 
 
 @dataclass(kw_only=True)
+class TopicItem(Item):
+    type: str = "topic"
+    topic: str
+    pages: int
+    terms: list[str]
+    authorities: list[dict[str, Any]]
+    hubs: list[dict[str, Any]]
+    archetypes: list[str]
+
+
+@dataclass(kw_only=True)
 class SiteItem(Item):
     type: str = "site"
     status: str
@@ -111,7 +127,7 @@ class SiteItem(Item):
 
 
 ITEM_TYPES: dict[str, type[Item]] = {
-    kind.type: kind for kind in (PageItem, Record, ThreadItem, PostItem, ArticleItem, TableItem, SiteItem)
+    kind.type: kind for kind in (PageItem, Record, ThreadItem, PostItem, ArticleItem, TableItem, TopicItem, SiteItem)
 }
 
 _encode = json.JSONEncoder(ensure_ascii=False, default=str).encode

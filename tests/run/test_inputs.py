@@ -5,6 +5,7 @@ from webcrawl.errors import InputError
 from webcrawl.fetch import Fetch
 from webcrawl.run.curl import read_curl
 from webcrawl.run.starts import read_urls_file
+from webcrawl.run.topics import read_topics
 
 URLS = ["http://a.example/list?k=1,2", "https://b.example/"]
 
@@ -73,3 +74,16 @@ def test_a_request_copied_for_bash_or_cmd(command, tmp_path):
 def test_a_request_that_cannot_be_used(command, message, tmp_path):
     with pytest.raises(InputError, match=message):
         read_curl(saved(tmp_path, "c.txt", command))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f"Bookmarks\nURL;Topic\n{URLS[0]};Land / Soil\n{URLS[1]};\nhttp://c.example/;OTHERS",
+        f'<!DOCTYPE NETSCAPE-Bookmark-file-1><DL><p><DT><H3 PERSONAL_TOOLBAR_FOLDER="true">Bar</H3><DL><p><DT><H3>Land</H3><DL><p><DT><H3>Soil</H3><DL><p>'
+        f'<DT><A HREF="{URLS[0]}">a</A><DT><A HREF="javascript:x()">b</A><DT><A HREF="{URLS[1]}">c</A></DL><p></DL><p>'
+        '<DT><H3>others</H3><DL><p><DT><A HREF="http://c.example/">d</A></DL></DL></DL>',
+    ],
+)
+def test_topics_from_a_sheet_or_a_browser(content, tmp_path):
+    assert read_topics(saved(tmp_path, "topics", content)) == {"Land/Soil": URLS, "others": ["http://c.example/"]}

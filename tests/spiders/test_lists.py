@@ -58,7 +58,7 @@ def test_the_items_of_a_small_crawl(served):
     notice, record, detail = site.notices[0], outcome.of("record")[0], outcome.of("page")[1]
     assert record | {"id": "", "fetched": ""} == {
         "type": "record", "id": "", "url": f"{url}/list", "fetched": "", "region": 0,
-        "fields": {"title": notice.title, "date": "2026-06-30"}, "link": url + notice.path,
+        "fields": {"title": notice.title, "date": "2026-06-30"}, "link": url + notice.path, "topic": None,
     }  # fmt: skip
     assert (detail["kind"], detail["record"], detail["attachments"]) == ("detail", record["id"], [f"{url}/files/3.pdf"])
     assert f"宗地编号： {notice.code}" in detail["text"]

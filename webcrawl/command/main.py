@@ -60,6 +60,13 @@ def _parser() -> argparse.ArgumentParser:
     tables.add_argument("--take", choices=["row", "column", "table"], help="what to take around it (default: row)")
     _add_output(tables)
 
+    search = commands.add_parser("search", help="find the pages of feeds that answer a query")
+    search.add_argument("feeds", nargs="+", type=Path, metavar="FEED")
+    search.add_argument("--query", required=True, metavar="TEXT")
+    search.add_argument("--topic", help="only pages of this topic and of those under it")
+    search.add_argument("--order", choices=["cosine", "confidence", "authority"], default="cosine")
+    search.add_argument("--limit", type=int, default=20, help="how many results (default: 20)")
+
     state = commands.add_parser("state", help="show what a state folder knows, or make it forget a site")
     state.add_argument("folder", type=Path, metavar="FOLDER")
     state.add_argument("--forget", metavar="URL", help="a start URL: the next run delivers all of it again")

@@ -39,7 +39,7 @@ class FrontierScheduler(BaseScheduler):
             return self._redirects.popleft()
         request = self._spider.next_request()
         if request is None:
-            self._wake_in(self._spider.frontier.wait())
+            self._wake_in(self._spider.wait())
         return request
 
     def close(self, reason: str) -> None:

@@ -14,6 +14,7 @@ from scrapy.http import Response
 from scrapy.utils.gz import gunzip, gzip_magic_number
 from twisted.python.failure import Failure
 
+from webcrawl.crawl.bookmarks import Bookmarks
 from webcrawl.crawl.conditional import Validators
 from webcrawl.crawl.delivery import Delivery, Pipelines
 from webcrawl.crawl.hosts import Credentials
@@ -32,6 +33,7 @@ from webcrawl.run.saved import MAX_PAGE_BYTES
 from webcrawl.run.sites import Site
 from webcrawl.run.stage import Stage
 from webcrawl.run.visit import Visit
+from webcrawl.text.documents import document_as_html
 from webcrawl.urls import host_of
 
 
@@ -39,8 +41,10 @@ class FrontierSpider(Spider):
     """A subclass says where each site begins, what to fetch after each page, and what a page's failure means."""
 
     accepts: ClassVar[frozenset[str]] = frozenset(
-        {"url", "urls", "urls_file", "curl", "max_pages", "types", "archive", "state", "since"}
+        {"url", "urls", "urls_file", "curl", "max_pages", "types", "archive", "state", "since", "topics"}
     )
+    reads_documents: ClassVar[bool] = False
+    is_steered: ClassVar[bool] = True  # by the bookmarks in `topics`, which are read before it begins
 
     @abstractmethod
     def begin(self, site: Site) -> Iterable[Task]: ...
@@ -69,6 +73,13 @@ class FrontierSpider(Spider):
         self._just_met.append(mark)
         return True
 
+    def wind_up(self) -> None:
+        """Write what had to wait for the crawl's end."""
+
+    def wait(self) -> float | None:
+        """The seconds after which there may be a request to make, though nothing else has happened."""
+        return self.frontier.wait()
+
     def wants(self, kind: Kind) -> bool:
         """Whether pages of this kind are of any use to the user."""
         return bool(self.arguments.archive) or any(stage.serves(kind) for stage in self.run.stages)
@@ -90,10 +101,10 @@ class FrontierSpider(Spider):
     def __init__(self, arguments: Arguments, clock: Clock) -> None:
         super().__init__()
         self.arguments = arguments
-        self._starts = [Fetch(url) for url in arguments.start_urls] + (
+        self.starts = [Fetch(url) for url in arguments.start_urls] + (
             [arguments.curl.request] if arguments.curl else []
         )
-        if not self._starts:
+        if not self.starts:
             raise InputError("say where to start: -a url=URL, or urls, urls_file or curl")
         self.run = Run(arguments, clock)
         self.exit = Exit.ATTENTION
@@ -102,7 +113,7 @@ class FrontierSpider(Spider):
         self._just_met: list[str] = []  # on the page in hand, which may yet fail
         self._delivery: Delivery | None = None
         self._write_error: WriteError | None = None
-        self._pages_left = arguments.max_pages or sys.maxsize
+        self.pages_left = arguments.max_pages or sys.maxsize
 
     def open(self, stages: list[Stage], pipelines: Pipelines | None) -> None:
         run, db = self.run, self.run.state.db
@@ -113,7 +124,7 @@ class FrontierSpider(Spider):
         with run.transaction():
             run.begin()
             self._archive = Archive(self.arguments.archive, db) if self.arguments.archive else None
-            for start, credentials in map(Credentials.split_from, self._starts):
+            for start, credentials in map(Credentials.split_from, self.starts):
                 site = run.site(start, self.name)
                 self.credentials[site.id] = [credentials]
             for site in run.sites.values():
@@ -122,12 +133,17 @@ class FrontierSpider(Spider):
                 site.save(db)
             self.frontier.resume(run.sites, run.now)
             self.setbacks = Setbacks(run, self.frontier, self.settings)
-            for site in run.sites.values():
-                self.frontier.add(self.begin(site))
+            self._bookmarks = Bookmarks(run, self.frontier, self.arguments.topics if self.is_steered else None)
+            self._begin()
         self._delivery = delivery
         on_stdout = any(plan.uri == "stdout:" for plan in self._delivery.plans)
         self._progress = Progress(self.arguments.max_pages, items_on_stdout=on_stdout)
         self.crawler.signals.connect(self._close, signals.engine_stopped)
+
+    def _begin(self) -> None:
+        if self._bookmarks.are_just_read():
+            for site in self.run.sites.values():
+                self.frontier.add(self.begin(site))
 
     async def start(self) -> AsyncIterator[Any]:
         await self._deliver()
@@ -135,12 +151,16 @@ class FrontierSpider(Spider):
         yield
 
     def has_work(self) -> bool:
-        return self._pages_left > 0 and not self._write_error and self.frontier.has_work()
+        if self._bookmarks.are_awaited:
+            with self.writing(), self.run.transaction():
+                self._begin()
+        return self.pages_left > 0 and not self._write_error and self.frontier.has_work()
 
     def next_request(self) -> Request | None:
         task = None
-        if self.frontier.in_flight < self._pages_left and not self._write_error:
-            with self._writing(), self.run.transaction():
+        if self.frontier.in_flight < self.pages_left and not self._write_error:
+            with self.writing(), self.run.transaction():
+                self._begin()
                 task = self.frontier.take()
         if task is None:
             return None
@@ -153,7 +173,8 @@ class FrontierSpider(Spider):
         """Write a `site` item for each start URL."""
         if self._delivery is None or self._write_error:
             return
-        with self._writing(), self.run.transaction(*self.run.sites.values()):
+        with self.writing(), self.run.transaction(*self.run.sites.values()):
+            self.wind_up()
             for site in self.run.sites.values():
                 self._judge(site)
                 self.run.close_site(site)
@@ -173,7 +194,7 @@ class FrontierSpider(Spider):
     def _unchanged(self, task: Task) -> Trouble | None:
         if task.fleeting:
             return Trouble(Cause.PASSING, "HTTP 304 Not Modified, which was not asked for")
-        with self._writing(), self.run.transaction():
+        with self.writing(), self.run.transaction():
             self.frontier.finish(task, self.run.now)
         return None
 
@@ -185,18 +206,20 @@ class FrontierSpider(Spider):
         site, self._just_met = self.run.sites[task.site], []
         try:
             visit = Visit(self._page(response, task), site, task.kind, task.parent, self.run.walk, task.fetch.key)
-            with self._writing(), self.run.transaction(site):
+            with self.writing(), self.run.transaction(site):
                 if self._validators:
                     self._validators.note(task, response, keep_body=self.rereads(task))
-                self.frontier.add(self.follow(visit, task))
-                self.run.process(visit)
+                if not self._bookmarks.take_in(visit, task):
+                    self.frontier.add(self.follow(visit, task))
+                if not visit.is_held:
+                    self.run.process(visit)
                 self.frontier.finish(task, self.run.now)
                 if self._archive:
                     self._archive.add(visit, response.body)
         except Exception as error:  # noqa: BLE001  # one bad page never ends a crawl
             self._met.difference_update(self._just_met)
             return error if isinstance(error, Trouble) else Trouble(Cause.UNREADABLE, explain(error))
-        self._pages_left -= not visit.on_the_way
+        self.pages_left -= not visit.on_the_way
         self._progress.page_done(self.run.written)
         return None
 
@@ -209,6 +232,8 @@ class FrontierSpider(Spider):
         body = response.body
         if gzip_magic_number(response) and fetch.url.endswith(".xml.gz"):  # a sitemap
             body, content_type = gunzip(body, max_size=MAX_PAGE_BYTES), "text/xml"
+        if self.reads_documents and (html := document_as_html(body)):
+            return Page(html, fetch.url, self.run.clock(), content_type=content_type, request=fetch)
         return Page.decode(body, fetch.url, content_type, fetched=self.run.clock(), request=fetch)
 
     async def _settle(self, task: Task, trouble: Trouble | None) -> None:
@@ -217,21 +242,22 @@ class FrontierSpider(Spider):
             self.setbacks.succeeded(task)
         else:
             site = self.run.sites[task.site]
-            with self._writing(), self.run.transaction(site):
+            with self.writing(), self.run.transaction(site):
                 if self.retries(task) and self.setbacks.retry(task, trouble):
                     self.run.stats["retry/count"] += 1
                 else:
                     self.run.stats[f"failed/{trouble.cause.name.lower()}"] += 1
-                    self.frontier.add(self.failed(task, site, trouble))
+                    if not self._bookmarks.give_up(task, site, trouble):
+                        self.frontier.add(self.failed(task, site, trouble))
         await self._deliver()
 
     async def _deliver(self) -> None:
         if self._delivery and not self._write_error:
-            with self._writing():
+            with self.writing():
                 await self._delivery.deliver()
 
     @contextmanager
-    def _writing(self) -> Iterator[None]:
+    def writing(self) -> Iterator[None]:
         """After a failed write nothing more is asked for, so the crawl runs dry."""
         try:
             yield
@@ -242,7 +268,7 @@ class FrontierSpider(Spider):
         self.setbacks.report_left_alone(site)
         if not self.frontier.unreached(site.id):
             return
-        if self._pages_left <= 0:
+        if self.pages_left <= 0:
             site.notes.append(f"stopped at max_pages={self.arguments.max_pages}")
         else:
             site.alarm(Status.INCOMPLETE, "the crawl was stopped before its end")
@@ -250,10 +276,10 @@ class FrontierSpider(Spider):
     def _close(self) -> None:
         assert self._delivery
         self._progress.close()
-        with self._writing():
+        with self.writing():
             self._delivery.close(failed=bool(self._write_error))
         if self._archive:
-            with self._writing(), self.run.transaction():
+            with self.writing(), self.run.transaction():
                 self._archive.close()
         self.run.state.close()
         self.exit = Exit.NOT_WRITTEN if self._write_error else self.run.exit

@@ -28,7 +28,14 @@ def links_in_feed(page: Page) -> list[Link] | None:
         if url := page.link(next(_addresses(entry), None)):
             texts = (entry.findtext(f".//{{*}}{name}") for name in _DATES)
             span = next(filter(None, (read_date(text, page.fetched) for text in texts if text)), None)
-            links.append(Link(url, span.iso if span else None, is_story=etree.QName(entry).localname != "sitemap"))
+            links.append(
+                Link(
+                    url,
+                    span.iso if span else None,
+                    is_story=etree.QName(entry).localname != "sitemap",
+                    title=entry.findtext(".//{*}title") or "",
+                )
+            )
     return links
 
 

@@ -28,6 +28,7 @@ class Link:
     url: str
     date: str | None = None
     is_story: bool = True
+    title: str = ""
 
 
 def is_front(url: str) -> bool:
@@ -43,13 +44,18 @@ def links_on(page: Page) -> list[Link]:
             continue
         path = f"/{url.split('/', 3)[-1]}"
         place = _place(anchor)
-        size = len((text_of(anchor) or anchor.get("title", "")).encode("utf-8", "replace"))
+        title = text_of(anchor) or anchor.get("title", "")
+        size = len(title.encode("utf-8", "replace"))
         listing = pattern("news", "section_address").search(path.lower()) or _ARCHIVE.search(path)
         headlined = size >= _HEADLINE and (not listing or _NAMES_STORY.search(path.rstrip("/").rpartition("/")[2]))
         if place != "navigation" and (headlined or (_NAMES_STORY.search(path) and not listing)):
             if place is None or is_front(page.url):
                 known = links.get(url)
-                links[url] = Link(url, (known and known.date) or _date_beside(page, anchor) or day_in(url))
+                links[url] = Link(
+                    url,
+                    (known and known.date) or _date_beside(page, anchor) or day_in(url),
+                    title=max(title, known.title if known else "", key=len),
+                )
         elif size and not pattern("news", "idle_address").search(path.lower()) and not _ARCHIVE.search(path):
             links.setdefault(url, Link(url, is_story=False))
     return list(links.values())

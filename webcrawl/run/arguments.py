@@ -12,6 +12,7 @@ from webcrawl.errors import InputError
 from webcrawl.items import ITEM_TYPES
 from webcrawl.run.curl import CurlFile, read_curl
 from webcrawl.run.starts import read_start_url, read_urls_file
+from webcrawl.run.topics import Topics, read_topics
 from webcrawl.text.dates import read_date
 from webcrawl.text.visible import fold
 from webcrawl.wrappers.selectors import compile_selector
@@ -30,6 +31,7 @@ class Arguments:
     next: str | None = None
     archive: Path | None = None
     state: Path | None = None
+    topics: Topics | None = None
 
     @classmethod
     def read(cls, given: Mapping[str, object], allowed: Collection[str]) -> Self:
@@ -109,4 +111,5 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "archive": _path,
     "state": _path,
     "since": _day,
+    "topics": lambda text: read_topics(_path(text)),
 }

@@ -87,7 +87,7 @@ class Frontier:
 
     def add(self, tasks: Iterable[Task]) -> None:
         """Queue those of the tasks that are new."""
-        rows = [(*_row(task), "taken" if self._is_closed(task) else "queued", task.again) for task in tasks]
+        rows = [(*_row(task), "taken" if self.is_closed(task) else "queued", task.again) for task in tasks]
         self._db.executemany(
             f"INSERT INTO tasks (host, key, {_REQUEST}, status) VALUES ({', '.join('?' * 15)})"
             " ON CONFLICT DO UPDATE SET status = excluded.status, url = excluded.url, body = excluded.body,"
@@ -132,7 +132,7 @@ class Frontier:
         self._db.execute(update, ("done" if due else "taken", due, failures, _LAST, task.id))
 
     def retry(self, task: Task, wait: float) -> None:
-        if not self._is_closed(task):
+        if not self.is_closed(task):
             self._retries.append((self._timer() + wait, task.id, task))
 
     def pause(self, host: str, seconds: float) -> None:
@@ -143,7 +143,7 @@ class Frontier:
         self._closed.add((host, site))
         held = "UPDATE tasks SET status = 'taken' WHERE status = 'queued' AND host = ? AND site = coalesce(?, site)"
         self._db.execute(held, (host, site))
-        self._retries = [retry for retry in self._retries if not self._is_closed(retry[2])]
+        self._retries = [retry for retry in self._retries if not self.is_closed(retry[2])]
 
     def rerank(self, score: Callable[[Task], float]) -> None:
         """Give every queued task a new priority."""
@@ -172,7 +172,7 @@ class Frontier:
         queued = self._db.execute(f"SELECT 1 FROM tasks WHERE {_UNFINISHED} AND status = 'queued'", (site,)).fetchone()
         return bool(queued) or any(task.site == site for _, _, task in self._retries)
 
-    def _is_closed(self, task: Task) -> bool:
+    def is_closed(self, task: Task) -> bool:
         return bool(self._closed) and not self._closed.isdisjoint([(task.host, None), (task.host, task.site)])
 
     def _is_ready(self, host: str) -> bool:

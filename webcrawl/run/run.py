@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 
 from webcrawl.errors import Exit, InputError, WriteError, explain
 from webcrawl.fetch import Fetch
+from webcrawl.focus.steering import Steering
 from webcrawl.items import ITEM_TYPES, SiteItem, Status
 from webcrawl.page import Kind
 from webcrawl.run.arguments import Arguments
@@ -39,6 +40,7 @@ class Run:
         self.outbox = Outbox(self.state.db)
         self.stats: Counter[str] = Counter()
         self.lists = ListReader(self.state.db, arguments, self.stats, one_list_a_site=not repeats)
+        self.steering = Steering() if arguments.topics else None
         self.stages: list[Stage] = []
         self.sites: dict[int, Site] = {}
         self.walk = 1
@@ -87,6 +89,13 @@ class Run:
             for site in () if isinstance(error, WriteError) else sites:
                 site.reload(self.state.db)
             raise
+
+    def topics_of(self, texts: list[str], *, meet: bool = False) -> list[tuple[str | None, float]]:
+        """Each text's topic, and what that adds to the priority of its page. With `meet`, they are new to the run."""
+        if self.steering is None:
+            return [(None, 0.0)] * len(texts)
+        self.steering.meet(texts if meet else ())
+        return [(topic, 0.4 + 0.1 * score if topic else 0.0) for topic, score in map(self.steering.judge, texts)]
 
     def kind_of(self, visit: Visit) -> Kind:
         """A page's kind where no spider has said. It is looked into only if that matters to an item that is wanted."""

@@ -112,6 +112,35 @@ CREATE TABLE marks (
     id TEXT NOT NULL
 ) WITHOUT ROWID;
 
+-- The link graph of a focused crawl. A node is a URL's place among all of them, from 0.
+CREATE TABLE graph_urls (
+    first INTEGER PRIMARY KEY,  -- the node of its first URL
+    count INTEGER NOT NULL,
+    urls TEXT NOT NULL  -- one a line
+);
+
+-- Each page that a focused crawl read, as the arrays of focus/reading.py in little-endian 32-bit integers.
+CREATE TABLE graph_pages (
+    id INTEGER PRIMARY KEY,
+    node INTEGER NOT NULL,
+    terms BLOB,  -- null, like the rest, for a dead link
+    counts BLOB,
+    lead BLOB,
+    targets BLOB,
+    contexts BLOB
+);
+
+-- The first pages of a focused crawl, until the model is good enough to label them.
+CREATE TABLE held_pages (
+    node INTEGER NOT NULL,
+    site INTEGER NOT NULL,
+    url TEXT NOT NULL,
+    fetched TEXT NOT NULL,  -- ISO
+    encoding TEXT NOT NULL,
+    content_type TEXT NOT NULL,
+    text BLOB NOT NULL  -- UTF-8, compressed with zlib
+);
+
 -- The last form of each item that went to the outbox.
 CREATE TABLE delivered (
     id TEXT PRIMARY KEY,

@@ -40,6 +40,7 @@ class Site:
     start: Fetch
     host: str  # where its pages are, which a redirect may have changed
     memory: Memory
+    scope: str = ""  # what its items' ids start from, where sites share their pages
     pages: int = 0
     written: Counter[str] = field(default_factory=Counter)  # by item type
     alarms: dict[Status, str] = field(default_factory=dict)
@@ -69,7 +70,7 @@ class Site:
     @property
     def name(self) -> str:
         """What its items' ids start from. A search form's values are left out, so editing them renames nothing."""
-        return without_tokens(self.start.url)
+        return self.scope or without_tokens(self.start.url)
 
     def alarm(self, status: Status, reason: str, *, once: bool = False) -> None:
         """Something needs the user's attention. With `once`, the next run would not notice it, so it is remembered."""

@@ -44,8 +44,10 @@ class Stage(ABC):
         return any(map(self.serves, Kind))
 
     def process_item(self, item: Any) -> Any:
-        if isinstance(item, Visit) and self.serves(item.kind):
+        if isinstance(item, Visit) and self.serves(item.kind) and ("page" in self.makes or not item.is_off_topic):
             for found in self.extract(item):
+                if hasattr(found.item, "topic"):
+                    found.item.topic = found.item.topic or item.topic
                 self.run.emit(item.site, found)
         return item
 

@@ -36,11 +36,11 @@ def read_urls_file(path: Path) -> list[str]:
     """The URLs of a text file, one a line, or of a spreadsheet's column of URLs."""
     lines = [line for line in _lines(path) if not line.cells[0].startswith("#")]
     column = url_column(path, lines)
-    first = next(n for n, line in enumerate(lines) if _looks_like_url(cell_at(line, column)))
+    first = next(n for n, line in enumerate(lines) if looks_like_url(cell_at(line, column)))
     urls = []
     for line in lines[first:]:
-        cell = cell_at(line, column) or next(filter(_looks_like_url, line.cells), "")
-        if cell and (_looks_like_url(cell) or any(map(_looks_like_url, line.cells)) or re.search(r"\w\.\w|/", cell)):
+        cell = cell_at(line, column) or next(filter(looks_like_url, line.cells), "")
+        if cell and (looks_like_url(cell) or any(map(looks_like_url, line.cells)) or re.search(r"\w\.\w|/", cell)):
             try:
                 urls.append(read_start_url(cell))
             except InputError as error:
@@ -49,7 +49,7 @@ def read_urls_file(path: Path) -> list[str]:
 
 
 def url_column(path: Path, lines: list[Line]) -> int:
-    counts = Counter(place for line in lines for place, cell in enumerate(line.cells) if _looks_like_url(cell))
+    counts = Counter(place for line in lines for place, cell in enumerate(line.cells) if looks_like_url(cell))
     if not counts:
         raise InputError(f"{path} has no URL; write each whole, as in https://example.org/list, and not only as a link")
     likely = [place for place, count in counts.items() if 2 * count > max(counts.values())]
@@ -90,5 +90,5 @@ def _lines(path: Path) -> list[Line]:
     ]
 
 
-def _looks_like_url(cell: str) -> bool:
+def looks_like_url(cell: str) -> bool:
     return bool(_SCHEME.match(cell.lstrip("<\"'“")) or _BARE_HOST.fullmatch(cell))

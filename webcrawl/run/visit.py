@@ -29,6 +29,11 @@ class Visit:
     crawled: bool = True  # a spider said what kind of page it is
     opens_list: bool = False  # it is the first page of its list, which is compared with the site's history
     on_the_way: bool = False  # it has nothing new and only leads on, so it does not count toward `max_pages`
+    is_held: bool = False  # it does not go through the stages now
+    topic: str | None = None
+    confidence: float | None = None
+    authority: float | None = None
+    is_off_topic: bool = False  # in a focused crawl, so it gives only its `page`
     notes: dict[str, Any] = field(default_factory=dict)  # what the spider has read, for the stages
 
     def __post_init__(self) -> None:

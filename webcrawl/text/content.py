@@ -9,7 +9,7 @@ from webcrawl.text.visible import text_of
 from webcrawl.urls import is_document
 from webcrawl.words import words
 
-__all__ = ["attachments_of", "content_of", "title_of"]
+__all__ = ["attachments_of", "content_of", "is_furniture", "title_of"]
 
 _FURNITURE_TAGS = frozenset({"aside", "footer", "nav"})
 _FURNITURE_NAME = re.compile(
@@ -38,11 +38,11 @@ def attachments_of(page: Page) -> list[str]:
 @view
 def content_of(page: Page) -> str:
     """The page's text, a block a line, without navigation and without lines that are mostly links."""
-    lines = lines_in(page.tree, _is_furniture)
+    lines = lines_in(page.tree, is_furniture)
     return "\n".join(line.text for line in lines if line.linked <= _LINK_SHARE * len(line.text))
 
 
-def _is_furniture(node: Element) -> bool:
+def is_furniture(node: Element) -> bool:
     if node.tag in _FURNITURE_TAGS:
         return True
     if not node.keys():

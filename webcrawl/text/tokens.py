@@ -2,14 +2,14 @@
 
 import re
 from functools import cache
+from operator import add
 
 from webcrawl.words import words
 
-__all__ = ["has_chinese", "little_words", "tokens_of"]
-
 _CHINESE = "\u3040-\u30ff\u3400-\u9fff"
 _RUN = re.compile(f"[{_CHINESE}]{{2,}}")
-_WORD = re.compile(rf"[^\W\d_{_CHINESE}]{{2,30}}")
+MARK = "\x01"
+_PIECE = re.compile(rf"[^\W\d_{_CHINESE}]{{2,30}}|{_RUN.pattern}|{MARK}")
 
 
 def has_chinese(text: str) -> bool:
@@ -23,13 +23,17 @@ def little_words(kind: str) -> frozenset[str]:
 
 
 def tokens_of(text: str) -> list[str]:
-    """The words in lower case and without a plural's s, less the little ones; then the pairs of Chinese characters."""
-    stop = little_words("stop")
-    found = [
-        word[:-1] if word[-1] == "s" and len(word) > 3 else word
-        for word in _WORD.findall(text.lower())
-        if word not in stop
-    ]
-    if not text.isascii():
-        found += [run[n : n + 2] for run in _RUN.findall(text) for n in range(len(run) - 1)]
-    return found
+    """In order: the words in lower case, less the little ones and a plural's s, and the pairs of Chinese characters."""
+    return [token for word in pieces_of(text) if (token := token_of(word))]
+
+
+def pieces_of(text: str) -> list[str]:
+    """What `token_of` makes tokens of. MARK is a piece too."""
+    found: list[str] = _PIECE.findall(text.lower())
+    if text.isascii() or not _RUN.search(text):
+        return found
+    return [pair for piece in found for pair in (map(add, piece, piece[1:]) if _RUN.match(piece) else (piece,))]
+
+
+def token_of(piece: str) -> str | None:
+    return None if piece in little_words("stop") else piece[:-1] if piece[-1] == "s" and len(piece) > 3 else piece

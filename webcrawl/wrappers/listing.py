@@ -35,6 +35,10 @@ class Row:
     fields: dict[str, str | None]
     link: str | None
 
+    @property
+    def text(self) -> str:
+        return " ".join(filter(None, self.fields.values()))
+
 
 @dataclass(frozen=True, slots=True)
 class Listing:

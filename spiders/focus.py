@@ -1,0 +1,169 @@
+"""The `focus` spider: it spends its pages on the topics of the user's bookmarks."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from scrapy import Request
+
+from webcrawl.crawl.hosts import Credentials
+from webcrawl.crawl.spider import FrontierSpider
+from webcrawl.crawl.trouble import Cause, Trouble
+from webcrawl.fetch import Fetch
+from webcrawl.items import TopicItem, digest
+from webcrawl.page import Kind
+from webcrawl.run.arguments import Arguments
+from webcrawl.run.frontier import Task
+from webcrawl.run.run import Clock
+from webcrawl.run.sites import Site
+from webcrawl.run.stage import Found
+from webcrawl.run.topics import UNNAMED
+from webcrawl.run.visit import Visit
+from webcrawl.urls import without_tokens
+
+if TYPE_CHECKING:
+    from webcrawl.crawl.feeder import Feeder
+    from webcrawl.run.focus import FocusStore
+
+DEFAULT_PAGES = 1000
+_HELD = 300  # the first pages of a crawl wait for their labels until so many have been learned from
+_HUBS = 10  # of each topic, that a later run reads again for their new links
+
+
+class FocusSpider(FrontierSpider):
+    """Each bookmark is a site, and a page belongs to the one from which it was first reached."""
+
+    name = "focus"
+    reads_documents = True
+    is_steered = False
+
+    def __init__(self, arguments: Arguments, clock: Clock) -> None:
+        given = {UNNAMED: arguments.start_urls} if arguments.start_urls else {}
+        self._topics = (arguments.topics or {}) | given
+        urls = [url for bookmarks in self._topics.values() for url in bookmarks]
+        super().__init__(replace(arguments, urls=urls, max_pages=arguments.max_pages or DEFAULT_PAGES), clock)
+        self._bookmarks_left = 0
+        self._site_of: dict[int, int] = {}
+
+    @cached_property
+    def _store(self) -> "FocusStore":
+        from webcrawl.run.focus import FocusStore
+
+        starts = [start.url for start in self.starts]
+        names = {name: [self._public(url) for url in urls] for name, urls in self._topics.items()} or {UNNAMED: starts}
+        return FocusStore(self.run.state.db, names, lasting=bool(self.arguments.state))
+
+    @cached_property
+    def _feeder(self) -> "Feeder":
+        from webcrawl.crawl.feeder import Feeder
+
+        return Feeder(self._store.planner)
+
+    def begin(self, site: Site) -> Iterable[Task]:
+        graph = self._store.planner.graph
+        site.scope = self.name
+        node = graph.node(without_tokens(site.start.url))
+        graph.is_open[node] = False
+        self._bookmarks_left += 1
+        yield Task(site.id, Kind.DETAIL, replace(site.start, memo={"node": node}), fleeting=True)
+
+    def has_work(self) -> bool:
+        self._feed()
+        return super().has_work()
+
+    def next_request(self) -> Request | None:
+        self._feed()
+        return super().next_request()
+
+    def wait(self) -> float | None:
+        return min(super().wait() or 1.0, 0.2)
+
+    def follow(self, visit: Visit, task: Task) -> Iterable[Task]:
+        from webcrawl.focus.reading import read
+
+        planner, page = self._store.planner, visit.page
+        node, final = task.fetch.memo["node"], planner.graph.node(without_tokens(page.url))
+        is_known = final in planner.graph.links or node in planner.graph.links
+        if task.source and ((final != node and is_known) or not page.text):
+            self._store.close(node)
+            visit.is_held = visit.on_the_way = bool(page.text)
+        else:
+            self._store.add(node, read(page, planner.graph.vocabulary))
+            if final != node:
+                self._store.close(final)
+            visit.on_the_way, visit.is_held = is_known, planner.pages <= _HELD
+            self._site_of[node] = task.site
+            if visit.is_held:
+                self._store.hold(node, task.site, page)
+            else:
+                self._release()
+                self._label(visit, node)
+        self._settled(task)
+        return ()
+
+    def failed(self, task: Task, site: Site, trouble: Trouble) -> Iterable[Task]:
+        self._settled(task)
+        if task.source is None:
+            return super().failed(task, site, trouble)
+        self.frontier.finish(task)
+        site.skip(task.fetch.url, trouble.reason)
+        if trouble.cause not in (Cause.PASSING, Cause.THROTTLED):
+            self._store.close(task.fetch.memo["node"])
+        return ()
+
+    def wind_up(self) -> None:
+        planner = self._store.planner
+        planner.learn()
+        self._release()
+        site, fetched = next(iter(self.run.sites.values())), self.run.clock().isoformat(timespec="seconds")
+        for name, summary in planner.learner.summaries():
+            item = TopicItem(id=digest("topic", name), url=site.start.url, fetched=fetched, topic=name, **summary)
+            self.run.emit(site, Found(item, digest(item.pages)))
+        self.run.stats["focus/retrains"] = planner.learner.retrains
+        self.run.stats["focus/archetypes"] = sum(len(branch.archetypes) for branch in planner.learner.branches.values())
+
+    def _settled(self, task: Task) -> None:
+        self._bookmarks_left -= task.source is None
+        self._feeder.settle(task.fetch.memo["node"])
+
+    def _feed(self) -> None:
+        """Links are chosen once the bookmarks have been read, or given up."""
+        if self.pages_left <= 0 or (self._bookmarks_left and (self.frontier.in_flight or self.frontier.has_work())):
+            return
+        planner, nodes = self._store.planner, list[int]()
+        if self.is_first_time(next(iter(self.run.sites.values())), "hubs"):
+            self._bookmarks_left = 0
+            nodes = planner.hubs_to_revisit(_HUBS) if self.run.walk > 1 else []
+        while found := self._feeder.more(lambda node: self.frontier.is_closed(self._task(node))):
+            nodes += found
+        if nodes:
+            with self.writing(), self.run.transaction():
+                self.frontier.add(map(self._task, nodes))
+
+    def _task(self, node: int) -> Task:
+        graph = self._store.planner.graph
+        source = graph.first_source(node)
+        site = self._site_of.get(node if source is None else source) or next(iter(self.run.sites))
+        fetch = Fetch(graph.urls[node], memo={"node": node})
+        return Task(site, Kind.DETAIL, fetch, graph.urls[node if source is None else source], fleeting=True)
+
+    def _release(self) -> None:
+        for node, site, page in self._store.release():
+            visit = Visit(
+                page, self.run.sites.get(site) or next(iter(self.run.sites.values())), Kind.DETAIL, walk=self.run.walk
+            )
+            self._label(visit, node)
+            self.run.process(visit)
+
+    def _label(self, visit: Visit, node: int) -> None:
+        learner = self._store.planner.learner
+        visit.topic, confidence = learner.label(node)
+        visit.confidence, visit.authority = round(confidence, 3), round(learner.authority(node, visit.topic), 3)
+        visit.crawled, visit.is_off_topic = False, visit.topic is None
+        if visit.topic:
+            visit.kind = self.run.kind_of(visit)
+
+    @staticmethod
+    def _public(url: str) -> str:
+        return without_tokens(Credentials.split_from(Fetch(url))[0].url)

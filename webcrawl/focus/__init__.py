@@ -1,0 +1,1 @@
+"""Focused crawling: BINGO! (Theobald, Siersdorfer, Sizov) says what is on a topic; a learned scorer, which link is next."""

@@ -1,0 +1,120 @@
+"""A page as numbers: its terms, its lead, and each link with the terms around it."""
+
+from dataclasses import dataclass
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+
+from webcrawl.page import Page
+from webcrawl.parsing import Element
+from webcrawl.text.content import is_furniture
+from webcrawl.text.tokens import MARK, pieces_of, token_of
+from webcrawl.text.visible import UNSHOWN
+from webcrawl.urls import without_tokens
+
+Ints = NDArray[np.int32]
+Floats = NDArray[np.float32]
+
+TERMS = 2**18  # terms are hashed to numbers below this; 0 is none
+AROUND = 6  # terms on each side of a link
+ANCHOR = 4  # terms of its own text
+WIDTH = 2 * AROUND + ANCHOR
+MAX_LINKS = 3000
+
+_LEAD = 100
+_MAX_TERMS = 500  # the most frequent of a page
+_MAX_TEXT = 200_000  # characters
+_MAX_DEPTH = 400
+_BOUNDARY = -1
+
+
+class Vocabulary(dict[str, int]):
+    """Each piece of text's number. It forgets when it grows large, and loses nothing by that but time."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.names: dict[int, str] = {}
+
+    def __missing__(self, piece: str) -> int:
+        if len(self) > 2 * TERMS:
+            self.clear()
+        token = token_of(piece)
+        number = self[piece] = _BOUNDARY if piece == MARK else crc32(token.encode()) % (TERMS - 1) + 1 if token else 0
+        self.names.setdefault(number, token or "")
+        return number
+
+    def numbers(self, text: str) -> Ints:
+        found = np.fromiter(map(self.__getitem__, pieces_of(text)), np.int32)
+        return found[found != 0]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """`terms` are distinct and in rising order, beside their `counts`. `contexts` has a row for each of `links`."""
+
+    terms: Ints
+    counts: Ints
+    lead: Ints
+    links: list[str]
+    contexts: Ints
+
+
+def read(page: Page, vocabulary: Vocabulary) -> Reading:
+    parts: list[str] = []
+    hrefs: list[str] = []
+    margin: list[Element] = []
+    _gather(page.tree, parts, hrefs, margin, _MAX_DEPTH)
+    title = (page.tree.findtext(".//title") or "").replace(MARK, "")
+    numbers = vocabulary.numbers(f"{title} {' '.join(parts)[:_MAX_TEXT]}" if MARK not in page.text else title)
+    is_boundary = numbers == _BOUNDARY
+    terms = numbers[~is_boundary]
+    places = np.flatnonzero(is_boundary)
+    edges = (places - np.arange(len(places)))[: len(places) // 2 * 2].reshape(-1, 2)
+    hrefs += (anchor.get("href", "") for node in margin for anchor in node.iter("a"))
+    firsts: dict[str, int] = {}
+    for place, href in enumerate(hrefs[:MAX_LINKS]):
+        if href and href[0] != "#" and (url := page.link(href)):
+            firsts.setdefault(without_tokens(url), place)
+    contexts = np.zeros((len(hrefs), WIDTH), np.int32)
+    contexts[: len(edges)] = _windows(terms, edges)
+    distinct, counts = np.unique(terms, return_counts=True)
+    kept = np.sort(np.argsort(-counts, kind="stable")[:_MAX_TERMS])
+    return Reading(
+        distinct[kept],
+        counts[kept].astype(np.int32),
+        terms[:_LEAD].copy(),
+        list(firsts),
+        contexts[list(firsts.values())],
+    )
+
+
+def _gather(parent: Element, parts: list[str], hrefs: list[str], margin: list[Element], room: int) -> None:
+    """The text with a MARK before and after each link. Menus are set aside: only their links count."""
+    for node in parent:
+        tag = node.tag
+        if tag == "a":
+            hrefs.append(node.get("href") or "")
+            parts += (MARK, " ".join(map(str, node.itertext())) if len(node) else node.text or "", MARK)
+        elif tag in ("frame", "area"):
+            hrefs.append(node.get("src") or node.get("href") or "")
+            parts += (MARK, MARK)
+        elif tag not in UNSHOWN:
+            if not len(node):
+                parts.append(node.text or "")
+            elif room and not is_furniture(node):
+                parts.append(node.text or "")
+                _gather(node, parts, hrefs, margin, room - 1)
+            else:
+                margin.append(node)
+        if tail := node.tail:
+            parts.append(tail)
+
+
+def _windows(terms: Ints, edges: NDArray[np.int64]) -> Ints:
+    padded = np.pad(terms, AROUND)
+    starts, ends = edges[:, :1] + AROUND, edges[:, 1:] + AROUND
+    own = starts + np.arange(ANCHOR)
+    return np.hstack(
+        [padded[starts - AROUND + np.arange(AROUND)], padded[ends + np.arange(AROUND)], padded[own] * (own < ends)]
+    )

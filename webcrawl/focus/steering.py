@@ -1,0 +1,47 @@
+"""Topics for the other spiders, which know a row, a thread or a story by a few words before they fetch it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from math import log
+
+from webcrawl.text.tokens import tokens_of
+
+_ENOUGH = 0.12  # of a text's weight, in a topic's terms
+_MAX_TERMS = 200_000
+
+
+class Steering:
+    """A topic's terms are those that recur in its bookmarks. A term counts less the more of the crawl's texts have it."""
+
+    def __init__(self) -> None:
+        self._terms: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        self._bookmarks: Counter[str] = Counter()
+        self._seen: Counter[str] = Counter()
+        self._texts = 0
+
+    def add_bookmark(self, topic: str, text: str) -> None:
+        self._bookmarks[topic] += 1
+        counts = Counter(tokens_of(f"{topic.replace('/', ' ')} {text}"))
+        self._terms[topic].update({term: 1 + (count > 2) for term, count in counts.items()})
+
+    def meet(self, texts: Iterable[str]) -> None:
+        """Take note of a page's texts, before any of them is judged."""
+        if len(self._seen) < _MAX_TERMS:
+            for text in texts:
+                self._seen.update(set(tokens_of(text)))
+                self._texts += 1
+
+    def judge(self, text: str) -> tuple[str | None, float]:
+        """The text's topic, if it has one, and how much of it speaks for that."""
+        weights = {term: log((self._texts + 2) / (self._seen[term] + 1)) for term in tokens_of(text[:2000])}
+        total = sum(weights.values()) or 1.0
+
+        def share(topic: str) -> float:
+            terms, enough = self._terms[topic], max(1.0, self._bookmarks[topic] * 0.8)
+            return (
+                sum(weight * min(1.0, terms[term] / enough) ** 2 for term, weight in weights.items() if term in terms)
+                / total
+            )
+
+        score, topic = max(((share(topic), topic) for topic in self._terms), default=(0.0, "others"))
+        return (topic, score) if score >= _ENOUGH and topic != "others" else (None, 0.0)

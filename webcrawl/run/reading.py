@@ -1,0 +1,69 @@
+"""Reading feeds back: the last form of each item."""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from webcrawl.errors import InputError
+from webcrawl.items import ITEM_TYPES
+from webcrawl.run.feeds import item_in
+
+Fields = dict[str, Any]
+
+_MAX_NAMED = 10
+
+
+class FeedReader:
+    """A line that is torn, or not ours, is named on standard error and counted in `bad_lines`."""
+
+    def __init__(self, paths: list[Path]) -> None:
+        self.paths = paths
+        self.bad_lines = 0
+        for path in paths:
+            if not path.exists() or path.is_dir():
+                raise InputError(f"there is no feed '{path}'; name JSON lines files that a crawl wrote")
+
+    def __iter__(self) -> Iterator[Fields]:
+        for path in self.paths:
+            try:
+                with path.open("rb") as file:
+                    yield from self._items(path, file)
+            except OSError as error:
+                raise InputError(f"cannot read {path}: {error.strerror}") from None
+
+    def latest(self, *types: str) -> list[Fields]:
+        """Each item in its last form, in the order in which they first came. The feeds may be given in any order."""
+        items: dict[str, Fields] = {}
+        for item in self:
+            if (not types or item["type"] in types) and item["fetched"] >= items.get(item["id"], item)["fetched"]:
+                items[item["id"]] = item
+        return list(items.values())
+
+    def _items(self, path: Path, lines: Iterator[bytes]) -> Iterator[Fields]:
+        good = bad = 0
+        for number, line in enumerate(lines, 1):
+            if (item := item_in(line)) and _is_ours(item):
+                good += 1
+                yield item
+            elif line.strip():
+                bad += 1
+                if bad > _MAX_NAMED and not good:
+                    break
+                if bad <= _MAX_NAMED:
+                    print(
+                        f"webcrawl: {path}, line {number}: {'not an item of ours' if item else 'torn, or not JSON'}; left out",
+                        file=sys.stderr,
+                    )
+        if bad and not good:
+            raise InputError(f"{path} is no feed of JSON lines; name one that a crawl wrote with -o feed.jsonl")
+        self.bad_lines += bad
+
+
+def _is_ours(item: Fields) -> bool:
+    if not all(isinstance(item.get(name), str) for name in ("type", "id", "url", "fetched")):
+        return False
+    kind = ITEM_TYPES.get(item["type"])
+    for name in kind.__dataclass_fields__ if kind else ():
+        item.setdefault(name, None)
+    return kind is not None
