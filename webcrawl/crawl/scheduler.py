@@ -27,7 +27,9 @@ class FrontierScheduler(BaseScheduler):
         return Scheduler.from_crawler(crawler)  # `scrapy shell`, `scrapy fetch`, or a spider of the user's
 
     def has_pending_requests(self) -> bool:
-        return bool(self._redirects) or self._spider.has_work()
+        with self._spider.planning():
+            return bool(self._redirects) or self._spider.has_work()
+        return False
 
     def enqueue_request(self, request: Request) -> bool:
         request.meta.pop("skip_dupefilter_once", None)
@@ -37,7 +39,9 @@ class FrontierScheduler(BaseScheduler):
     def next_request(self) -> Request | None:
         if self._redirects:
             return self._redirects.popleft()
-        request = self._spider.next_request()
+        request = None
+        with self._spider.planning():
+            request = self._spider.next_request()
         if request is None:
             self._wake_in(self._spider.wait())
         return request

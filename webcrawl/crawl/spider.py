@@ -264,6 +264,16 @@ class FrontierSpider(Spider):
         except WriteError as error:
             self._write_error = self._write_error or error
 
+    @contextmanager
+    def planning(self) -> Iterator[None]:
+        """A fault in choosing the next request ends the crawl. Scrapy would ask again for ever."""
+        try:
+            yield
+        except Exception as error:  # noqa: BLE001
+            self.pages_left, reason = 0, explain(error)
+            for site in self.run.sites.values():
+                site.alarm(Status.INCOMPLETE, reason)
+
     def _judge(self, site: Site) -> None:
         self.setbacks.report_left_alone(site)
         if not self.frontier.unreached(site.id):

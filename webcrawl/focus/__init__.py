@@ -1,1 +1,1 @@
-"""Focused crawling: BINGO! (Theobald, Siersdorfer, Sizov) says what is on a topic; a learned scorer, which link is next."""
+"""Focused crawling. BINGO! (Theobald, Siersdorfer, Sizov) says what is on a topic; a scorer, which link is next."""

@@ -149,7 +149,7 @@ def dense(row: Matrix) -> Floats:
 
 
 def classify(confidences: dict[str, float]) -> tuple[str | None, float]:
-    """From the root down, into the child that is surest for as long as one is sure. A child's confidence vouches for its parent."""
+    """From the root down, into the surest child while one is sure. A child's confidence vouches for its parent."""
 
     def vouched(name: str) -> float:
         return max(value for other, value in confidences.items() if f"{other}/".startswith(f"{name}/"))

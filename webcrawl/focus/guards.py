@@ -11,7 +11,7 @@ _NO_TEXT = re.compile(
 
 
 def pattern_of(url: str) -> str:
-    """What the pages of one script have in common: the URL less its numbers and values. A plain name counts as its folder."""
+    """What the pages of one script share: the URL less its numbers and values. A plain name counts as its folder."""
     if "?" not in url:
         url = url.rstrip("/").rpartition("/")[0] if url.count("/") > 3 else url.rpartition("/")[0]
     return _VALUES.sub("", url)

@@ -19,7 +19,7 @@ _MAX_ADDRESS = 90  # bytes, from its end
 
 
 class Links:
-    """Some URLs, each seen three ways: its address, the terms around the links to it, and the pages that those are on."""
+    """Some URLs, each seen three ways: its address, the terms around the links to it, and the pages of those."""
 
     def __init__(self, graph: Graph, nodes: Array) -> None:
         slots = graph.slots[nodes]

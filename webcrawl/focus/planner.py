@@ -87,16 +87,16 @@ class Planner:
         return list(dict.fromkeys(node for nodes in best for node in nodes if node not in bookmarks))
 
     def take(self, count: int, admits: Callable[[str], bool] = lambda url: True, margin: float = np.inf) -> list[int]:
-        """The best open nodes that are admitted, but none worse than its topic's best by `margin`. Topics take turns."""
+        """The best open nodes that are admitted, none worse than its topic's best by `margin`. Topics take turns."""
         since = self.pages - self._learned_at
         if not self.learner.branches or since >= min(
             _MAX_ROUND, max(_MIN_ROUND, self.pages / (12 if self.pages < MAX_PAGES else 5))
         ):
             self.learn()
-        if not self.learner.branches:
+        if self.learner.branches:
+            self._rescore()
+        if not (names := list(self._scores)):
             return []
-        self._rescore()
-        names = list(self._scores)
         names = names[self._turn % len(names) :] + names[: self._turn % len(names)]
         taken: list[int] = []
         for node in (node for nodes in zip_longest(*(self._best(name, margin) for name in names)) for node in nodes):

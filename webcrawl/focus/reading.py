@@ -46,7 +46,7 @@ class Vocabulary(dict[str, int]):
 
     def numbers(self, text: str) -> Ints:
         found = np.fromiter(map(self.__getitem__, pieces_of(text)), np.int32)
-        return found[found != 0]
+        return np.compress(found != 0, found)
 
 
 @dataclass(frozen=True)

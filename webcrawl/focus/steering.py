@@ -11,7 +11,7 @@ _MAX_TERMS = 200_000
 
 
 class Steering:
-    """A topic's terms are those that recur in its bookmarks. A term counts less the more of the crawl's texts have it."""
+    """A topic's terms are those that recur in its bookmarks. One counts less the more of the crawl's texts have it."""
 
     def __init__(self) -> None:
         self._terms: defaultdict[str, Counter[str]] = defaultdict(Counter)

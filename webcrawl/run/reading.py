@@ -51,10 +51,8 @@ class FeedReader:
                 if bad > _MAX_NAMED and not good:
                     break
                 if bad <= _MAX_NAMED:
-                    print(
-                        f"webcrawl: {path}, line {number}: {'not an item of ours' if item else 'torn, or not JSON'}; left out",
-                        file=sys.stderr,
-                    )
+                    why = "not an item of ours" if item else "torn, or not JSON"
+                    print(f"webcrawl: {path}, line {number}: {why}; left out", file=sys.stderr)
         if bad and not good:
             raise InputError(f"{path} is no feed of JSON lines; name one that a crawl wrote with -o feed.jsonl")
         self.bad_lines += bad

@@ -31,7 +31,7 @@ def read_topics(path: Path) -> Topics:
 
 
 def _exported(text: str) -> list[tuple[str, str]]:
-    """Folders are topics, but for the browser's own. Its tags are never closed, so their order must tell the nesting."""
+    """Folders are topics, but for the browser's own. Its tags are never closed, so their order tells the nesting."""
     folders: list[str] = []
     heading, found = "", []
     for token in _TOKEN.findall(text):
