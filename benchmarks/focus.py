@@ -29,6 +29,8 @@ METHODS = {
     "without HITS": replace(OURS, hubs=0, authority=0, archetypes=False),
     "without the growth phase": replace(OURS, growth=0),
     "without learned links": replace(OURS, learned=0),
+    "without the topic's name": replace(OURS, name=0),
+    "without votes of sources": replace(OURS, votes=0),
     "without the topic's words": replace(OURS, words=0),
 }
 BATCH = 4

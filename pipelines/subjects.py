@@ -25,5 +25,5 @@ class SubjectStage(Stage):
             stamp = visit.stamp(item_id)
             stamp["url"] = story.url
             item = ArticleItem(**stamp, **asdict(story.article), subject=next(iter(subjects), None), subjects=subjects)
-            item.topic = self.run.topics_of([f"{item.title} {item.text[:200]}"])[0][0]
+            item.topic = self.run.topics_of([item.title or item.text[:100]])[0][0]
             yield Found(item, digest(item.title, item.text))

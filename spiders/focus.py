@@ -11,6 +11,7 @@ from webcrawl.crawl.hosts import Credentials
 from webcrawl.crawl.spider import FrontierSpider
 from webcrawl.crawl.trouble import Cause, Trouble
 from webcrawl.fetch import Fetch
+from webcrawl.focus.method import UNNAMED
 from webcrawl.items import TopicItem, digest
 from webcrawl.page import Kind
 from webcrawl.run.arguments import Arguments
@@ -18,7 +19,6 @@ from webcrawl.run.frontier import Task
 from webcrawl.run.run import Clock
 from webcrawl.run.sites import Site
 from webcrawl.run.stage import Found
-from webcrawl.run.topics import UNNAMED
 from webcrawl.run.visit import Visit
 from webcrawl.urls import without_tokens
 

@@ -1,13 +1,15 @@
 """The `forum` spider: from an index, a board or a thread, down through every pager."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 
 from webcrawl.crawl.checks import check_gate, report_nothing
 from webcrawl.crawl.spider import FrontierSpider
+from webcrawl.crawl.trouble import Cause, Trouble
 from webcrawl.fetch import Fetch
-from webcrawl.forums import find_boards, find_posts, find_threads
+from webcrawl.forums import find_boards, find_posts, find_threads, thread_key
 from webcrawl.forums.addresses import is_action
 from webcrawl.forums.indexes import lists_threads
 from webcrawl.gates import Gate, gate_in_place_of_list
@@ -15,12 +17,14 @@ from webcrawl.items import Status, digest
 from webcrawl.kinds import shows_posts
 from webcrawl.page import Kind
 from webcrawl.paging import find_pager
+from webcrawl.paging.controls import links_to_first
 from webcrawl.run.forums import KnownThreads, thread_id
 from webcrawl.run.frontier import Task
 from webcrawl.run.sites import Site
 from webcrawl.run.visit import Visit
 from webcrawl.urls import host_of, is_same_site
 
+_ALL_UNREAD = 3  # threads; fewer may merely have been deleted
 _MAX_DEPTH = 6  # of boards within boards
 
 
@@ -33,6 +37,22 @@ class ForumSpider(FrontierSpider):
     @cached_property
     def _threads(self) -> KnownThreads:
         return KnownThreads(self.run.state.db)
+
+    @cached_property
+    def _unread(self) -> Counter[int]:
+        """For each site, its threads that showed no posts."""
+        return Counter()
+
+    @cached_property
+    def _with_posts(self) -> set[int]:
+        return set()
+
+    def wind_up(self) -> None:
+        for site, count in self._unread.items():
+            if count >= _ALL_UNREAD and site not in self._with_posts:
+                self.run.sites[site].alarm(
+                    Status.LAYOUT_CHANGED, "no thread shows any posts; they are tried again later"
+                )
 
     @property
     def _ahead(self) -> float:
@@ -109,9 +129,16 @@ class ForumSpider(FrontierSpider):
         if not posts:
             gate = gate_in_place_of_list(page)
             check_gate(gate)
-            visit.site.skip(page.url, f"it shows no posts, but {gate}" if gate else "it shows no posts")
             if gate is Gate.SHELL:
                 report_nothing(visit, gate, "posts")
+            self._unread[task.site] += 1
+            raise Trouble(Cause.UNREADABLE, f"it shows no posts, but {gate}" if gate else "it shows no posts")
+        self._with_posts.add(task.site)
+        first = next((url for url in links_to_first(page) if thread_key(url) == thread_key(page.url)), None)
+        if task.source is None and first and not self._threads.resume(key):
+            visit.is_held = visit.on_the_way = True
+            self.forget(visit.site, visit.site.start.key)
+            yield Task(task.site, Kind.THREAD, Fetch(first), page.url, key, visit.walk, again=True)
             return
         resume = (
             self._threads.resume(key) if task.source is None and visit.site.memory.known_from < visit.walk else None

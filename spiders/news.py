@@ -1,5 +1,6 @@
 """The `news` spider: the stories of a front page, a section, a feed or a sitemap, the newest first."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -11,11 +12,12 @@ from webcrawl.crawl.spider import FrontierSpider
 from webcrawl.crawl.trouble import Cause, Trouble
 from webcrawl.fetch import Fetch
 from webcrawl.gates import gate_in_place_of_detail, gate_in_place_of_list
+from webcrawl.items import Status
 from webcrawl.kinds import kind_of
 from webcrawl.news.feeds import links_in_feed
-from webcrawl.news.links import Link, is_front, links_on
-from webcrawl.news.telling import is_story
-from webcrawl.page import Kind
+from webcrawl.news.links import Link, beginning_of, is_front, links_on
+from webcrawl.news.telling import ENOUGH, is_story, story_score
+from webcrawl.page import Kind, Page
 from webcrawl.paging import find_pager
 from webcrawl.run.frontier import Task
 from webcrawl.run.sites import Site
@@ -37,6 +39,11 @@ class NewsSpider(FrontierSpider):
         """For each page of a section, whether all its stories that were read lie before `since`."""
         return {}
 
+    @cached_property
+    def _sections_of(self) -> defaultdict[int, list[int]]:
+        """For each site, how many sections or sitemaps were asked for, and how many of them had links."""
+        return defaultdict(lambda: [0, 0])
+
     def begin(self, site: Site) -> Iterable[Task]:
         self.is_first_time(site, site.start.key)
         yield Task(site.id, Kind.INDEX, site.start, priority=self.run.walk + 1, fleeting=True, key="start")
@@ -50,9 +57,10 @@ class NewsSpider(FrontierSpider):
             visit.site.host = host_of(page.url)
         entries = links_in_feed(page)
         expected = task.kind is Kind.ARTICLE
-        if entries is None and (
-            "story" in memo or (is_story(page) if expected else "later" not in memo and kind_of(page) is Kind.ARTICLE)
-        ):
+        if entries is None and self._is_story(page, task):
+            if "story" not in memo and (first := beginning_of(page)):
+                visit.kind, visit.on_the_way = Kind.INDEX, True
+                return [Task(task.site, Kind.ARTICLE, Fetch(first), page.url, priority=task.priority)]
             visit.kind = Kind.ARTICLE
             return list(self._story(visit, task))
         visit.kind = Kind.INDEX
@@ -73,6 +81,19 @@ class NewsSpider(FrontierSpider):
             fetch = Fetch(task.source, memo=memo | {"parts": MAX_PARTS})
             yield Task(site.id, Kind.ARTICLE, fetch, task.source, priority=task.priority, key=f"end {task.source}")
 
+    def wind_up(self) -> None:
+        for site, (asked, read) in self._sections_of.items():
+            if asked > 1 and not read and self.pages_left > 0:
+                self.run.sites[site].alarm(Status.INCOMPLETE, "none of its sections could be read")
+
+    def _is_story(self, page: Page, task: Task) -> bool:
+        memo = task.fetch.memo
+        if "story" in memo:
+            return True
+        if task.kind is Kind.ARTICLE:
+            return is_story(page)
+        return "later" not in memo and (kind_of(page) is Kind.ARTICLE or story_score(page) >= ENOUGH + 1)
+
     def _story(self, visit: Visit, task: Task) -> Iterator[Task]:
         story = story_of(self.run, visit)
         is_old = self.arguments.is_before(story.article.published)
@@ -83,6 +104,7 @@ class NewsSpider(FrontierSpider):
     def _index(self, visit: Visit, task: Task, entries: list[Link] | None) -> Iterator[Task]:
         site, page, memo = visit.site, visit.page, task.fetch.memo
         links = links_on(page) if entries is None else entries
+        self._sections_of[site.id][1] += bool(task.source and links)
         following = find_pager(page, self.arguments.next).next if entries is None else None
         if task.source is None and not (
             following or any(link.is_story or entries or is_front(page.url) for link in links)
@@ -126,6 +148,7 @@ class NewsSpider(FrontierSpider):
     def _sections(self, visit: Visit, links: list[Link], *, all_of_them: bool) -> Iterator[Task]:
         for link in links if all_of_them else links[:_MAX_SECTIONS]:
             if self.is_first_time(visit.site, Fetch(link.url).key):
+                self._sections_of[visit.site.id][0] += 1
                 # A sitemap's date is that of its newest story, so it must be read before the stories of that day.
                 priority = self._rank(link.date) + 1e-7 if link.date else visit.walk + 0.9
                 yield Task(visit.site.id, Kind.INDEX, Fetch(link.url), visit.page.url, priority=priority, fleeting=True)

@@ -30,7 +30,7 @@ def gate_in_place_of_list(page: Page) -> Gate | None:
         return Gate.MAINTENANCE
     if _says("nothing", said):
         return Gate.NOTHING
-    if _asks_password(page):
+    if _asks_password(page) or (len(said) < _BRIEF and _says("wall", said)):
         return Gate.LOGIN
     scripted = page.tree.find(".//script") is not None
     return Gate.SHELL if scripted and (len(text_of(page.tree)) < _SHELL or _has_empty_mount(page)) else None

@@ -104,4 +104,6 @@ def _user(message: Message) -> str:
 
 
 def _pager(address: str, page: int, count: int) -> str:
-    return f'<div class="pages"><a href="{address}&page={page + 1}">下一页</a></div>' if page * PER_PAGE < count else ""
+    first = f'<a href="{address}&page=1">1</a> ' if page > 1 else ""
+    following = f'<a href="{address}&page={page + 1}">下一页</a>' if page * PER_PAGE < count else ""
+    return f'<div class="pages">{first}{following}</div>'

@@ -46,7 +46,8 @@ class NewsSite:
             return _framed("首页", _teasers(self.stories[:3], "?from=front"))
         if path == "/about.html":
             return _framed(
-                "关于我们", "<h1>关于我们</h1><p>示例新闻网是一家虚构的地方新闻网站，报道城市建设和土地市场。</p>"
+                "关于我们",
+                "<h1>关于我们</h1>" + "<p>示例新闻网是一家虚构的地方新闻网站，报道城市建设和土地市场。</p>" * 6,
             )
         if (section := path.strip("/")) in SECTIONS:
             own, page = [s for s in self.stories if s.section == section], int(request.query().get("page", 1))
@@ -59,6 +60,7 @@ class NewsSite:
     def _story(self, story: Story, page: int) -> Reply:
         body = "".join(f"<p>{text}</p>" for text in story.paragraphs(page))
         pager = f'<div><a href="{story.path[:-5]}_{page + 1}.html">下一页</a></div>' if page < story.pages else ""
+        pager += f'<div><a href="{story.path}">首页</a></div>' if page > 1 else ""
         related = "".join(f'<li><a href="{s.path}">{s.title}</a></li>' for s in self.stories[-2:])
         return _framed(
             story.title,

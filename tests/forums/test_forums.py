@@ -3,7 +3,9 @@ from datetime import UTC, datetime
 
 import pytest
 
-from webcrawl.forums import find_posts, find_threads, thread_key
+from webcrawl.forums import find_boards, find_posts, find_threads, thread_key
+from webcrawl.forums.indexes import lists_threads
+from webcrawl.kinds import shows_posts
 from webcrawl.page import Page
 
 SAID = [
@@ -107,3 +109,43 @@ def test_a_boards_rows_with_a_pinned_one_in_its_own_box(counts):
 )
 def test_one_thread_under_two_urls(one, other, same):
     assert (thread_key(f"http://talk.example{one}") == thread_key(f"http://talk.example{other}")) == same
+
+
+def test_a_byline_in_one_cell():
+    said = [("李四", "这块地靠近地铁，起始价不算高。"), ("王五", "顶"), ("赵六", "容积率太高了，住着不舒服。")]
+    form = "<tr><td>{d}楼 作者：{a} 时间：2026-03-0{d} 10:00</td></tr><tr><td>{t}</td></tr>"
+    assert read(f"<table>{''.join(made(form, said))}</table>") == [
+        (a, f"2026-03-0{d}", t) for d, (a, t) in enumerate(said, 1)
+    ]
+
+
+@pytest.mark.parametrize("replies", [0, 1, 3])
+def test_an_opening_post_in_plain_paragraphs(replies):
+    opening = '<div class="topic"><div class="meta"><a href="/member/{a}">{a}</a> <span>{d} March 2026</span></div><p>{t}</p></div>'
+    assert read(made(opening)[0] + f"<div>{''.join(made()[1 : 1 + replies])}</div>") == EXPECTED[: 1 + replies]
+
+
+def test_a_lone_post_without_a_telling_class():
+    form = '<table class="box"><tr><td><a href="/member/{a}">{a}</a></td><td><div class="hd">{d} March 2026</div><div class="t_f">{t}</div></td></tr></table>'
+    assert read(made(form)[0]) == EXPECTED[:1]
+
+
+@pytest.mark.parametrize("count", [1, 2, 3])
+def test_buttons_are_no_part_of_a_short_post(count):
+    form = (
+        '<div id="post_{d}000"><table><tr><td class="pls"><div class="authi"><a href="home.php?mod=space&uid={d}">{a}</a></div></td><td class="plc">'
+        '<div class="pi"><em>发表于 2026-3-{d} 10:00</em> <a href="forum.php?authorid={d}">只看该作者</a></div><div class="pct"><table><tr><td class="t_f" id="postmessage_{d}000">{t}</td></tr></table></div>'
+        '<div class="po"><a href="#">回复</a> <a href="#">支持</a> <a href="#">反对</a> <a href="#">使用道具</a> <a href="#">举报</a></div></td></tr></table></div>'
+    )
+    said = [("李四", "出让吗"), ("王五", "顶"), ("赵六", "顶")][:count]
+    assert [text for _, _, text in read("".join(made(form, said)))] == [text for _, text in said]
+
+
+def test_an_index_without_a_header_is_no_board():
+    rows = "".join(
+        f'<tr><td><a href="/forum-{n}-1.html">{name}</a><p>这里讨论{name}</p></td><td>{n + 5} / {n + 21}</td>'
+        f'<td><a href="/thread-{n}0-1-1.html">关于{name}的第{n}个问题请教大家</a><p>2026-03-0{n} 10:00 <a href="/space-uid-{n}.html">用户{n}号</a></p></td></tr>'
+        for n, name in enumerate(["土地市场", "城市规划", "拍卖实录", "站务"], 1)
+    )
+    index = Page(f"<table>{rows}</table>", "http://talk.example/forum.php")
+    assert (lists_threads(index), shows_posts(index), len(find_boards(index))) == (False, False, 4)

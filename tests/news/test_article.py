@@ -68,3 +68,9 @@ def test_a_word_coined_today_can_be_the_subject():
 )  # fmt: skip
 def test_the_papers_examples(headline, titles, genes):
     assert [gene for gene, _ in subject_genes(headline, titles)][: len(genes)] == genes
+
+
+def test_a_story_of_one_paragraph():
+    text = "记者从市交通局获悉，云岭隧道将于下月一日起通车，届时两区之间的车程缩短到十分钟。"
+    html = f'<div class="top">设为首页 加入收藏 今天是星期一</div><h1>云岭隧道下月通车</h1><div>2026-03-01 来源：本网</div><div class="text"><p>{text}</p></div><div>版权所有 示例新闻网</div>'
+    assert find_article(Page(html)).text == text

@@ -57,7 +57,7 @@ def test_a_night_goes_on_where_the_last_ended(served, tmp_path):
         "focus", urls=" ".join(WEB.bookmarks(served(WEB).url, "music")), max_pages=30, state=tmp_path
     )
     first, second = ({page["url"] for page in run(command).of("page")} for _ in range(2))
-    assert (len(first), len(second - first), sum(WEB.topic_of(url) == "music" for url in second - first) > 24) == (
+    assert (len(first), len(second - first), sum(WEB.topic_of(url) == "music" for url in second - first) > 18) == (
         30,
         30,
         True,

@@ -91,3 +91,21 @@ def test_extract_tells_the_kinds_and_takes_a_users_concept(tmp_path):
     outcome = run([*WEBCRAWL, "extract", str(tmp_path)], WEBCRAWL_WORDS=str(tmp_path))
     assert [page["kind"] for page in outcome.of("page")] == ["board", "thread"]
     assert [post["extra"] for post in outcome.of("post")] == [{"likes": 7}] * 4
+
+
+@pytest.mark.parametrize(
+    ("note", "status"), [("抱歉，请先登录后再查看本帖。", "blocked"), ("欢迎光临", "layout_changed")]
+)
+def test_threads_without_posts_raise_the_alarm_and_are_read_later(note, status, nights):
+    forum = Forum(6)
+    site = Faulty(forum, lambda request: Reply(f"<p>{note}</p>") if request.path == "/topic.php" else None)
+    night = nights(site, "/index.php", "forum")
+    assert night(0).site["status"] == status
+    site.fault = lambda request: None
+    assert len(night(24).of("post")) == forum.written
+
+
+def test_a_start_on_a_later_page_reads_the_whole_thread(served):
+    forum = Forum()
+    outcome = run(crawl_command("forum", url=served(forum).url + "/topic.php?t=4&page=3"))
+    assert posts(outcome) == expected(*forum.topics[4].messages)

@@ -46,3 +46,14 @@ def test_a_story_whose_last_page_is_gone_is_written_as_far_as_it_goes(served):
         url + Story(5).path,
         Story(5).paragraphs(1) + Story(5).paragraphs(2),
     )
+
+
+def test_a_start_on_a_later_page_gives_the_whole_story(served):
+    url = served(NewsSite()).url
+    (article,) = run(crawl_command("news", url=url + Story(5).path.replace(".html", "_2.html"))).of("article")
+    assert (article["url"], len(article["text"].splitlines())) == (url + Story(5).path, 9)
+
+
+def test_a_front_page_whose_sections_are_all_gone_raises_the_alarm(served):
+    url = served(Faulty(NewsSite(), lambda request: NOT_FOUND if request.path in ("/city/", "/land/") else None)).url
+    assert run(crawl_command("news", url=url)).site["status"] == "incomplete"

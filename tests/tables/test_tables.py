@@ -142,3 +142,44 @@ CELLS = st.builds(
 def test_any_spans_give_a_rectangle(rows):
     for table in find_tables(Page(html(*rows))) + query_tables(Page(html(*rows)), "x", "column"):
         assert len({len(line) for line in [*table.rows, *table.links, table.header] if line}) == 1
+
+
+def test_a_raised_number_does_not_join_the_one_before():
+    assert one(HEAD, "10<sup>4</sup>|12 m<sup>2</sup>").rows == [["10⁴", "12 m2"]]
+
+
+def test_three_levels_of_plain_cells_over_one_row():
+    table = one(
+        "<td rowspan=3>编号</td><td colspan=3>规划指标</td>",
+        "<td colspan=2>容积率</td><td rowspan=2>限高</td>",
+        "下限|上限",
+        "A-1|1.0|2.5|24",
+    )
+    assert table.records == [
+        {"编号": "A-1", "规划指标 / 容积率 / 下限": "1.0", "规划指标 / 容积率 / 上限": "2.5", "规划指标 / 限高": "24"}
+    ]
+
+
+def test_a_label_over_a_row_of_labels_and_a_row_of_values():
+    table = one(
+        "编号：|A-1|用途：|住宅",
+        "<td rowspan=2>规划指标：</td><td>容积率</td><td>密度</td><td>绿地率</td>",
+        "2.5|30%|35%",
+        "面积：|12|年限：|70",
+    )
+    assert (table.records[0]["规划指标 / 密度"], table.records[0]["年限"]) == ("30%", "70")
+
+
+def test_a_table_inside_a_value_is_no_label():
+    outer = find_tables(Page(html("编号：|A-1|用途：|住宅", f"容积率：|{html('下限：|1.0|上限：|2.5')}|面积：|12")))[0]
+    assert (outer.records[0]["容积率"], outer.records[0]["面积"]) == ("下限： 1.0 上限： 2.5", "12")
+
+
+def test_a_plain_header_may_repeat_and_stand_under_a_note_of_units():
+    table = one("||单位：公顷", "地区|住宅|工业", "东区|12|30", "地区|住宅|工业", "西区|7|11")
+    assert (table.caption, table.header, len(table.rows)) == ("单位：公顷", ["地区", "住宅", "工业"], 2)
+
+
+def test_a_header_in_a_table_of_its_own():
+    (table,) = find_tables(Page(f"<div>{html('Lot|Area', tag='th')}</div><div>{html('A|12', 'B|7')}</div>"))
+    assert table.records == [{"Lot": "A", "Area": "12"}, {"Lot": "B", "Area": "7"}]

@@ -73,6 +73,9 @@ class FrontierSpider(Spider):
         self._just_met.append(mark)
         return True
 
+    def forget(self, site: Site, what: str) -> None:
+        self._met.discard(digest(site.id, what))
+
     def wind_up(self) -> None:
         """Write what had to wait for the crawl's end."""
 

@@ -22,6 +22,7 @@ Array = NDArray[Any]
 FEATURES = 2000  # that each node's SVM sees
 ON_TOPIC = 0.4  # the least confidence for a label
 _LONE_LIKENESS = 0.1  # of two pages on one topic, where a single bookmark cannot tell
+_NAMED = 1.5  # what a page's logit gains if its lead has the topic's name
 _NEGATIVE = 0.25  # a page of less confidence may be a negative example
 
 
@@ -67,13 +68,14 @@ class Topic:
     def fit(self, space: Space, bookmarks: list[int], archetypes: list[int], against: list[int]) -> Self:
         """`against` are the user's negatives and the bookmarks of other topics. `confidence_` is that of each row."""
         pages, method = space.pages, self.method
-        self._leads = pages.lead[bookmarks]
+        self._leads, self._name = pages.lead[bookmarks], np.zeros(TERMS, np.float32)
+        self._name[self.words] = 1
         likeness = self._likeness(space.lead_cosines[:, bookmarks])
         own = space.lead_cosines[np.ix_(bookmarks, bookmarks)][~np.eye(len(bookmarks), dtype=bool)].reshape(
             len(bookmarks), -1
         )
         self._usual = self._likeness(own).mean() if len(bookmarks) > 1 else _LONE_LIKENESS
-        prior = self._prior(likeness) + method.named * (pages.lead[:, self.words].sum(axis=1) > 0)
+        prior = self._prior(likeness, pages)
         prior[against] = np.minimum(prior[against], -3)
         logit = 0.6 * prior + self._self_train(space, sigmoid(prior), bookmarks)
         negatives = np.union1d(np.flatnonzero(sigmoid(logit) < _NEGATIVE), against).astype(int)
@@ -88,7 +90,7 @@ class Topic:
     def confidence(self, page: Sample) -> float:
         """Of a page that was not learned from."""
         logit = (
-            0.6 * self._prior(self._likeness((self._leads @ dense(page.lead))[None, :]))
+            0.6 * self._prior(self._likeness((self._leads @ dense(page.lead))[None, :]), page)
             + page.text @ self._text
             + page.lead @ self._lead
         )
@@ -100,9 +102,10 @@ class Topic:
             return np.asarray(cosines.mean(axis=1) + 0.01)
         return np.asarray((cosines.sum(axis=1) - cosines.max(axis=1)) / (cosines.shape[1] - 1) + 0.01)
 
-    def _prior(self, likeness: Array) -> Array:
+    def _prior(self, likeness: Array, pages: Sample) -> Array:
+        named = pages.lead @ self._name > 0
         # Bookmarks from one template are more alike than their topic is.
-        return np.asarray(3.5 * np.log(likeness / min(self._usual, 0.35)) - 0.7)
+        return np.asarray(3.5 * np.log(likeness / min(self._usual, 0.35)) - 0.7 + _NAMED * self.method.name * named)
 
     def _self_train(self, space: Space, guesses: Array, bookmarks: list[int]) -> Array:
         """Each page's guess as all the others predict it, by ridge regression on the text and on the lead."""

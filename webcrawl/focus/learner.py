@@ -12,14 +12,14 @@ from webcrawl.focus.bingo import ON_TOPIC, Space, Topic, classify
 from webcrawl.focus.graph import Graph, grown
 from webcrawl.focus.hits import Ranks, archetypes, rank
 from webcrawl.focus.links import Lessons, Links, LinkScorer
-from webcrawl.focus.method import Method
+from webcrawl.focus.method import OTHERS, UNNAMED, Method
 from webcrawl.focus.reading import Reading
 
 Array = NDArray[Any]
 
-OTHERS = "others"
 MAX_PAGES = 500  # that are learned from, bookmarks aside
 _SHOWN = 20
+_NAMED = 5.0  # what a link gains if it has the topic's name
 _HARD_FOCUS = 2.0  # what a link loses in the growth phase if it stands on no page of its topic
 
 
@@ -106,7 +106,7 @@ class Learner:
             branch = self.branches.setdefault(
                 name,
                 Branch(
-                    Topic(name, self._graph.vocabulary.numbers(name.rpartition("/")[2]), self._method),
+                    Topic(name, self._words_of(name), self._method),
                     LinkScorer(self._method),
                 ),
             )
@@ -133,18 +133,14 @@ class Learner:
             branch.confidence, branch.authority = (
                 grown(values, len(self._graph)) for values in (branch.confidence, branch.authority)
             )
-            source = (branch.confidence[links.sources] * links.present).max(axis=1)
-            votes = (branch.confidence[links.sources] * links.present).sum(axis=1)
-            named = np.isin(links.anchors, branch.topic.words).any(axis=1) | np.isin(
-                links.words, branch.topic.words
-            ).any(axis=1)
+            sources = branch.confidence[links.sources] * links.present
+            source, votes = sources.max(axis=1), sources.sum(axis=1)
+            named = np.isin(np.hstack([links.anchors, links.words]), branch.topic.words).any(axis=1)
             ranked = (
                 method.source * source
                 + method.authority * branch.authority[nodes]
-                + method.name * named
-                + method.mean * votes / (links.count + 1)
+                + method.name * _NAMED * named
                 + method.votes * np.log1p(votes)
-                + method.degree * np.log1p(self._graph.in_links[nodes])
             )
             yield name, branch.scorer.score(links, views) + ranked - _HARD_FOCUS * (growing & (source <= ON_TOPIC))
 
@@ -165,6 +161,9 @@ class Learner:
         hubs = np.array([ranks.hubs.get(node, 0.0) for node in nodes])
         worth = np.maximum(topic.confidence_, self._method.hubs * hubs) * novel
         branch.scorer.fit(self._lessons, worth, self._space.pages.text, topic.confidence_)
+
+    def _words_of(self, name: str) -> Array:
+        return self._graph.vocabulary.numbers("" if name == UNNAMED else name.rpartition("/")[2])
 
     def _names(self) -> Iterator[str]:
         """Every topic, after those above it."""

@@ -15,6 +15,7 @@ Array = NDArray[Any]
 
 _VIEWS = (6.0, 4.5, 2.0)  # the weights of the regressions on the address, the contexts and the sources alone
 _JOINT = 10.0
+_WORDS = (0.2, 0.6, 0.8)  # the weights of the topic's terms in a link's text, context and address
 _MAX_ADDRESS = 90  # bytes, from its end
 
 
@@ -75,13 +76,8 @@ class LinkScorer:
         learned = sum(view @ weights for view, weights in zip(views, self.weights_, strict=True))
         own = self.terms_[links.anchors].sum(axis=1) / np.maximum((links.anchors != 0).sum(axis=1), 1)
         around = links.around @ self.terms_ / (2 * AROUND) ** 0.5 / (links.count + 1)
-        m = self._method
         address = self.terms_[links.words].sum(axis=1) / np.maximum((links.words != 0).sum(axis=1), 1)
-        words = (
-            m.anchor * np.arcsinh(100 * own)
-            + m.around * np.arcsinh(100 * around)
-            + m.address * np.arcsinh(100 * address)
-        )
+        words = sum(share * np.arcsinh(100 * part) for share, part in zip(_WORDS, (own, around, address), strict=True))
         return np.asarray(self._method.learned * learned + self._method.words * words)
 
 

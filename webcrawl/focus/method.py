@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+OTHERS = "others"  # the topic whose bookmarks are negative examples
+UNNAMED = "topic"  # that of bookmarks which were given none
+
 
 @dataclass(frozen=True)
 class Method:
@@ -10,19 +13,12 @@ class Method:
     archetypes: bool = True
     learned: float = 1.0  # the regressions on a link's address, context and sources
     words: float = 1.0  # the topic's terms in a link's address, text and context
-    source: float = 0.0  # the confidence of the pages that a link stands on
-    hubs: float = 0.3  # a page's hub score, in what a link to it was worth
+    name: float = 1.0  # the topic's own name in a link, or in a page's lead
+    source: float = 0.0  # the confidence of the best page that a link stands on
+    votes: float = 1.5  # that of all of them
+    hubs: float = 0.5  # a page's hub score, in what a link to it was worth
     authority: float = 1.0
-    name: float = 1.0  # the topic's name in a link's text or address
-    named: float = 0.0
-    address: float = 0.5
-    anchor: float = 0.5
-    around: float = 0.6
-    mean: float = 0.0
-    votes: float = 0.0
-    degree: float = 0.0
-    lead: int = 100
     growth: int = 30  # pages of hard focus for each topic
 
 
-PAPER = Method(likeness=0, svm=3, learned=0, words=0, source=5, hubs=0, authority=0)
+PAPER = Method(likeness=0, svm=3, learned=0, words=0, name=0, source=5, votes=0, hubs=0, authority=0)

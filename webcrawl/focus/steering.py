@@ -3,10 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from math import log
+from operator import mul
 
 from webcrawl.text.tokens import tokens_of
 
 _ENOUGH = 0.12  # of a text's weight, in a topic's terms
+_KEY = 4.0  # what a term counts that is among the most frequent of a topic's bookmarks
 _MAX_TERMS = 200_000
 
 
@@ -15,6 +17,8 @@ class Steering:
 
     def __init__(self) -> None:
         self._terms: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        self._counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        self._keys: dict[str, set[str]] = {}
         self._bookmarks: Counter[str] = Counter()
         self._seen: Counter[str] = Counter()
         self._texts = 0
@@ -23,6 +27,9 @@ class Steering:
         self._bookmarks[topic] += 1
         counts = Counter(tokens_of(f"{topic.replace('/', ' ')} {text}"))
         self._terms[topic].update({term: 1 + (count > 2) for term, count in counts.items()})
+        self._counts[topic].update(counts)
+        frequent = self._counts[topic].most_common(10)
+        self._keys[topic] = {term for term, count in frequent if 2 * count > frequent[0][1]}
 
     def meet(self, texts: Iterable[str]) -> None:
         """Take note of a page's texts, before any of them is judged."""
@@ -38,10 +45,9 @@ class Steering:
 
         def share(topic: str) -> float:
             terms, enough = self._terms[topic], max(1.0, self._bookmarks[topic] * 0.8)
-            return (
-                sum(weight * min(1.0, terms[term] / enough) ** 2 for term, weight in weights.items() if term in terms)
-                / total
-            )
+            keys = self._keys[topic]
+            strengths = (_KEY if term in keys else min(1.0, terms[term] / enough) ** 2 for term in weights)
+            return min(1.0, sum(map(mul, weights.values(), strengths)) / total)
 
         score, topic = max(((share(topic), topic) for topic in self._terms), default=(0.0, "others"))
         return (topic, score) if score >= _ENOUGH and topic != "others" else (None, 0.0)

@@ -5,12 +5,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from webcrawl.forums.ontology import could_be_name, is_marked, leads_to
+from webcrawl.forums.ontology import could_be_name, is_marked, leads_to, says
 from webcrawl.parsing import Element
 from webcrawl.text.dates import is_date
+from webcrawl.text.labels import labelled_parts
 from webcrawl.text.visible import squeeze, text_of
 from webcrawl.words import pattern
-from webcrawl.wrappers.cells import Cell, cells_in
+from webcrawl.wrappers.cells import Cell, cells_in, split_labels
 from webcrawl.wrappers.markup import step_of
 
 _SHORT = 25  # bytes; a shorter text may as well be a rank or a place
@@ -25,7 +26,7 @@ class Record:
 
     def __init__(self, nodes: list[Element]) -> None:
         self.nodes = nodes
-        self.cells = [cell for cell in cells_in(nodes) if cell.text or cell.href]
+        self.cells = [part for cell in cells_in(nodes) if cell.text or cell.href for part in _byline_parts(cell)]
         self.body: Element | None = None
         self._paths = {node: f"+{step_of(node)}" if place else "" for place, node in enumerate(nodes)}
 
@@ -45,6 +46,15 @@ class Record:
         while node is not None:
             yield node
             node = None if node in self.nodes else node.getparent()
+
+
+def names_author(text: str) -> bool:
+    """Whether a short line has an author's label, as in "2楼 作者：李四 时间：…"."""
+    return len(text) < 80 and any(label and says("author", label) for label, _ in labelled_parts(text))
+
+
+def _byline_parts(cell: Cell) -> list[Cell]:
+    return split_labels(cell) if names_author(cell.text) else [cell]
 
 
 @dataclass(slots=True)
@@ -80,7 +90,8 @@ def _scored(record: Record, seen: Counter[tuple[str, str]]) -> dict[str, tuple[f
         around = list(record.around(cell.element))
         size = len(cell.text.encode("utf-8", "replace"))
         quoted = any(_is_quote(node) for node in around)
-        is_name = not (named or quoted) and leads_to("author", cell.href) and could_be_name(cell.text)
+        is_author = leads_to("author", cell.href) or says("author", cell.label or "")
+        is_name = not (named or quoted) and is_author and could_be_name(cell.text)
         is_day = not (dated or quoted) and is_date(cell.text)
         named, dated = named or is_name, dated or is_day
         aside = any(is_marked("signature", node) for node in around) or is_name or is_day
@@ -107,6 +118,13 @@ def _scored(record: Record, seen: Counter[tuple[str, str]]) -> dict[str, tuple[f
 
 
 def _written(cell: Cell, size: int) -> float:
+    element = cell.element
+    if (
+        len(element) > 2
+        and not (element.text or "").strip()
+        and all(a.get("href", "").startswith(("#", "javascript")) for a in element)
+    ):
+        return 0.0  # a row of buttons
     if size >= _SHORT:
         return size * (0.5 if cell.href or cell.label else 1.0)
     return size * (0.1 if cell.href or cell.label or any(map(str.isdigit, cell.text)) else 0.5)

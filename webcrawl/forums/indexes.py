@@ -10,6 +10,7 @@ from webcrawl.page import Page
 from webcrawl.parsing import Element
 from webcrawl.text.visible import text_of
 from webcrawl.urls import is_same_site, link_shape
+from webcrawl.wrappers.cells import Cell
 from webcrawl.wrappers.markup import is_named
 
 _TRAIL = frozenset("›»>→/")
@@ -27,6 +28,10 @@ def lists_threads(page: Page) -> bool:
     if most(["topics" in counts for counts in rows.counts]):
         return False
     if most([leads_to("thread", title.href) for title in rows.titles]):
+        if most(
+            [_opens_with_board(page, *row) for row in zip(rows.titles, rows.cells, strict=True)]
+        ) and _boards_differ(page):
+            return False
         # An index shows each board's last thread, whose title is longer than the board's name.
         return not most(
             [is_marked("last", t.element, 4) or says("last", rows.header.get(t.lane, "")) for t in rows.titles]
@@ -39,6 +44,17 @@ def lists_threads(page: Page) -> bool:
     return most(["replies" in counts for counts in rows.counts]) or most(
         [any(leads_to("author", c.href) for c in cells) for cells in rows.cells]
     )
+
+
+def _opens_with_board(page: Page, title: Cell, cells: list[Cell]) -> bool:
+    """A board's link, then counts, and only then the thread. A board's own rows count after their titles."""
+    before = [cell for cell in cells if 0 <= cell.lane < title.lane]
+    return any(_names_board(page, cell.href) for cell in before) and any(cell.text[0].isdigit() for cell in before)
+
+
+def _boards_differ(page: Page) -> bool:
+    links = _first_links(page)
+    return len(links) > 0.8 * len(forum_rows(page).titles)
 
 
 def find_boards(page: Page) -> list[str]:

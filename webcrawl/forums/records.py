@@ -1,10 +1,10 @@
 """Finding the record of each post: the repeated ones, those nested in them, and an opening post in its own markup."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from itertools import islice
 from math import log
 
-from webcrawl.forums.bodies import Record, find_bodies
+from webcrawl.forums.bodies import Record, find_bodies, names_author
 from webcrawl.forums.bylines import name_score
 from webcrawl.forums.ontology import could_be_name, is_marked, leads_to
 from webcrawl.page import Page
@@ -22,15 +22,23 @@ _MAX_CLIMB = 8
 
 def find_records(page: Page) -> list[Record]:
     """The records that have a body, in page order."""
-    score, region = max(
-        ((_score(region), region) for region in find_regions(page)), key=lambda pair: pair[0], default=(0, None)
-    )
+    regions = (candidate for region in find_regions(page) for candidate in (region, *_paired(region)))
+    score, region = max(((_score(region), region) for region in regions), key=lambda pair: pair[0], default=(0, None))
     records = _records_of(page, region) if region and score else []
     records += _nested(page, records) + _apart(page, records)
     order = {record.body: place for place, record in enumerate(records)}
     ordered = [records[order[node]] for node in page.tree.iter() if node in order] if len(records) > 1 else records
     _disown_inner(ordered)
     return ordered
+
+
+def _paired(region: Region) -> Iterator[Region]:
+    """Rows of one markup that take turns as a byline and a text."""
+    rows, outline = region.rows, region.outline
+    bylines = [names_author(outline.texts[row.start]) for row in rows[:6]]
+    if len(rows) > 3 and not region.span and all(bylines[::2]) and not any(bylines[1::2]):
+        pairs = zip(rows[::2], rows[1::2], strict=False)
+        yield Region(outline, [Node(head.element, head.start, text.end) for head, text in pairs], 1)
 
 
 def _score(region: Region) -> float:
@@ -60,9 +68,9 @@ def _signs(outline: Outline, row: Node) -> tuple[bool, bool, float]:
     places = range(start, end) if end - start < 80 else [*range(start, start + 50), *range(end - 30, end)]
     texts = [(outline.texts[n], outline.sizes[n], outline.anchors[n]) for n in places]
     dated = any(len(text) < 120 and written_dates(text) for text, _, _ in texts) or element.find(".//time") is not None
-    named = any(anchor is not None and leads_to("author", anchor.get("href")) for _, _, anchor in texts) or any(
-        is_marked("author", node) for node in islice(element.iter(), 40)
-    )
+    named = any(
+        names_author(text) if anchor is None else leads_to("author", anchor.get("href")) for text, _, anchor in texts
+    ) or any(is_marked("author", node) for node in islice(element.iter(), 40))
     own = max(
         (size for text, size, anchor in texts if anchor is None and not (len(text) < 60 and written_dates(text))),
         default=0,
@@ -147,16 +155,31 @@ def _apart(page: Page, records: list[Record]) -> list[Record]:
     """An opening post in a markup of its own; or, where nothing repeats, the page's one or two posts."""
     roots = {node for record in records for node in record.nodes}
     taken = {node for root in roots for node in (root, *root.iterancestors())}
-    found = list(_posts_around(page, list(islice(_authors_before(page, roots), 20)), taken, _MAX_CLIMB))
+    found = list(_posts_around(page, list(islice(_authors_before(page, roots), 20)), taken, _MAX_CLIMB, _lead_of(page)))
     if not found:
         return []
     best = max(found, key=lambda pair: pair[0])[1]
-    steps = {step_of(record.body) for record in [best, *records[:1]] if record.body is not None}
-    return [r for _, r in found if r is best or (not records and r.body is not None and step_of(r.body) in steps)]
+    steps = {step_of(best.body)} if best.body is not None else set()
+    if records:
+        return [best]
+    opens = found[0][1].nodes[0] in _lead_of(page)
+    return [
+        record
+        for place, (_, record) in enumerate(found)
+        if record.body is not None
+        and (step_of(record.body) in steps or (opens and (not place or is_marked("content", record.body))))
+    ]
+
+
+def _lead_of(page: Page) -> set[Element]:
+    """What stands right under a thread's title. There even a few plain words are a post."""
+    titles = page.tree.iter("h1") if leads_to("thread", page.url) else ()
+    nexts = (following for title in titles if (following := title.getnext()) is not None)
+    return {node for following in nexts for node in following.iter()}
 
 
 def _posts_around(
-    page: Page, authors: list[Element], taken: set[Element], climb: int
+    page: Page, authors: list[Element], taken: set[Element], climb: int, lead: Container[Element] = ()
 ) -> Iterator[tuple[float, Record]]:
     """For each author, the smallest part of the page with a date and a text, and how much text that is."""
     outline, tried = outline_of(page), set(taken)
@@ -165,7 +188,7 @@ def _posts_around(
             if element in tried or element.tag == "html":
                 break
             tried.add(element)
-            if (node := outline.parents.get(element)) and (found := _as_post(outline, node)):
+            if (node := outline.parents.get(element)) and (found := _as_post(outline, node, leads=element in lead)):
                 tried.update(element.iter(), element.iterancestors())
                 yield found
                 break
@@ -185,7 +208,7 @@ def _is_aside(element: Element) -> bool:
     return any(node.tag == "nav" or is_named(node, "columns", "navigation") or is_hidden(node) for node in nodes)
 
 
-def _as_post(outline: Outline, node: Node) -> tuple[float, Record] | None:
+def _as_post(outline: Outline, node: Node, *, leads: bool) -> tuple[float, Record] | None:
     if not _signs(outline, node)[0] or node.element.find(".//select") is not None:
         return None
     record = Record([node.element])
@@ -203,7 +226,7 @@ def _as_post(outline: Outline, node: Node) -> tuple[float, Record] | None:
     has_byline = any(
         len(cell.text) < 60 and (written_dates(cell.text) or leads_to("author", cell.href)) for cell in cells[:3]
     )
-    enough = 1 if is_marked("content", body) else 80
+    enough = 1 if leads or is_marked("content", body) else 80
     return (size, record) if size >= enough and not (has_byline and size < 200) and body.find(".//h1") is None else None
 
 

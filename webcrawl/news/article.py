@@ -9,6 +9,7 @@ from webcrawl.news.related import related_of
 from webcrawl.page import Page
 from webcrawl.wrappers.locator import Locator, path_to
 
+_SMALL = 60_000  # characters of a page whose only prose is its story, however brief
 _AGREEING = 2  # stories that must have had the same container before it is trusted
 
 
@@ -42,6 +43,7 @@ class StoryWrapper:
 def find_article(page: Page, wrapper: StoryWrapper | None = None) -> Article:
     """Give the same `wrapper` with each story of one site, and the later ones are read faster."""
     body, title = (wrapper or StoryWrapper()).body_of(page), headline_of(page).text
-    text = body.text if body.is_sure else library_body(page) or body.text
+    is_brief = body.share == 1 and body.text and len(page.text) < _SMALL
+    text = body.text if body.is_sure or is_brief else library_body(page) or body.text
     text = text.removeprefix(f"{title}\n")
     return Article(title, published_of(page, body.container), text, related_of(page))

@@ -9,6 +9,7 @@ from webcrawl.news.published import day_in
 from webcrawl.page import Page
 from webcrawl.paging import find_pager, with_embedded_rows
 from webcrawl.paging.addresses import is_same_page, is_same_path
+from webcrawl.paging.controls import links_to_first
 from webcrawl.parsing import Element
 from webcrawl.text.dates import find_dates
 from webcrawl.text.visible import text_of
@@ -35,6 +36,11 @@ def is_front(url: str) -> bool:
     return bool(re.fullmatch(r"(?:(?:index|default|home)\.\w+)?", url.split("/", 3)[-1].partition("?")[0]))
 
 
+def is_idle(url: str) -> bool:
+    """About the site, or a tool of it."""
+    return bool(pattern("news", "idle_address").search(f"/{url.split('/', 3)[-1].lower()}"))
+
+
 def links_on(page: Page) -> list[Link]:
     """The links within the site that look like stories, and the others as sections. Margins count on a front page."""
     page, links = with_embedded_rows(page), dict[str, Link]()
@@ -56,7 +62,7 @@ def links_on(page: Page) -> list[Link]:
                     (known and known.date) or _date_beside(page, anchor) or day_in(url),
                     title=max(title, known.title if known else "", key=len),
                 )
-        elif size and not pattern("news", "idle_address").search(path.lower()) and not _ARCHIVE.search(path):
+        elif size and not is_idle(url) and not _ARCHIVE.search(path):
             links.setdefault(url, Link(url, is_story=False))
     return list(links.values())
 
@@ -82,6 +88,18 @@ def continuation_of(page: Page) -> Fetch | None:
         if numbered or (is_same_path(page.url, following.url) and kept and "comment" not in following.url)
         else None
     )
+
+
+def beginning_of(page: Page) -> str | None:
+    """The first page of the story, if this is a later one."""
+    path, _, query = page.url.partition("?")
+    stem = _ENDING.sub("", path)
+    first = re.sub(rf"{_PART.pattern}$", "", stem)
+    later = re.search(r"(?:^|&)(?:page\w*|pn)=(?![01]\b)\d", query)
+    if not later and (first == stem or not _NAMES_STORY.search(first.split("/", 3)[-1]) or re.search(r"\D1$", stem)):
+        return None
+    wanted = (stem,) if later else (first, f"{first}_1", f"{first}-1")
+    return next((url for url in links_to_first(page) if _ENDING.sub("", url.partition("?")[0]) in wanted), None)
 
 
 def _place(anchor: Element) -> str | None:

@@ -5,7 +5,7 @@ from math import log2
 
 from webcrawl.news.body import own_body
 from webcrawl.news.headline import headline_of
-from webcrawl.news.links import is_front
+from webcrawl.news.links import is_front, is_idle
 from webcrawl.news.published import published_of
 from webcrawl.page import Page
 from webcrawl.text.lines import lines_in
@@ -51,4 +51,5 @@ def story_score(page: Page) -> float:
 
 def is_story(page: Page) -> bool:
     """Of a page that a headline's link led to, so that a brief story will do."""
-    return story_score(page) >= ENOUGH - 1.8
+    about = is_idle(page.url) and published_of(page, own_body(page).container) is None
+    return not about and story_score(page) >= ENOUGH - 1.8

@@ -120,6 +120,16 @@ def _any_word() -> re.Pattern[str]:
     )
 
 
+def links_to_first(page: Page) -> Iterator[str]:
+    """The links to a page 1, but for this page's own."""
+    for anchor in page.tree.iter("a"):
+        label = _ARROWS.sub("", (anchor.text or "").lower())
+        if label == "1" or (len(label) < 12 and pattern("paging", "first").fullmatch(label)):
+            url = (page.link(anchor.get("href")) or "").partition("#")[0]
+            if url and url != page.url:
+                yield url
+
+
 def is_named_next(element: Element) -> bool:
     return is_named(element, "paging", "next_class") and not is_named(element, "paging", "previous_class")
 

@@ -74,5 +74,9 @@ def post_ids(db: Connection, visit: Visit, thread: str, posts: list[Post]) -> li
     for post in posts:
         timed = [digest(thread, post.author, post.date)] if "T" in (post.date or "") and not post.relative else []
         marks = [*timed, digest(thread, post.author, post.text, visit.key)]
-        ids[digest(thread, post.number) if post.number else id_by_marks(db, visit.site.id, marks, ids)] = None
+        if post.number:
+            # A lone post's record is cut otherwise once it has replies, and may then show another number.
+            own = digest(thread, post.number)
+            marks = [own] if ids else [own, digest(marks[-1], post.date_text if timed else None), own]
+        ids[marks[0] if len(marks) == 1 and post.number else id_by_marks(db, visit.site.id, marks, ids)] = None
     return list(ids)

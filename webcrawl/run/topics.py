@@ -5,6 +5,7 @@ import unicodedata
 from pathlib import Path
 
 from webcrawl.errors import InputError
+from webcrawl.focus.method import UNNAMED
 from webcrawl.parsing import parse_html
 from webcrawl.run.spreadsheets import Line, read_bytes, read_sheet, read_text
 from webcrawl.run.starts import cell_at, looks_like_url, read_start_url, url_column
@@ -14,7 +15,6 @@ from webcrawl.words import pattern
 Topics = dict[str, list[str]]
 
 _TOKEN = re.compile(r"</?dl\b[^>]*>|<h3\b.*?</h3>|<a\s[^>]*>", re.IGNORECASE | re.DOTALL)
-UNNAMED = "topic"
 
 
 def read_topics(path: Path) -> Topics:

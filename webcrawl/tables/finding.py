@@ -1,6 +1,6 @@
 """Finding a page's data tables among those that only lay it out, and reading each."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from webcrawl.errors import PageError
 from webcrawl.page import Page, view
@@ -11,6 +11,7 @@ from webcrawl.tables.pairs import holds_pairs, records_of
 from webcrawl.tables.table import Table
 from webcrawl.text.names import free_name
 from webcrawl.text.visible import is_hidden, text_of
+from webcrawl.words import pattern
 
 _MAX_NESTING = 3  # a table with more levels of tables inside it is layout
 _LONG = 400  # characters in a cell
@@ -28,15 +29,19 @@ def find_tables(page: Page, refused: Callable[[PageError], None] | None = None) 
     return tables
 
 
-def read_table(page: Page, element: Element, index: int = 0, *, even_layout: bool = False) -> Table | None:
-    groups = row_groups(element)
-    lines = lines_of(groups)
+def read_table(
+    page: Page, element: Element, index: int = 0, head: Sequence[Line] = (), *, even_layout: bool = False
+) -> Table | None:
+    """`head` is a header that stands in a table of its own just before, so that the rows can scroll under it."""
+    lines = lines_of(row_groups(element))
+    if head and lines and len(head[0].cells) == len(lines[0].cells) and not marked_depth(lines):
+        lines = [*head, *lines]
     caption = element.find("caption")
     titles = [] if caption is None else [text_of(caption)]
-    while len(lines) > 1 and is_banner(lines[0]) and not _is_lone_label(lines[0]):
+    while len(lines) > 1 and (is_banner(lines[0]) or _is_unit_note(lines[0])) and not _is_lone_label(lines[0]):
         titles.append(lines.pop(0).filled[0].text)
     depth = marked_depth(lines)
-    paired = not depth and holds_pairs(lines)
+    paired = not depth and holds_pairs(lines) and guessed_depth(lines) < 3
     depth = depth or (0 if paired else guessed_depth(lines))
     if not (lines and (even_layout or _holds_data(element, lines, marked=paired or bool(depth)))):
         return None
@@ -58,10 +63,13 @@ def _tables(page: Page) -> tuple[list[Table], list[PageError]]:
     for element in reversed(elements):
         outer = next(element.iterancestors("table"), None)
         heights[outer] = max(heights.get(outer, 0), heights.get(element, 0) + 1)
+    head: list[Line] = []
     for element in elements:
         if heights.get(element, 0) <= _MAX_NESTING and not _is_for_layout(element):
             try:
-                tables += filter(None, [read_table(page, element, len(tables))])
+                own = _lone_header(element)
+                tables += filter(None, [read_table(page, element, len(tables), head)])
+                head = own
             except PageError as error:
                 errors.append(error)
     return tables, errors
@@ -70,6 +78,16 @@ def _tables(page: Page) -> tuple[list[Table], list[PageError]]:
 def _is_for_layout(element: Element) -> bool:
     """By its own word. A table in a closed tab still counts, but not one that is itself hidden."""
     return element.get("role") in ("presentation", "none", "navigation") or is_hidden(element)
+
+
+def _lone_header(element: Element) -> list[Line]:
+    if element.find(".//td") is not None or len(element.findall(".//tr")) != 1:
+        return []
+    return [line for line in lines_of(row_groups(element)) if len(line.filled) > 1]
+
+
+def _is_unit_note(line: Line) -> bool:
+    return len(line.filled) == 1 and bool(pattern("labels", "unit_note").match(line.filled[0].text.lower()))
 
 
 def _is_lone_label(line: Line) -> bool:

@@ -54,10 +54,13 @@ def guessed_depth(lines: list[Line]) -> int:
     """How many rows of `td` are a header all the same."""
     if len(lines) < 2:
         return 0
-    first, body = lines[0], [line for line in lines[1:12] if not is_banner(line)]
+    first, texts = lines[0], [cell.text for cell in lines[0].cells]
+    body = [line for line in lines[1:12] if not is_banner(line) and [cell.text for cell in line.cells] != texts]
     names = first.filled
     if not body or len(names) < min(2, len(first.cells)) or any(len(cell.text) > _MAX_NAME for cell in names):
         return 0
+    if _with_subheaders(lines, 1) > 1 and not any(is_value(cell.text) for cell in names):
+        return _with_subheaders(lines, 1)
     if _looks_apart(first, body) or (len(names) >= len(first.distinct) - 1 and _reads_apart(first, body)):
         return _with_subheaders(lines, 1)
     return 0

@@ -59,6 +59,8 @@ def _could_be_label(cell: Cell) -> bool:
 
 
 def _is_label(cell: Cell) -> bool:
+    if cell.element is not None and len(cell.element) and cell.element.find(".//table") is not None:
+        return False
     return _could_be_label(cell) and (cell.text.endswith((":", "：")) or is_known_label(cell.text) or cell.stands_out)
 
 
@@ -86,7 +88,16 @@ def _pairs(lines: list[Line]) -> Iterator[tuple[str, str]]:
 
 def _stands_over(row: list[Cell], below: list[Cell]) -> bool:
     """Labels whose values are in the row below."""
-    if len(row) != len(below) or not all(map(_is_label, row)):
+    if len(row) != len(below):
+        return False
+    if (
+        len(row) > 2
+        and row[0] is below[0]
+        and all(map(_could_be_label, row))
+        and all(is_value(c.text) for c in below[1:])
+    ):
+        return True
+    if not all(map(_is_label, row)):
         return False
     own = [cell for cell in below if cell not in row]
     titled = len(row) == 1 and not (row[0].text.endswith((":", "：")) or is_known_label(row[0].text))

@@ -73,6 +73,8 @@ def _rows(table: Table, wanted: str) -> Table:
 def _columns(table: Table, wanted: str) -> Table:
     lines = [table.header, *table.rows]
     kept = sorted({n for line in lines for n, text in enumerate(line) if wanted in _plain(text)})
+    if table.records and not table.header:  # a label's column is of no use without its values
+        kept = sorted({*kept, *(n + 1 for n in kept if n % 2 == 0 and n + 1 < len(table.rows[0]))})
     kept = kept or list(range(len(table.rows[0])))  # it stands in a caption or a section, which span them all
     header, *rows = ([line[n] for n in kept if line] for line in lines)
     records = [dict(pair for n, pair in enumerate(r.items()) if n in kept) for r in table.records] if header else []

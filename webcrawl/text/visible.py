@@ -16,6 +16,7 @@ BLOCKS = frozenset(
 UNSHOWN = frozenset({"head", "iframe", "noscript", "script", "style", "svg", "template", "title"})
 
 _MAX_DEPTH = 400  # below it, Python would run out of stack, so text is read with less care for its order
+_RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 
 
@@ -55,7 +56,10 @@ def _gather(parent: Element, parts: list[str], leave_out: Callable[[Element], bo
         ):
             parts.append(node.tail or "")
             continue
-        parts += (gap, node.text or "")
+        text = node.text or ""
+        if tag == "sup" and "".join(parts[-4:])[-1:].isdigit():
+            text = text.translate(_RAISED)
+        parts += (gap, text)
         if room and len(node):
             _gather(node, parts, leave_out, room - 1)
         parts += (gap, node.tail or "")
