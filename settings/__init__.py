@@ -19,9 +19,11 @@ ITEM_PIPELINES = {
     "webcrawl.pipelines.pages.PageStage": 100,
     "webcrawl.pipelines.wrappers.WrapperStage": 200,
     "webcrawl.pipelines.forums.ForumStage": 300,
+    "webcrawl.pipelines.expansion.ExpansionStage": 400,
     "webcrawl.pipelines.subjects.SubjectStage": 600,
     "webcrawl.pipelines.tables.TableStage": 700,
 }
+WEBCRAWL_EXPANSION = "voting"  # or the paper's: static-jaccard, static-cosine, dynamic-jaccard, dynamic-cosine
 ITEM_PROCESSOR = "webcrawl.crawl.processor.Processor"  # lets one page give many items
 SCHEDULER = "webcrawl.crawl.scheduler.FrontierScheduler"  # Scrapy's own loses requests when it is killed
 

@@ -105,6 +105,18 @@ class TableItem(Item):
 
 
 @dataclass(kw_only=True)
+class EntityItem(Item):
+    type: str = "entity"
+    set: str
+    name: str
+    score: float
+    rank: int
+    member: bool
+    seed: bool
+    urls: list[str]
+
+
+@dataclass(kw_only=True)
 class TopicItem(Item):
     type: str = "topic"
     topic: str
@@ -126,9 +138,7 @@ class SiteItem(Item):
     skipped: list[dict[str, str]] = field(default_factory=list)
 
 
-ITEM_TYPES: dict[str, type[Item]] = {
-    kind.type: kind for kind in (PageItem, Record, ThreadItem, PostItem, ArticleItem, TableItem, TopicItem, SiteItem)
-}
+ITEM_TYPES: dict[str, type[Item]] = {kind.type: kind for kind in Item.__subclasses__()}
 
 _encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
 # JSON allows these raw, but many line readers break at them.

@@ -110,7 +110,7 @@ def test_documents_are_read(served):
     [
         ("lists", PlainSite(), "/list", "仓储", "record"),
         ("forum", Forum(), "/index.php", "滨江路", "thread"),
-        ("news", NewsSite(), "/", "云岭隧道", "article"),
+        ("news", NewsSite(), "/", "共享菜园", "article"),
     ],
 )
 def test_topics_steer_the_other_spiders(spider, site, start, word, kind, served, tmp_path):

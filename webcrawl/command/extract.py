@@ -11,7 +11,7 @@ from webcrawl.errors import Exit, WriteError, explain
 from webcrawl.fetch import Fetch
 from webcrawl.gates import gate_in_place_of_list
 from webcrawl.page import Kind
-from webcrawl.run.arguments import Arguments
+from webcrawl.run.arguments import FOR_STAGES, Arguments
 from webcrawl.run.feeds import Feed
 from webcrawl.run.progress import Progress
 from webcrawl.run.run import Run
@@ -20,7 +20,7 @@ from webcrawl.run.stage import Stage
 from webcrawl.run.visit import Visit
 from webcrawl.urls import host_of
 
-_ARGUMENTS = ("types", "rows", "next", "since")
+_ARGUMENTS = ("types", "rows", "next", "since", *FOR_STAGES)
 _MAX_REMARKS = 20
 
 
@@ -36,11 +36,12 @@ def run(options: argparse.Namespace) -> Exit:
         for saved in inputs:
             extraction.add(saved)
             progress.page_done(extraction.run.written)
+        extraction.finish()
     finally:
         progress.close()
         extraction.close()
     print(extraction.summary(), file=sys.stderr)
-    return Exit.ATTENTION if extraction.failures else Exit.OK
+    return Exit.ATTENTION if extraction.failures or extraction.run.failures else Exit.OK
 
 
 class Extraction:
@@ -67,6 +68,14 @@ class Extraction:
             raise
         except Exception as error:  # noqa: BLE001  # one bad page never ends a run
             self.failures.append(f"{saved.page.url}: {explain(error)}")
+        self._deliver()
+
+    def finish(self) -> None:
+        with self.run.transaction():
+            self.run.finish(self.run.site(Fetch("http://localhost/")))
+        self._deliver()
+
+    def _deliver(self) -> None:
         while batch := self.run.outbox.after(0):
             self._feed.write([line for _, line in batch])
             with self.run.transaction():

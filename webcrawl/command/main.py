@@ -52,7 +52,13 @@ def _parser() -> argparse.ArgumentParser:
     extract.add_argument("--since", metavar="DAY", help="leave out rows dated before this day")
     extract.add_argument("--rows", metavar="SELECTOR", help="CSS or XPath for the rows, or a path such as data.list")
     extract.add_argument("--next", metavar="SELECTOR", help="CSS or XPath for the link to the next page")
+    _add_seeds(extract)
     _add_output(extract)
+
+    expand = commands.add_parser("expand", help="try new seeds on the lists that a state folder has gathered")
+    expand.add_argument("state", type=Path, metavar="FOLDER")
+    _add_seeds(expand)
+    _add_output(expand)
 
     tables = commands.add_parser("tables", help="show or save the data tables of pages")
     _add_inputs(tables)
@@ -76,6 +82,12 @@ def _parser() -> argparse.ArgumentParser:
 def _add_inputs(command: argparse.ArgumentParser) -> None:
     command.add_argument("inputs", nargs="+", metavar="INPUT", help="an HTML file, a folder, a WARC file or a URL")
     command.add_argument("--url", help="where the files were saved from, so that their links can be made absolute")
+
+
+def _add_seeds(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--expand", metavar="NAMES", help="the seeds of one set, parted by commas")
+    command.add_argument("--expand-file", metavar="FILE", help="a spreadsheet with a set a column, named by its header")
+    command.add_argument("--expansion", metavar="METHOD", help="voting (default), or the paper's, as dynamic-jaccard")
 
 
 def _add_output(command: argparse.ArgumentParser) -> None:

@@ -9,7 +9,7 @@ from sqlite3 import Connection
 
 from webcrawl.errors import Exit, InputError
 from webcrawl.run.starts import read_start_url
-from webcrawl.run.state import FILE_NAME, State, connect
+from webcrawl.run.state import FILE_NAME, State, check_folder, connect
 from webcrawl.urls import without_tokens
 
 _RUNS_SHOWN = 7
@@ -17,8 +17,7 @@ _RUNS_SHOWN = 7
 
 def run(options: argparse.Namespace) -> Exit:
     folder: Path = options.folder
-    if not (folder / FILE_NAME).is_file():
-        raise InputError(f"{folder} holds no state; name the folder that a crawl was given as state")
+    check_folder(folder)
     if options.forget:
         _forget(folder, read_start_url(options.forget))
     else:

@@ -25,7 +25,7 @@ from webcrawl.fetch import Fetch
 from webcrawl.items import Status, digest
 from webcrawl.page import Kind, Page
 from webcrawl.run.archive import Archive
-from webcrawl.run.arguments import Arguments
+from webcrawl.run.arguments import FOR_STAGES, Arguments
 from webcrawl.run.frontier import Frontier, Task
 from webcrawl.run.progress import Progress
 from webcrawl.run.run import Clock, Run, clock_from
@@ -41,7 +41,7 @@ class FrontierSpider(Spider):
     """A subclass says where each site begins, what to fetch after each page, and what a page's failure means."""
 
     accepts: ClassVar[frozenset[str]] = frozenset(
-        {"url", "urls", "urls_file", "curl", "max_pages", "types", "archive", "state", "since", "topics"}
+        {"url", "urls", "urls_file", "curl", "max_pages", "types", "archive", "state", "since", "topics", *FOR_STAGES}
     )
     reads_documents: ClassVar[bool] = False
     is_steered: ClassVar[bool] = True  # by the bookmarks in `topics`, which are read before it begins
@@ -97,6 +97,7 @@ class FrontierSpider(Spider):
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **given: Any) -> Self:
         given.pop("_job", None)  # Scrapyd's
+        given.setdefault("expansion", crawler.settings["WEBCRAWL_EXPANSION"] or "voting")
         return super().from_crawler(
             crawler, Arguments.read(given, cls.accepts), clock_from(crawler.settings["WEBCRAWL_NOW"])
         )
@@ -178,6 +179,7 @@ class FrontierSpider(Spider):
             return
         with self.writing(), self.run.transaction(*self.run.sites.values()):
             self.wind_up()
+            self.run.finish(next(iter(self.run.sites.values())))
             for site in self.run.sites.values():
                 self._judge(site)
                 self.run.close_site(site)

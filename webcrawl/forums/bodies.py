@@ -118,13 +118,8 @@ def _scored(record: Record, seen: Counter[tuple[str, str]]) -> dict[str, tuple[f
 
 
 def _written(cell: Cell, size: int) -> float:
-    element = cell.element
-    if (
-        len(element) > 2
-        and not (element.text or "").strip()
-        and all(a.get("href", "").startswith(("#", "javascript")) for a in element)
-    ):
-        return 0.0  # a row of buttons
+    if cell.element.tag == "a" and not cell.href and size < _SHORT:
+        return 0.0  # a button
     if size >= _SHORT:
         return size * (0.5 if cell.href or cell.label else 1.0)
     return size * (0.1 if cell.href or cell.label or any(map(str.isdigit, cell.text)) else 0.5)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from difflib import get_close_matches
 from pathlib import Path
@@ -11,11 +11,14 @@ from typing import Any, Self
 from webcrawl.errors import InputError
 from webcrawl.items import ITEM_TYPES
 from webcrawl.run.curl import CurlFile, read_curl
+from webcrawl.run.seeds import Seeds, read_seeds, read_seeds_file
 from webcrawl.run.starts import read_start_url, read_urls_file
 from webcrawl.run.topics import Topics, read_topics
 from webcrawl.text.dates import read_date
 from webcrawl.text.visible import fold
 from webcrawl.wrappers.selectors import compile_selector
+
+FOR_STAGES = ("expand", "expand_file", "expansion")  # those that every spider and `extract` take
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,9 @@ class Arguments:
     archive: Path | None = None
     state: Path | None = None
     topics: Topics | None = None
+    expand: Seeds = field(default_factory=dict)
+    expand_file: Seeds = field(default_factory=dict)
+    expansion: str = "voting"
 
     @classmethod
     def read(cls, given: Mapping[str, object], allowed: Collection[str]) -> Self:
@@ -46,7 +52,18 @@ class Arguments:
                 values[name] = _READERS[name](text)
             except InputError as error:
                 raise InputError(f"{name}: {error}") from None
-        return cls(**values)
+        return cls(**values)._checked(typed="types" in values)
+
+    def _checked(self, *, typed: bool) -> Self:
+        """Without the types that lack their argument. If the user has named one, that is an error."""
+        lacking = {name: way for name, way, given in [("entity", "expand or expand_file", self.sets)] if not given}
+        for name in sorted(self.types & lacking.keys()) if typed else ():
+            raise InputError(f"types: '{name}' needs {lacking[name]}")
+        return replace(self, types=self.types - lacking.keys())
+
+    @property
+    def sets(self) -> Seeds:
+        return self.expand | self.expand_file
 
     @property
     def start_urls(self) -> list[str]:
@@ -95,6 +112,15 @@ def _selector(text: str) -> str:
     return text
 
 
+def _one_of(*choices: str) -> Callable[[str], str]:
+    def read(text: str) -> str:
+        if fold(text) not in choices:
+            raise InputError(f"there is no '{text}'; {_suggestion(text, choices)}")
+        return fold(text)
+
+    return read
+
+
 def _path(text: str) -> Path:
     return Path(text).expanduser()
 
@@ -111,5 +137,8 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "archive": _path,
     "state": _path,
     "since": _day,
+    "expand": read_seeds,
+    "expand_file": lambda text: read_seeds_file(_path(text)),
+    "expansion": _one_of("voting", "static-jaccard", "static-cosine", "dynamic-jaccard", "dynamic-cosine"),
     "topics": lambda text: read_topics(_path(text)),
 }

@@ -43,6 +43,9 @@ class Run:
         self.steering = Steering() if arguments.topics else None
         self.stages: list[Stage] = []
         self.sites: dict[int, Site] = {}
+        self.members: list[str] = []  # of the expanded sets
+        self.remarks: list[str] = []
+        self.failures: list[str] = []  # that are no one site's
         self.walk = 1
         self._repeats = repeats
         self._outcomes: list[SiteItem] = []
@@ -119,6 +122,19 @@ class Run:
         self.stats[f"pages/{visit.kind}"] += 1
         self.stats["links/malformed"] += len(visit.page.malformed_links)
 
+    def finish(self, site: Site) -> None:
+        """Let the stages write what they held back, inside the caller's transaction. `site` keeps count of it."""
+        written = site.written.copy()
+        for stage in (stage for stage in self.stages if any(map(stage.serves, Kind))):
+            try:
+                for found in stage.finish():
+                    self.emit(site, found)
+            except Exception as error:  # the other items are delivered all the same
+                if is_storage_failure(error):
+                    raise
+                self.failures.append(explain(error))
+        site.written = written  # they are news of all sites together
+
     def report(self, visit: Visit, reason: str) -> None:
         """Part of a page could not be read."""
         visit.site.skip(visit.page.url, reason)
@@ -149,7 +165,7 @@ class Run:
 
     @property
     def exit(self) -> Exit:
-        return Exit.ATTENTION if any(site.alarms for site in self.sites.values()) else Exit.OK
+        return Exit.ATTENTION if self.failures or any(site.alarms for site in self.sites.values()) else Exit.OK
 
     def summary(self) -> str:
         """A line for the run, and one for each site with something to say."""
@@ -164,4 +180,4 @@ class Run:
         }
         total = "; ".join(f"{name}: {value}" for name, value in parts.items() if value)
         reasons = (f"  {item.status}: {item.url}: {item.reason}" for item in self._outcomes if item.reason)
-        return "\n".join([f"webcrawl: {total}", *reasons])
+        return "\n".join([f"webcrawl: {total}", *reasons, *(f"  {line}" for line in self.failures + self.remarks)])

@@ -141,6 +141,23 @@ CREATE TABLE held_pages (
     text BLOB NOT NULL  -- UTF-8, compressed with zlib
 );
 
+-- The lists of names of every page, for set expansion.
+CREATE TABLE name_lists (
+    key TEXT PRIMARY KEY,  -- a digest of its names and its pool
+    site INTEGER NOT NULL REFERENCES sites ON DELETE CASCADE,
+    url TEXT NOT NULL,
+    header TEXT NOT NULL,
+    pool TEXT NOT NULL,  -- lists with the same, unless that is empty, are parts of one
+    names TEXT NOT NULL,  -- one a line
+    linked BLOB NOT NULL  -- a byte for each name: 1 if it is a link
+);
+
+-- The members that each set had when the last run ended.
+CREATE TABLE sets (
+    name TEXT PRIMARY KEY,
+    members TEXT NOT NULL  -- JSON
+);
+
 -- The last form of each item that went to the outbox.
 CREATE TABLE delivered (
     id TEXT PRIMARY KEY,

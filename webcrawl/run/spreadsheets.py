@@ -6,6 +6,7 @@ import zipfile
 from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime, time
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -57,6 +58,15 @@ def read_sheet(path: Path) -> list[Line]:
         if filled := [line for line in lines if any(line.cells)]:
             return filled
     raise InputError(f"{path} is empty")
+
+
+def from_header(lines: list[Line]) -> list[Line]:
+    """The lines without the titles above the header: those of one cell over wider ones, or over an empty row."""
+    widths = [sum(map(bool, line.cells)) for line in lines[:6]]
+    if max(widths) > 1:
+        return lines[next(n for n, width in enumerate(widths) if width > 1) :]
+    gaps = [later.number - earlier.number > 1 for earlier, later in pairwise(lines)]
+    return lines[1:] if len(gaps) > 1 and gaps[0] and not gaps[1] else lines
 
 
 def _csv_rows(path: Path, text: str) -> list[list[str]]:

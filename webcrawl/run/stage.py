@@ -53,3 +53,7 @@ class Stage(ABC):
 
     @abstractmethod
     def extract(self, visit: Visit) -> Iterable[Found]: ...
+
+    def finish(self) -> Iterable[Found]:
+        """The items that had to wait for the last page. What they need was kept in the state."""
+        return ()

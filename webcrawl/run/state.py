@@ -52,6 +52,11 @@ class State:
             raise
 
 
+def check_folder(folder: Path) -> None:
+    if not (folder / FILE_NAME).is_file():
+        raise InputError(f"{folder} holds no state; name the folder that a crawl was given as state")
+
+
 def is_storage_failure(error: Exception) -> bool:
     """A full disk or a damaged file, as against a statement or a value that SQLite does not take."""
     return type(error) in (sqlite3.OperationalError, sqlite3.DatabaseError)

@@ -1,0 +1,168 @@
+"""The lists of a page: table columns, the columns of repeated rows, and runs of links."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice, pairwise, zip_longest
+
+from webcrawl.expansion.names import clean_name, key_of
+from webcrawl.jsonlists import infer_json_wrapper, json_of
+from webcrawl.page import Page
+from webcrawl.paging import with_embedded_rows
+from webcrawl.parsing import Element
+from webcrawl.tables.cells import row_groups
+from webcrawl.tables.grid import lay_out
+from webcrawl.text.labels import is_known_label, labelled_parts
+from webcrawl.urls import host_of
+from webcrawl.wrappers.outline import Node, Outline, outline_of
+
+MIN_NAMES = 3
+
+_TABULAR = ("tr", "td", "tbody", "table")
+_GAP = 12  # bytes between two names of a run, on average
+_MAX_PARTS = 8  # of a row, each of which is in a column of its own
+
+Run = tuple[Node, list[Node]]  # like siblings, after their parent
+Entry = tuple[str, bool]  # a name, and whether it is a link
+
+
+@dataclass(frozen=True)
+class NameList:
+    """`header` is what the page calls the list. `linked` runs beside `names`, and may be left out.
+
+    Lists with the same `pool` are parts of one: the values that a site's pages give under one label.
+    """
+
+    names: Sequence[str]
+    header: str = ""
+    url: str = ""
+    linked: Sequence[bool] = ()
+    pool: str = ""
+
+
+def lists_on(page: Page) -> list[NameList]:
+    shown = with_embedded_rows(page)
+    found = _json_columns(shown) if json_of(shown) is not None else _html_lists(shown)
+    lists = []
+    for header, entries in found:
+        distinct = {key_of(name): (name, linked) for name, linked in entries if name}
+        if len(distinct) >= MIN_NAMES:
+            names, linked = zip(*distinct.values(), strict=True)
+            lists.append(NameList(names, header, page.url, linked))
+    host = host_of(page.url)
+    return lists + [
+        NameList([name], label, page.url, [linked], f"{host} {label}") for label, (name, linked) in _labelled(page)
+    ]
+
+
+def _labelled(page: Page) -> Iterator[tuple[str, Entry]]:
+    """The values that stand after a label, as on a notice's own page."""
+    outline = outline_of(page)
+    for parent, children in outline.families:
+        if parent.element.tag == "tr" and len(children) in (2, 4):
+            for label, value in zip(children[::2], children[1::2], strict=True):
+                text = outline.texts[label.start]
+                is_label = label.element.tag == "th" or text.endswith((":", "：")) or is_known_label(text)
+                if (
+                    is_label
+                    and value.element.tag == "td"
+                    and value.end - value.start < 3
+                    and (entry := _entry(outline, value))[0]
+                ):
+                    yield text.rstrip(":： "), entry
+
+
+def _json_columns(page: Page) -> Iterator[tuple[str, Iterable[Entry]]]:
+    wrapper = infer_json_wrapper(page)
+    listing = wrapper and wrapper.apply(page)
+    for column in listing.columns if listing else ():
+        assert listing
+        yield column.name, [(clean_name(row.fields[column.name] or ""), False) for row in listing.rows]
+
+
+def _html_lists(page: Page) -> Iterator[tuple[str, Iterable[Entry]]]:
+    outline = outline_of(page)
+    cells: dict[Element | None, Node] = {}
+    runs: dict[tuple[object, int], list[Run]] = {}  # by tag and path
+    for parent, children in outline.families:
+        by_tag: defaultdict[object, list[Node]] = defaultdict(list)
+        for child in children:
+            by_tag[child.element.tag].append(child)
+        cells.update((cell.element, cell) for tag in ("td", "th") for cell in by_tag.get(tag, ()))
+        for tag, rows in by_tag.items():
+            if tag == "li" or (len(rows) >= MIN_NAMES and tag not in _TABULAR and not _is_prose(outline, rows)):
+                runs.setdefault((tag, outline.paths[rows[0].start]), []).append((parent, rows))
+    for alike in runs.values():
+        for rows in (*(rows for _, rows in alike), *_joined(alike)):
+            yield from (("", column) for column in _columns(outline, rows) if len(rows) >= MIN_NAMES)
+    for table in page.tree.iter("table"):
+        yield from _table_lists(outline, table, cells)
+
+
+def _is_prose(outline: Outline, rows: list[Node]) -> bool:
+    """Links or stressed words in a paragraph have more text between them than a run of names has."""
+    between = sum(outline.size(a.end, b.start) - outline.linked_size(a.end, b.start) for a, b in pairwise(rows))
+    return between > _GAP * len(rows)
+
+
+def _joined(runs: list[Run]) -> Iterator[list[Node]]:
+    """One list that is set in several columns, or under the letters of the alphabet."""
+    groups = [[runs[0][1]]]
+    for (before, _), (parent, rows) in pairwise(runs):
+        if not 0 <= parent.start - before.end <= 1:
+            groups.append([])
+        groups[-1].append(rows)
+    return ([row for rows in group for row in rows] for group in groups if len(group) > 1)
+
+
+def _table_lists(
+    outline: Outline, table: Element, cells: dict[Element | None, Node]
+) -> Iterator[tuple[str, Iterable[Entry]]]:
+    grid = [line for _, rows in row_groups(table) for line in lay_out(rows)]
+    everything: list[Entry] = []
+    for column in zip_longest(*grid):
+        nodes = [cells[cell] for cell in dict.fromkeys(column) if cell in cells]
+        if not nodes:
+            continue
+        has_header = nodes[0].element.tag == "th" or any(node.element.tag == "th" for node in nodes[:2])
+        start = next((n for n, node in enumerate(nodes[:3]) if node.element.tag != "th"), 1) if has_header else 0
+        header = _entry(outline, nodes[start - 1])[0] if start else ""
+        for place, entries in enumerate(_columns(outline, nodes[start:], parts=False)):
+            everything += () if place else entries
+            yield "" if place else header, entries
+    if grid and everything and all(linked for name, linked in everything if name):  # links laid out in a grid
+        yield "", everything if table.find(".//th") is None else ()
+
+
+def _columns(outline: Outline, rows: list[Node], *, parts: bool = True) -> Iterator[list[Entry]]:
+    """The rows' own names; their second links; and what else they have in like places."""
+    yield [_entry(outline, row) for row in rows]
+    columns: defaultdict[tuple[int, int], list[Entry]] = defaultdict(list)
+    for _, start, end in rows:
+        if not 1 < end - start <= (_MAX_PARTS if parts else 2 * _MAX_PARTS):
+            continue
+        met: defaultdict[int, int] = defaultdict(int)
+        places = (n for n in range(start, end) if outline.texts[n] and (parts or outline.anchors[n] is not None))
+        for n in islice(places, _MAX_PARTS if parts else 2):
+            anchor, path = outline.anchors[n], outline.paths[n]
+            text = labelled_parts(outline.texts[n])[-1][1]
+            if anchor is not None or len(text) > 1:
+                met[path] += 1
+                columns[path, met[path]].append((clean_name(text), anchor is not None))
+    yield from (column for column in columns.values() if 2 * len(column) >= len(rows))
+
+
+def _entry(outline: Outline, node: Node) -> Entry:
+    """The text of its opening link, or else all of it."""
+    texts, anchors = outline.texts, outline.anchors
+    first = next((n for n in range(node.start, min(node.end, node.start + 4)) if clean_name(texts[n])), None)
+    if first is None:
+        return "", False
+    anchor = anchors[first]
+    if anchor is not None and anchor.get("href", "#")[:1] != "#":
+        own = (texts[n] for n in range(first, min(node.end, first + 6)) if anchors[n] is anchor)
+        return clean_name(" ".join(own)), True
+    if node.end - first > _MAX_PARTS:
+        return "", False
+    parts = (texts[n] for n in range(first, node.end) if n == first or anchors[n] is None or len(texts[n]) > 3)
+    return clean_name(" ".join(parts)), False

@@ -1,0 +1,60 @@
+"""Purity-weighted voting. A list votes for its names by how many of them are believed to be members already.
+
+A score of 1 means "as well supported as a seed", so one cut-off serves small and large sets.
+"""
+
+import numpy as np
+
+from webcrawl.expansion.graph import Array, ListGraph, values_at
+
+CUT_OFF = 0.35
+
+_MISSING_SEED = 0.02  # what a list's first vote is multiplied by for each seed that it lacks
+_ROUNDS = 2  # more drift into the wider class
+_FAINT = 0.003  # a name with a lower score takes no part in the next round
+_SAME_HEADER = 2.0
+_UNLINKED = 0.3  # where the seeds are links, a name that never is may be an abbreviation or a note
+
+
+def vote(graph: ListGraph, seeds: Array) -> tuple[Array, Array, Array]:
+    """The candidates, their scores, and which are inside the cut-off."""
+    seeded, hits = graph.up(seeds, np.ones(len(seeds)))
+    # Short lists with every seed lead, which picks the narrowest class that fits.
+    names, scores = _tally(graph, seeds, seeded, _MISSING_SEED ** (hits.max() - hits) / graph.sizes[seeded] ** 2.5)
+    for _ in range(_ROUNDS):
+        lists, mass = _believed(graph, seeds, names, scores, np.minimum(scores, 1) ** 0.75)
+        weights = (mass / (graph.sizes[lists] + 1)) ** 3 * np.sqrt(mass) * (values_at(seeded, hits, lists) + 0.5) ** 2
+        if len(lists):
+            names, scores = _tally(graph, seeds, lists, weights)
+    scores = np.sqrt(scores * _among_members(graph, seeds, names, scores))
+    if graph.is_linked[seeds].all():
+        scores = scores * np.where(graph.is_linked[names], 1, _UNLINKED)
+    return names, scores, scores >= CUT_OFF
+
+
+def _tally(graph: ListGraph, seeds: Array, lists: Array, weights: Array) -> tuple[Array, Array]:
+    names, sums = graph.down(lists, weights)
+    return names, sums / values_at(names, sums, seeds).mean()
+
+
+def _believed(graph: ListGraph, seeds: Array, names: Array, scores: Array, beliefs: Array) -> tuple[Array, Array]:
+    """The lists that hold more than one member, as far as is believed, and how many."""
+    is_seed = np.isin(names, seeds)
+    kept = is_seed | (scores > _FAINT)
+    lists, mass = graph.up(names[kept], np.where(is_seed, 1.0, beliefs)[kept])
+    return lists[mass > 1], mass[mass > 1]
+
+
+def _among_members(graph: ListGraph, seeds: Array, names: Array, scores: Array) -> Array:
+    """A last vote in which seeds count no more than other members, measured against the weaker of those.
+
+    It lifts members that seldom stand beside the seeds. Lists under the header of the purest ones count more.
+    """
+    lists, mass = _believed(graph, seeds, names, scores, np.minimum(scores / 0.4, 1))
+    if not len(lists):
+        return scores
+    weights, headers = (mass / (graph.sizes[lists] + 1)) ** 4, graph.headers[lists]
+    by_header = np.bincount(headers, weights * (headers > 0))
+    weights *= 1 + _SAME_HEADER * by_header[headers] / (by_header.max() or 1)
+    votes = values_at(*graph.down(lists, weights), names)
+    return np.asarray(np.minimum(votes / (np.percentile(votes[scores > 0.24], 25) or 1), 1.5))
