@@ -138,7 +138,7 @@ class SiteItem(Item):
     skipped: list[dict[str, str]] = field(default_factory=list)
 
 
-ITEM_TYPES: dict[str, type[Item]] = {kind.type: kind for kind in Item.__subclasses__()}
+ITEM_TYPES: dict[str, type[Item]] = {vars(kind)["type"]: kind for kind in Item.__subclasses__()}
 
 _encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
 # JSON allows these raw, but many line readers break at them.

@@ -25,7 +25,7 @@ class ListGraph:
         self.urls: list[str] = []
         self._entries, self._ends, self._linked = array("i"), array("i", [0]), array("i")
         self._headers, self._header_numbers = array("i"), {"": 0}
-        self._seen: set[int] = set()
+        self._seen: dict[int, int] = {}
         pools: dict[str, tuple[NameList, set[int]]] = {}
         for one in lists:
             numbers = list(map(self._number, one.names))
@@ -75,11 +75,16 @@ class ListGraph:
 
     def _add(self, one: NameList, numbers: set[int]) -> None:
         entries = sorted(numbers)
-        if len(entries) > 1 and (mark := hash(tuple(entries))) not in self._seen:
-            self._seen.add(mark)
+        if len(entries) < 2:
+            return
+        header = self._header_numbers.setdefault(key_of(one.header), len(self._header_numbers))
+        place = self._seen.setdefault(hash(tuple(entries)), len(self.urls))
+        if place < len(self.urls):
+            self._headers[place] = self._headers[place] or header
+        else:
             self._entries.extend(entries)
             self._ends.append(len(self._entries))
-            self._headers.append(self._header_numbers.setdefault(key_of(one.header), len(self._header_numbers)))
+            self._headers.append(header)
             self.urls.append(one.url)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from webcrawl.expansion.graph import Array, ListGraph, values_at
 
-CUT_OFF = 0.35
+CUT_OFF = 0.3
 
 _MISSING_SEED = 0.02  # what a list's first vote is multiplied by for each seed that it lacks
 _ROUNDS = 2  # more drift into the wider class
@@ -22,8 +22,8 @@ def vote(graph: ListGraph, seeds: Array) -> tuple[Array, Array, Array]:
     # Short lists with every seed lead, which picks the narrowest class that fits.
     names, scores = _tally(graph, seeds, seeded, _MISSING_SEED ** (hits.max() - hits) / graph.sizes[seeded] ** 2.5)
     for _ in range(_ROUNDS):
-        lists, mass = _believed(graph, seeds, names, scores, np.minimum(scores, 1) ** 0.75)
-        weights = (mass / (graph.sizes[lists] + 1)) ** 3 * np.sqrt(mass) * (values_at(seeded, hits, lists) + 0.5) ** 2
+        lists, mass = _believed(graph, seeds, names, scores, np.minimum(scores, 1))
+        weights = (mass / (graph.sizes[lists] + 1)) ** 3 * mass * (values_at(seeded, hits, lists) + 0.5) ** 3
         if len(lists):
             names, scores = _tally(graph, seeds, lists, weights)
     scores = np.sqrt(scores * _among_members(graph, seeds, names, scores))
