@@ -20,6 +20,7 @@ ITEM_PIPELINES = {
     "webcrawl.pipelines.wrappers.WrapperStage": 200,
     "webcrawl.pipelines.forums.ForumStage": 300,
     "webcrawl.pipelines.expansion.ExpansionStage": 400,
+    "webcrawl.pipelines.filling.FillingStage": 500,
     "webcrawl.pipelines.subjects.SubjectStage": 600,
     "webcrawl.pipelines.tables.TableStage": 700,
 }

@@ -117,6 +117,16 @@ class EntityItem(Item):
 
 
 @dataclass(kw_only=True)
+class FilledItem(Item):
+    type: str = "filled"
+    entity: str | None
+    named: str  # the header of the column that `entity` is in
+    urls: list[str]
+    attributes: dict[str, dict[str, Any] | None]
+    records: list[str]  # the ids of its rows in lists
+
+
+@dataclass(kw_only=True)
 class TopicItem(Item):
     type: str = "topic"
     topic: str

@@ -53,6 +53,10 @@ def _parser() -> argparse.ArgumentParser:
     extract.add_argument("--rows", metavar="SELECTOR", help="CSS or XPath for the rows, or a path such as data.list")
     extract.add_argument("--next", metavar="SELECTOR", help="CSS or XPath for the link to the next page")
     _add_seeds(extract)
+    extract.add_argument(
+        "--known", metavar="FILE", help="a spreadsheet of a few entities, whose columns are to be filled"
+    )
+    extract.add_argument("--rules", help="constraints between its columns, as 'price>=deposit; area>0'")
     _add_output(extract)
 
     expand = commands.add_parser("expand", help="try new seeds on the lists that a state folder has gathered")
@@ -72,6 +76,10 @@ def _parser() -> argparse.ArgumentParser:
     search.add_argument("--topic", help="only pages of this topic and of those under it")
     search.add_argument("--order", choices=["cosine", "confidence", "authority"], default="cosine")
     search.add_argument("--limit", type=int, default=20, help="how many results (default: 20)")
+
+    export = commands.add_parser("export", help="write the last form of the feeds' items as a spreadsheet")
+    export.add_argument("feeds", nargs="+", type=Path, metavar="FEED")
+    export.add_argument("-O", dest="output", type=Path, required=True, metavar="FILE", help=".xlsx or .csv")
 
     state = commands.add_parser("state", help="show what a state folder knows, or make it forget a site")
     state.add_argument("folder", type=Path, metavar="FOLDER")

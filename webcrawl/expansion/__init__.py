@@ -1,6 +1,6 @@
 """Set expansion: from a few names to their whole set, by the lists in which they stand together.
 
-After section 3 of the paper on instance expansion and attribute filling. Its thresholding is in thresholding.py; the
+After section 3 of the paper by Li Gui and others. Its thresholding is in thresholding.py; the
 default is voting.py, which makes fewer errors.
 """
 

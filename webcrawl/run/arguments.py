@@ -6,19 +6,24 @@ from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from webcrawl.errors import InputError
 from webcrawl.items import ITEM_TYPES
 from webcrawl.run.curl import CurlFile, read_curl
 from webcrawl.run.seeds import Seeds, read_seeds, read_seeds_file
+from webcrawl.run.spreadsheets import read_text
 from webcrawl.run.starts import read_start_url, read_urls_file
 from webcrawl.run.topics import Topics, read_topics
 from webcrawl.text.dates import read_date
 from webcrawl.text.visible import fold
 from webcrawl.wrappers.selectors import compile_selector
 
-FOR_STAGES = ("expand", "expand_file", "expansion")  # those that every spider and `extract` take
+if TYPE_CHECKING:
+    from webcrawl.filling.attributes import Known
+    from webcrawl.filling.rules import Rule
+
+FOR_STAGES = ("expand", "expand_file", "expansion", "known", "rules")  # those that every spider and `extract` take
 
 
 @dataclass(frozen=True)
@@ -38,6 +43,8 @@ class Arguments:
     expand: Seeds = field(default_factory=dict)
     expand_file: Seeds = field(default_factory=dict)
     expansion: str = "voting"
+    known: "Known | None" = None
+    rules: str = ""
 
     @classmethod
     def read(cls, given: Mapping[str, object], allowed: Collection[str]) -> Self:
@@ -56,10 +63,19 @@ class Arguments:
 
     def _checked(self, *, typed: bool) -> Self:
         """Without the types that lack their argument. If the user has named one, that is an error."""
-        lacking = {name: way for name, way, given in [("entity", "expand or expand_file", self.sets)] if not given}
+        if self.rules and not (self.known and self.constraints):
+            raise InputError("rules: they are about the columns of known; give both")
+        needs = [("entity", "expand or expand_file", self.sets), ("filled", "known", self.known)]
+        lacking = {name: way for name, way, given in needs if not given}
         for name in sorted(self.types & lacking.keys()) if typed else ():
             raise InputError(f"types: '{name}' needs {lacking[name]}")
         return replace(self, types=self.types - lacking.keys())
+
+    @property
+    def constraints(self) -> "list[Rule]":
+        from webcrawl.filling.rules import read_rules
+
+        return read_rules(self.rules, self.known.attributes) if self.known else []
 
     @property
     def sets(self) -> Seeds:
@@ -121,6 +137,12 @@ def _one_of(*choices: str) -> Callable[[str], str]:
     return read
 
 
+def _known(text: str) -> "Known":
+    from webcrawl.run.known import read_known
+
+    return read_known(_path(text))
+
+
 def _path(text: str) -> Path:
     return Path(text).expanduser()
 
@@ -137,6 +159,8 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "archive": _path,
     "state": _path,
     "since": _day,
+    "known": _known,
+    "rules": lambda text: read_text(Path(text)) if text.endswith(".txt") else text,
     "expand": read_seeds,
     "expand_file": lambda text: read_seeds_file(_path(text)),
     "expansion": _one_of("voting", "static-jaccard", "static-cosine", "dynamic-jaccard", "dynamic-cosine"),

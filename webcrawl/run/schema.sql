@@ -158,6 +158,27 @@ CREATE TABLE sets (
     members TEXT NOT NULL  -- JSON
 );
 
+-- Each page, and each row of a list, that entities are filled from.
+CREATE TABLE fill_pages (
+    id INTEGER PRIMARY KEY,
+    key TEXT NOT NULL UNIQUE,  -- the id of its item
+    site INTEGER NOT NULL REFERENCES sites ON DELETE CASCADE,
+    host TEXT NOT NULL,
+    url TEXT NOT NULL,
+    record TEXT,  -- the id of the row that it is, or that led to it
+    is_row INTEGER NOT NULL,
+    fetched TEXT NOT NULL,  -- ISO
+    content BLOB NOT NULL,  -- its text, or its fields as JSON; UTF-8, compressed with zlib
+    words BLOB NOT NULL,  -- the letters and digits of its heading, a NUL, and those of its text; stored likewise
+    evidence TEXT  -- JSON: each entity's key and offers, as in filling/merging.py; null until it is read
+);
+
+-- A digest of the user's table and rules when the pages were read.
+CREATE TABLE fill_table (
+    id INTEGER PRIMARY KEY,
+    asked TEXT NOT NULL
+);
+
 -- The last form of each item that went to the outbox.
 CREATE TABLE delivered (
     id TEXT PRIMARY KEY,

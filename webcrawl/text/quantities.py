@@ -1,9 +1,26 @@
 """The one reader of numbers as people write them."""
 
 import re
+import unicodedata
+from functools import cache, lru_cache
+from typing import NamedTuple
 
-__all__ = ["read_count"]
+from webcrawl.words import languages
 
+__all__ = [
+    "Quantity",
+    "Unit",
+    "find_quantities",
+    "read_count",
+    "read_quantity",
+    "read_unit",
+    "split_unit",
+    "units_like",
+]
+
+_NUMBER = r"-?(?:\d{1,3}(?:[,\xa0\u202f']\d{3}(?!\d)){1,5}|\d{1,18})(?:\.\d{1,18})?"
+_IN_BRACKETS = re.compile(r"\s*[(（\[【]([^()（）\[\]]{1,24})[)）\]】]\s*$|\s*[/／,，]\s*([^/]{1,12})$")
+_FILLERS = re.compile(r"^(?:单位:?|in |unit:? ?)|人民币[、,]? ?(?=.)|[、,] ?人民币|建筑(?=平)")
 _COUNT = re.compile(
     r"(\d{1,3}(?:[,. \xa0\u202f]\d{3})+(?![\d.,]*\s?[kKmM万千w])|\d{1,12}(?:[.,]\d{1,3})?)"
     r" ?([kKmMw](?![a-zA-Z])|[万千亿])?"
@@ -19,3 +36,119 @@ def read_count(text: str) -> int | None:
     if match[2]:
         return round(float(re.sub(r"\s", "", match[1]).replace(",", ".")) * _SCALES[match[2].lower()])
     return int(re.sub(r"[.,]\d\d?$|\D", "", match[1]))
+
+
+class Unit(NamedTuple):
+    """`size` is in the dimension's first unit. A bare scale, as 万, has no dimension."""
+
+    dimension: str
+    size: float
+
+
+class Quantity(NamedTuple):
+    """`step` is the worth of its last digit."""
+
+    number: float
+    unit: Unit | None = None
+    step: float = 1.0
+    start: int = 0
+    end: int = 0
+
+    def to(self, unit: Unit) -> float:
+        return float(f"{self.number * (self.unit or unit).size / unit.size:.12g}")
+
+
+@lru_cache(maxsize=4096)
+def read_unit(text: str) -> Unit | None:
+    """A unit with its scale, as 万元 or "$ million"; or a rate of two, as 元/平方米."""
+    text = _FILLERS.sub("", _plain(text).strip())
+    above, slash, below = text.replace(" per ", "/").replace("每", "/").partition("/")
+    if slash:
+        one, other = read_unit(above), "/" not in below and read_unit(below)
+        return Unit(f"{one.dimension}/{other.dimension}", one.size / other.size) if one and other else None
+    units = _units()
+    if text in units:
+        return units[text]
+    for name, scale in units.items():
+        rest = text.removeprefix(name) if text.startswith(name) else text.removesuffix(name)
+        if not scale.dimension and rest != text and (unit := units.get(rest.strip())):
+            return Unit(unit.dimension, unit.size * scale.size)
+    return None
+
+
+@lru_cache(maxsize=4096)
+def split_unit(label: str) -> tuple[str, str | None]:
+    """A label or header without the unit at its end, and that unit as it is written."""
+    match = _IN_BRACKETS.search(label[-60:])
+    written = match and (match[1] or match[2])
+    if match and written and read_unit(written) and len(match[0]) < len(label):
+        return label[: -len(match[0])], written.strip()
+    return label, None
+
+
+def units_like(unit: Unit) -> list[Unit]:
+    """The usual units of its dimension, in one of which a bare number may be."""
+    same = list(dict.fromkeys(other for other in _units().values() if other.dimension == unit.dimension))
+    scaled = [Unit(unit.dimension, size) for size in (1e4, 1e8)] if unit.dimension == "yuan" else []
+    return list(dict.fromkeys([unit, *same[:3], *scaled]))
+
+
+def find_quantities(text: str) -> list[Quantity]:
+    """The numbers of a text that stand by themselves, each with its unit. 6 ft 5 in is one."""
+    found: list[Quantity] = []
+    plain = text.translate(_NARROW).lower()
+    for match in _quantity().finditer(plain if len(plain) == len(text) else text):
+        sign, digits, scale, name, per = match.groups()
+        if sign and name == "m":
+            scale, name = "million", None
+        written = f"{scale or ''}{name or sign or ''}"
+        unit = read_unit(f"{written}/{per}" if per else written) if written else None
+        number = float(re.sub(r"[^\d.-]", "", digits))
+        one = Quantity(number, unit, 0.1 ** len(digits.partition(".")[2]), match.start(), match.end())
+        last = found[-1] if found else None
+        if last and unit and last.unit and one.start - last.end < 2 and round(last.unit.size / unit.size, 6) == 12:
+            one = one._replace(number=found.pop().number * 12 + number, start=last.start)
+        found.append(one)
+    return found
+
+
+def read_quantity(text: str) -> Quantity | None:
+    """The quantity that the text is, with no more beside it than "about" or a remark in brackets."""
+    head = _AROUND.sub("", text) if len(text) < 80 else ""
+    found = find_quantities(head)
+    return found[0] if len(found) == 1 and found[0].end - found[0].start == len(head) else None
+
+
+_NARROW = {code: code - 0xFEE0 for code in map(ord, "０１２３４５６７８９．％＄／－")} | {ord("￥"): ord("¥")}
+_AROUND = re.compile(r"^(?:约|共计?|人民币|approx\.? |about |ca?\. |~) ?|\s*[(（][^()（）]*[)）]\s*$|[整。;；\s]+$")
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).lower()
+
+
+@cache
+def _units() -> dict[str, Unit]:
+    entries = ((name, entry) for table in languages("units").values() for name, some in table.items() for entry in some)
+    return {
+        name: Unit("" if dimension == "scales" else dimension, float(size))
+        for dimension, entry in entries
+        for size, _, names in [entry.partition(" ")]
+        for name in names.split("|")
+    }
+
+
+@cache
+def _quantity() -> re.Pattern[str]:
+    def either(names: list[str]) -> str:
+        ends = (re.escape(name) + "(?![a-z])" * name[-1].isascii() for name in sorted(names, key=len, reverse=True))
+        return "|".join(ends)
+
+    units = _units()
+    raised = [name.replace("2", "²").replace("3", "³") for name in units if name[-1] in "23"]
+    names = either([*(name for name, unit in units.items() if unit.dimension), *raised, "㎡", "㎏", "h㎡", "k㎡"])
+    scales = either([name for name, unit in units.items() if not unit.dimension])
+    return re.compile(
+        rf"(?<![a-z\d.,/_-])(?:([$¥€£]|us\$|usd|rmb|cny|eur|gbp) ?)?({_NUMBER})(?![.,/-]?\d)"
+        rf"(?: ?({scales}))?(?: ?({names})(?: ?(?:/|per |每) ?(?:建筑)?({names}))?)?(?![a-z])"
+    )

@@ -1,0 +1,137 @@
+"""The user's table: its columns, the kind of value that each holds, and the entities that are known."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import Enum
+from functools import lru_cache
+
+from webcrawl.errors import InputError
+from webcrawl.text.dates import is_date, read_date
+from webcrawl.text.quantities import Quantity, Unit, read_quantity, read_unit, split_unit
+from webcrawl.text.visible import fold
+from webcrawl.words import pattern
+
+MAX_COLUMNS = 100
+
+_NOT_ALNUM = re.compile(r"[\W_]+")
+_CODE = re.compile(r"0\d+|\d{9,}")
+_DECIMAL_COMMA = re.compile(r"\D*[\d. ]+,(?:\d\d?|\d{4,})(?!\d)[^,.]*|\D*0,\d+\D*")
+_SPACED = re.compile(r"(?<=\d) (?=\d{3}(?!\d))")
+_MONTH = re.compile(r"[^\W\d]{3,9}\.?,? \d{4}")
+_DATE_NAME = re.compile(r"日期|时间|\bdate|deadline")
+
+
+class Holds(Enum):
+    TEXT = "text"
+    NUMBER = "number"
+    DATE = "date"
+
+
+@dataclass
+class Attribute:
+    """`unit` is as the user wrote it. `examples` are the known cells; `numbers` their values, in `measure`."""
+
+    name: str
+    holds: Holds = Holds.TEXT
+    unit: str | None = None
+    measure: Unit | None = None
+    examples: list[str] = field(default_factory=list)
+    numbers: list[float] = field(default_factory=list)
+
+
+@dataclass
+class Known:
+    """The first attribute names the entity. Each row has a cell for each attribute, which may be empty."""
+
+    attributes: list[Attribute]
+    rows: list[list[str]]
+
+    @classmethod
+    def of(cls, header: Sequence[str], rows: Sequence[Sequence[str]] = ()) -> "Known":
+        if not 2 <= len(header) <= MAX_COLUMNS:
+            raise InputError(f"give a column for the name and one for each attribute, {MAX_COLUMNS} at most")
+        columns = [_with_points([row[n] if n < len(row) else "" for row in rows]) for n in range(len(header))]
+        attributes = [
+            _attribute(name, cells, is_name=not n) for n, (name, cells) in enumerate(zip(header, columns, strict=True))
+        ]
+        for name, count in Counter(key_of(attribute.name) for attribute in attributes).items():
+            if count > 1 or not name:
+                raise InputError(f"two columns are named '{name}'" if name else "a column has no name")
+        return cls(attributes, [list(row) for row in zip(*columns, strict=True)])
+
+
+@lru_cache(maxsize=65536)
+def key_of(text: str) -> str:
+    """The form in which labels and texts are compared."""
+    return _NOT_ALNUM.sub("", fold(text))
+
+
+def is_empty(text: str) -> bool:
+    return not key_of(text) or bool(pattern("attributes", "empty").fullmatch(text.lower()))
+
+
+@lru_cache(maxsize=8192)
+def day_in(text: str, day_first: bool | None = None) -> str | None:
+    """The ISO form of a text that is one date, or one month of a year."""
+    if not any(map(str.isdigit, text)) or len(text) > 40:
+        return None
+    if _MONTH.fullmatch(text):
+        span = read_date(f"1 {text}")
+        return span.iso[:7] if span and span.iso else None
+    span = read_date(text, day_first=day_first) if is_date(text) else None
+    return span.iso if span and len(key_of(text[: span.start] + text[span.end :])) < 3 else None
+
+
+def _with_points(cells: list[str]) -> list[str]:
+    """A column of numbers with decimal commas or spaces, as one with points."""
+    plain = [_SPACED.sub("", cell) for cell in cells]
+    if any(map(_DECIMAL_COMMA.fullmatch, plain)):
+        plain = [cell.replace(".", "").replace(",", ".") if "," in cell else cell for cell in plain]
+    numbers = [read_quantity(cell) for cell in plain if cell]
+    return plain if all(numbers) and not any(map(_CODE.fullmatch, plain)) else cells
+
+
+def _attribute(header: str, cells: list[str], *, is_name: bool) -> Attribute:
+    name, unit = split_unit(header.strip())
+    attribute = Attribute(name, examples=[cell for cell in cells if not is_empty(cell)])
+    examples = attribute.examples
+    if is_name:
+        return attribute
+    quantities = [None if _CODE.fullmatch(cell) else read_quantity(cell) for cell in examples]
+    if unit or (examples and all(quantities) and len({q.unit.dimension for q in quantities if q and q.unit}) < 2):
+        _measure(attribute, unit, quantities)
+    elif 2 * sum(bool(day_in(cell)) for cell in examples) > len(examples) or (
+        not examples and _DATE_NAME.search(fold(name))
+    ):
+        attribute.holds = Holds.DATE
+    return attribute
+
+
+def _measure(attribute: Attribute, unit: str | None, quantities: list[Quantity | None]) -> None:
+    """Without a unit in the header, the column has that of its first cell with one."""
+    attribute.holds, attribute.unit, attribute.measure = Holds.NUMBER, unit, read_unit(unit) if unit else None
+    for cell, quantity in zip(attribute.examples, quantities, strict=True):
+        if quantity and quantity.unit and not attribute.measure:
+            written = re.sub(r"[(（].*|[\d.,\s]+", " ", cell).split()
+            attribute.unit, attribute.measure = (
+                (written[-1] if read_unit(written[-1]) == quantity.unit else "".join(written)),
+                quantity.unit,
+            )
+    for cell, quantity in zip(attribute.examples, quantities, strict=True):
+        number = None if quantity is None else number_of(quantity, attribute.measure)
+        if number is None:
+            fault = "is no number" if quantity is None else "has a unit that does not fit"
+            raise InputError(f"'{cell}' {fault} in the column {attribute.name}({attribute.unit})")
+        attribute.numbers.append(number)
+
+
+def number_of(quantity: Quantity, measure: Unit | None) -> float | None:
+    """In this measure; None if its own unit is of another dimension."""
+    unit = quantity.unit
+    if unit is None:
+        return quantity.number
+    if measure is None:
+        return quantity.number * (1 if unit.dimension else unit.size)
+    return quantity.to(measure) if unit.dimension in ("", measure.dimension) else None

@@ -1,0 +1,189 @@
+"""From pages to entities: learn from the known ones, learn each site's template, and read every page."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from webcrawl.filling.attributes import Holds, Known, key_of
+from webcrawl.filling.contexts import Context, contexts_in
+from webcrawl.filling.merging import Entity, Evidence, Offer, entity_of, groups_of
+from webcrawl.filling.model import FEATURES, Model, chances_of, weights
+from webcrawl.filling.rules import Rule
+from webcrawl.filling.snippets import Snippet, snippets_in_row, snippets_of
+from webcrawl.filling.spans import Cutter
+from webcrawl.filling.teaching import Lesson, learn, lessons_in
+from webcrawl.filling.templates import Floats, Template
+from webcrawl.page import Page
+from webcrawl.text.quantities import read_quantity
+from webcrawl.urls import host_of
+
+SAMPLE = 12  # the first pages of a site, from which its template is learned
+
+_SHARED = 1.5  # what a value loses if it stands outside its entity's part of the page
+_FAINT = -3.0  # a lower score changes no confidence
+_OF_ONE = [FEATURES.index(name) for name in ("far", "crowded")]
+_NAMING = [FEATURES.index(name) for name in ("label", "label_like", "taught")]
+
+
+@dataclass(eq=False)
+class Source:
+    """A page, or a row of a list, as snippets."""
+
+    key: str
+    url: str
+    snippets: list[Snippet]
+    record: str | None = None
+    is_row: bool = False
+    fetched: str = ""
+
+    @property
+    def site(self) -> tuple[str, bool]:
+        return host_of(self.url) or self.url.rpartition("/")[0], self.is_row
+
+
+class Filler:
+    """`unmatched_` are the names of the known rows that no page was about.
+
+    `misfits_` has, by attribute, a text that was labelled as its value but is in a unit of another dimension.
+    """
+
+    def __init__(self, known: Known, rules: Sequence[Rule] = ()) -> None:
+        self.known, self.rules = known, rules
+        self.model = Model(known)
+        self.templates: defaultdict[tuple[str, bool], Template] = defaultdict(Template)
+        self.unmatched_: list[str] = []
+        self.misfits_: dict[str, str] = {}
+        self._cutter = Cutter(self.model.naming.cues)
+
+    def source(self, page: Page, key: str | None = None, record: str | None = None) -> Source:
+        return Source(
+            key or page.url,
+            page.url,
+            snippets_of(page, self._cutter),
+            record,
+            False,
+            page.fetched.isoformat(timespec="seconds"),
+        )
+
+    def row(self, fields: Mapping[str, str | None], url: str, record: str, fetched: str = "") -> Source:
+        return Source(record, url, snippets_in_row(fields, self._cutter), record, True, fetched)
+
+    def fill(self, pages: Iterable[Page]) -> list[Entity]:
+        """All steps at once, in memory."""
+        sources = [self.source(page) for page in pages]
+        self.fit(sources)
+        return list(
+            self.entities(groups_of((one for source in sources for one in self.read(source)), self.known.attributes))
+        )
+
+    def fit(self, sources: Iterable[Source]) -> Self:
+        """Learn from the sources that are about known entities, and then from the first few of each site."""
+        by_site: defaultdict[tuple[str, bool], list[Source]] = defaultdict(list)
+        for source in sources:
+            by_site[source.site].append(source)
+        for site, own in by_site.items():
+            self.templates[site].note_endings(
+                [source.snippets for source in own[:SAMPLE]], self.known.attributes[0].examples
+            )
+            for source in own:
+                self.templates[site].trim(source.snippets)
+        self._learn(source for own in by_site.values() for source in own)
+        for own in by_site.values():
+            self._adapt(own[:SAMPLE])
+        return self
+
+    def _learn(self, sources: Iterable[Source]) -> None:
+        lessons: defaultdict[tuple[str, bool], list[Lesson]] = defaultdict(list)
+        names = {key_of(row[0]) for row in self.known.rows}
+        for source in sources:
+            if any(
+                key in names or (s.setting.heading > 1 and any(name in key for name in names))
+                for s in source.snippets
+                for key in [key_of(s.text)]
+            ):
+                for context in self.contexts(source.snippets, Template())[0]:
+                    snippets = [source.snippets[n] for n in context.own + context.shared]
+                    lessons[source.site] += lessons_in(snippets, self.known, self.model.naming)
+        found = [lesson for own in lessons.values() for lesson in own]
+        for site, own in lessons.items():
+            if own:
+                learn(own, self.templates[site], self.model.naming)
+        if pages := [lesson for (_, is_row), own in lessons.items() for lesson in own if not is_row]:
+            self.model.headed[0] = np.mean(
+                [any(s.setting.heading for s in lesson.matches[0]) or not lesson.matches[0] for lesson in pages]
+            )
+        rows = {lesson.row for lesson in found}
+        self.unmatched_ = [row[0] for number, row in enumerate(self.known.rows) if number not in rows]
+
+    def _adapt(self, sample: Sequence[Source]) -> None:
+        """Learn a site's template from its first pages, by the values that they seem to have."""
+        template = self.templates[sample[0].site]
+        template.note_constants([source.snippets for source in sample])
+        votes: list[tuple[list[Snippet], Floats]] = []
+        for source in sample:
+            contexts, features = self.contexts(source.snippets, template)
+            scores = features @ weights()
+            votes += (([source.snippets[n] for n in c.own], chances_of(scores[c.own])) for c in contexts[:SAMPLE])
+        template.count_votes(votes)
+
+    def read(self, source: Source) -> list[Evidence]:
+        """What each of the source's entities is offered."""
+        template = self.templates[source.site]
+        template.trim(source.snippets)
+        contexts, features = self.contexts(source.snippets, template)
+        scores = features @ weights()
+        self._note_misfits(source.snippets, features)
+        found: list[Evidence] = []
+        for context in contexts:
+            offers = self._offers(source.snippets, context, scores, template)
+            one = Evidence(source.key, source.url, offers, source.record, source.is_row, source.fetched)
+            if one.best.keys() - {0} or (one.best and source.record):
+                one.key = source.key if len(contexts) == 1 else f"{source.key} {one.best.get(0)}"
+                one.key += "+" * sum(other.key.rstrip("+") == one.key for other in found[-50:])
+                found.append(one)
+        return found
+
+    def entities(self, groups: Iterable[list[Evidence]]) -> Iterator[Entity]:
+        """One without a name must have two values, or it may be no entity at all."""
+        for group in groups:
+            entity = entity_of(group, self.known.attributes, self.rules)
+            if len(entity.attributes) >= (1 if entity.name else min(2, len(self.known.attributes) - 1)):
+                yield entity
+
+    def contexts(self, snippets: Sequence[Snippet], template: Template) -> tuple[list[Context], Floats]:
+        """With the snippets' features. On a page of several entities, values do repeat and do stand far down."""
+        features = self.model.features(snippets, template)
+        spread = features.copy()
+        spread[..., _OF_ONE] = 0
+        contexts = contexts_in(
+            snippets, spread @ weights(), features[..., _NAMING].max(axis=2), self.model.headed[0] > 0.5
+        )
+        return contexts, spread if len(contexts) > 1 else features
+
+    def _note_misfits(self, snippets: Sequence[Snippet], features: Floats) -> None:
+        for place, column in np.argwhere((features[..., _NAMING[0]] > 0.8) & (features[..., -1] > 0)).tolist():
+            snippet, attribute = snippets[place], self.known.attributes[column]
+            quantity = read_quantity(snippet.text) if attribute.measure and snippet.firm and not snippet.part else None
+            if quantity and (quantity.unit or snippet.unit):
+                self.misfits_.setdefault(attribute.name, f"{snippet.text}{'' if quantity.unit else snippet.unit}")
+
+    def _offers(self, snippets: Sequence[Snippet], context: Context, scores: Floats, template: Template) -> list[Offer]:
+        """Each value once, by its best snippet. A number outside the entity's part is a total, or another's."""
+        places = np.array(context.own + context.shared, np.int64)
+        own = scores[places].copy()
+        numbers = [n for n, attribute in enumerate(self.known.attributes) if attribute.holds is Holds.NUMBER or not n]
+        own[len(context.own) :] -= _SHARED
+        own[len(context.own) :, numbers] = -np.inf
+        offers: dict[tuple[int, object], Offer] = {}
+        rows, columns = np.nonzero(own > np.maximum(_FAINT, own.max(axis=0, initial=0) - 8))
+        for row, attribute in sorted(zip(rows.tolist(), columns.tolist(), strict=True), key=lambda pair: -own[pair]):
+            snippet = snippets[places[row]]
+            if (value := self.model.value_of(snippet, attribute, template)) is not None:
+                name = f"{snippet.label} {snippet.text}"
+                offers.setdefault(
+                    (attribute, value), Offer(attribute, value, snippet.text, round(own[row, attribute], 3), name)
+                )
+        return list(offers.values())

@@ -1,0 +1,141 @@
+"""Which contexts are about one entity, and that entity's values."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from math import exp, isclose
+from typing import NamedTuple
+
+from webcrawl.filling.assigning import Pair, assign
+from webcrawl.filling.attributes import Attribute, Holds
+from webcrawl.filling.rules import Rule, Value
+from webcrawl.urls import host_of
+
+_ROUNDING = 0.002  # by which two sites may differ on one number
+_MAX_NAMESAKES = 50  # that a context is compared with
+
+
+class Offer(NamedTuple):
+    """A snippet's value for an attribute. `snippet` tells it from the context's others."""
+
+    attribute: int
+    value: Value
+    text: str
+    score: float
+    snippet: str
+
+
+@dataclass(eq=False)
+class Evidence:
+    """What one context offers. `record` is the id of the list's row that it is, or that led to its page."""
+
+    key: str
+    url: str
+    offers: list[Offer]
+    record: str | None = None
+    is_row: bool = False
+    fetched: str = ""
+
+    @cached_property
+    def best(self) -> dict[int, Value]:
+        return {
+            offer.attribute: offer.value
+            for offer in sorted(self.offers, key=lambda offer: offer.score)
+            if offer.score > 0
+        }
+
+
+@dataclass(frozen=True)
+class Filled:
+    """`value` is in the column's `unit`; `text` is as the page at `url` wrote it."""
+
+    value: Value
+    unit: str | None
+    text: str
+    url: str
+    confidence: float
+
+
+@dataclass
+class Entity:
+    name: str | None
+    evidence: list[Evidence]
+    attributes: dict[str, Filled] = field(default_factory=dict)
+    solved: bool = False
+
+    @property
+    def urls(self) -> list[str]:
+        return list(dict.fromkeys(one.url for one in sorted(self.evidence, key=lambda one: one.is_row)))
+
+
+def groups_of(evidence: Iterable[Evidence], attributes: Sequence[Attribute]) -> list[list[Evidence]]:
+    """Each joins the first group that it fits, so earlier groups stay as they are when more pages come."""
+    evidence = list(evidence)
+    rows = {one.record: one for one in evidence if one.is_row}
+    details: defaultdict[str | None, int] = defaultdict(int)
+    for one in evidence:
+        details[one.record] += not one.is_row
+    groups: list[list[Evidence]] = []
+    by_name: defaultdict[Value, list[list[Evidence]]] = defaultdict(list)
+    for one in (one for one in evidence if not (one.is_row and details[one.record])):
+        row = None if one.is_row else rows.get(one.record)
+        if row and details[one.record] > 1 and row.best.get(0) != one.best.get(0):
+            # The row of a notice of several parcels tells only what they have in common.
+            common = (o for o in row.offers if o.attribute and attributes[o.attribute].holds is not Holds.NUMBER)
+            row = Evidence(f"{row.key} {one.key}", row.url, list(common), row.record, True, row.fetched)
+        own = [row, one] if row else [one]
+        name = _best(own).get(0)
+        namesakes = [] if name is None else by_name[name]
+        if group := next((group for group in namesakes[-_MAX_NAMESAKES:] if _agree(group, own, attributes)), None):
+            group += own
+        else:
+            groups.append(own)
+            namesakes.append(own)
+    return groups
+
+
+def _best(group: list[Evidence]) -> dict[int, Value]:
+    return {attribute: value for one in group for attribute, value in one.best.items()}
+
+
+def _agree(group: list[Evidence], newcomers: list[Evidence], attributes: Sequence[Attribute]) -> bool:
+    """A value that tells entities apart must be the same. Within one site, no number may differ."""
+    old, new = _best(group), _best(newcomers)
+    same = {n: _is_same(old[n], new[n]) for n in old.keys() & new.keys() if n}
+    numbers = [agrees for n, agrees in same.items() if attributes[n].holds is Holds.NUMBER]
+    is_code = any(map(str.isdigit, str(new[0]))) and len(str(new[0])) < 30
+    telling = is_code or any(numbers) or sum(same.values()) > 1
+    one_site = host_of(group[-1].url) == host_of(newcomers[-1].url)
+    differing = len(same) - sum(same.values())
+    return telling and sum(same.values()) > differing and (all(numbers) or not (one_site or is_code))
+
+
+def _is_same(one: Value, other: Value) -> bool:
+    if isinstance(one, str) or isinstance(other, str):
+        return one == other or (str(one)[:10] == str(other)[:10] and "-" in str(one))  # a day, with its time or without
+    return isclose(one, other, rel_tol=_ROUNDING)
+
+
+def entity_of(group: list[Evidence], attributes: Sequence[Attribute], rules: Sequence[Rule]) -> Entity:
+    offers: dict[Pair, tuple[Evidence, Offer]] = {}
+    values: defaultdict[int, list[Value]] = defaultdict(list)
+    odds: defaultdict[int, defaultdict[Value, float]] = defaultdict(lambda: defaultdict(float))
+    for one in group:
+        for offer in one.offers:
+            known = values[offer.attribute]
+            value = next((other for other in known if _is_same(other, offer.value)), offer.value)
+            known += [value] * (value not in known)
+            offers[Pair((one.key, offer.snippet), offer.attribute, value, offer.score)] = one, offer
+            odds[offer.attribute][value] += exp(min(offer.score, 50))
+    chosen, solved = assign(list(offers), rules)
+    entity = Entity(None, group, solved=solved)
+    for pair in sorted(chosen, key=lambda pair: (pair.attribute, pair.score)):
+        attribute, (one, offer) = attributes[pair.attribute], offers[pair]
+        confidence = round(odds[pair.attribute][pair.value] / (1 + sum(odds[pair.attribute].values())), 3)
+        if not pair.attribute:
+            entity.name = offer.text
+        else:
+            value = offer.text if attribute.holds is Holds.TEXT else offer.value
+            entity.attributes[attribute.name] = Filled(value, attribute.unit, offer.text, one.url, confidence)
+    return entity

@@ -1,0 +1,216 @@
+"""A page as snippets: every text that could be a value, with its label and its place in the template."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from webcrawl.filling.spans import Cutter
+from webcrawl.jsonlists.values import MAX_DEPTH, Json, json_of, opened
+from webcrawl.page import Page
+from webcrawl.parsing import Element, parse_html
+from webcrawl.tables import Table, find_tables
+from webcrawl.text.content import is_furniture
+from webcrawl.text.labels import is_known_label
+from webcrawl.text.quantities import read_unit, split_unit
+from webcrawl.text.visible import BLOCKS, UNSHOWN, is_hidden
+from webcrawl.words import pattern
+from webcrawl.wrappers.markup import step
+
+_UNREAD = UNSHOWN | {"select", "textarea", "button"}
+_ROLE = re.compile(r"[(（]([^\W\d]{1,12})[)）]\W*$")  # a label after its value, as in Ann Lee (Author)
+_MAX_DEPTH = 400
+_MAX_LABEL = 32  # characters of a text that may be the label of the next
+_MAX_RUNS = 12  # of one line, that are snippets by themselves
+
+
+class Setting(NamedTuple):
+    """What all the text of one element shares. `box` numbers its table, and `names` are the nearest classes and ids."""
+
+    path: int = 0
+    names: str = ""
+    heading: int = 0  # 3 in the title, 2 in an h1, 1 in a lesser heading
+    aside: bool = False
+    linked: bool = False
+    box: int = 0
+
+
+@dataclass(slots=True)
+class Snippet:
+    """A label is `firm` if a colon, a header or a sentence ties it to the text, and not if it merely comes before.
+
+    `row` numbers the row or the record of a table, a list or a JSON reply, from 1.
+    """
+
+    text: str
+    label: str
+    firm: bool
+    part: str
+    setting: Setting
+    ordinal: int = 0  # among the page's lines with the same path
+    line: int = 0
+    row: int = 0
+    unit: str | None = None
+
+
+def snippets_of(page: Page, cutter: Cutter) -> list[Snippet]:
+    reader = _Reader(cutter)
+    if (data := json_of(page)) is not None:
+        reader.read_json(data, Setting(), 0, "", MAX_DEPTH)
+    else:
+        reader.tables = {table.element: table for table in find_tables(page, lambda error: None)}
+        reader.add(" ".join((page.tree.findtext(".//title") or "").split()), Setting(1, heading=3))
+        reader.read(page.tree, Setting(), _MAX_DEPTH)
+        reader.end_line()
+    return reader.snippets
+
+
+def snippets_in_row(fields: Mapping[str, str | None], cutter: Cutter) -> list[Snippet]:
+    reader = _Reader(cutter)
+    for name, text in fields.items():
+        reader.add(text or "", Setting(hash(name)), name, firm=True)
+    return reader.snippets
+
+
+class _Reader:
+    def __init__(self, cutter: Cutter) -> None:
+        self.snippets: list[Snippet] = []
+        self.tables: dict[Element, Table] = {}
+        self._cut = cutter.cut
+        self._runs: list[tuple[str, Setting]] = []
+        self._before = ""
+        self._paths: Counter[int] = Counter()
+        self._lines = self._boxes = self._rows = 0
+
+    def read(self, parent: Element, outer: Setting, room: int) -> None:
+        for node in parent if room else parent.iterdescendants():
+            tag, keys = node.tag, node.keys()
+            if tag not in _UNREAD and not (keys and is_hidden(node) and len(node) < 2):
+                is_block = tag in BLOCKS
+                if is_block and self._runs:
+                    self.end_line()
+                if tag == "tr" and (above := node.getprevious()) is not None and len(above) > 1:
+                    self._before = ""  # the last cell of a row says nothing of the next row
+                if node.text or len(node):
+                    setting = self._setting(node, str(tag), outer, has_keys=bool(keys))
+                    self._runs += [(node.text, setting)] if node.text and (self._runs or node.text.strip()) else ()
+                    if room and len(node):
+                        self.read(node, setting, room - 1)
+                    if is_block and self._runs:
+                        self.end_line()
+                    if tag == "dt":
+                        self._before = f"{self._before.rstrip(':：')}:"
+                elif tag == "td" and self._before.endswith((":", "：")):
+                    self._before = ""
+            if node.tail and (self._runs or node.tail.strip()):
+                self._runs.append((node.tail, outer))
+
+    def read_json(self, data: Json, setting: Setting, row: int, key: str, room: int) -> None:
+        if isinstance(data, dict):
+            for name, value in data.items() if room else ():
+                self.read_json(opened(value), setting._replace(path=hash((setting.path, name))), row, name, room - 1)
+        elif isinstance(data, list):
+            self._boxes += 1
+            inner = setting._replace(box=self._boxes)
+            for value in data if room else ():
+                self._rows += 1
+                self.read_json(value, inner, self._rows if isinstance(value, dict) else row, key, room - 1)
+        elif isinstance(data, str) and "</" in data:
+            self.read(parse_html(data), setting, _MAX_DEPTH)
+            self.end_line()
+        elif isinstance(data, str):
+            self.add(data.strip(), setting, key, firm=True, row=row)
+
+    def end_line(self) -> None:
+        line = " ".join("".join(text for text, _ in self._runs).split())
+        runs = [(text, setting) for raw, setting in self._runs if (text := " ".join(raw.split()))]
+        self._runs = []
+        if not runs:
+            return
+        label, firm = _as_label(self._before)
+        self._lines += 1
+        first = runs[0][1]
+        if len(runs) == 1:
+            self.add(line, first, label, firm=firm)
+        else:
+            start = len(self.snippets)
+            self._add_runs(runs[:_MAX_RUNS], label, firm)
+            whole, given = len(self.snippets), {(s.text, s.label) for s in self.snippets[start:]}
+            self.add(line, first._replace(path=first.path + 1), label, firm=firm, part="joined")
+            self.snippets[whole:] = [s for s in self.snippets[whole:] if (s.text, s.label) not in given]
+        self._before = line if any(map(str.isalnum, line)) else self._before + line
+
+    def add(
+        self, text: str, setting: Setting, label: str = "", *, firm: bool = False, row: int = 0, part: str = ""
+    ) -> None:
+        ordinal = self._paths[setting.path] = self._paths[setting.path] + 1
+        for value, own, how in self._cut(text):
+            name, unit = split_unit(own or label)
+            cut = how or ("" if own and part != "joined" else part)
+            self.snippets.append(Snippet(value, name, firm or bool(own), cut, setting, ordinal, self._lines, row, unit))
+
+    def _add_runs(self, runs: list[tuple[str, Setting]], label: str, firm: bool) -> None:
+        part = ""
+        for (text, setting), after in zip(runs, [*(text for text, _ in runs[1:]), ""], strict=True):
+            if text[0] in ":：":
+                firm = True
+            role = None if firm else _ROLE.match(after)
+            self.add(text, setting, role[1] if role else label, firm=firm, part=part)
+            if text.endswith((":", "：")) and len(text) > 1:
+                (label, firm), part = _as_label(text), ""
+            elif any(map(str.isalnum, text)):
+                label, firm, part = (label, firm, "later") if firm and label else (*_as_label(text), "")
+
+    def _setting(self, node: Element, tag: str, outer: Setting, *, has_keys: bool) -> Setting:
+        path, names, heading, aside, linked, box = outer
+        own = tag
+        if has_keys:
+            classes = node.get("class")
+            own = step(tag, classes)
+            if named := f"{classes or ''} {node.get('id', '')} {node.get('itemprop', '')}".strip():
+                names = f"{named}|{names.partition('|')[0]}"
+        if tag in BLOCKS:
+            aside = aside or is_furniture(node) or (has_keys and is_hidden(node))
+            heading = 2 if tag == "h1" else 1 if tag in ("h2", "h3") else heading
+            box += (self._boxes + 1 - box) * (tag == "table")
+        setting = Setting(
+            path if tag == "tbody" else hash((path, own)), names, heading, aside, linked or tag == "a", box
+        )
+        if tag == "table":
+            self._boxes += 1
+            if table := self.tables.get(node):
+                self._add_table(table, setting)
+        return setting
+
+    def _add_table(self, table: Table, setting: Setting) -> None:
+        """Its cells once more, under the labels that only its grid can tell."""
+        first, note = len(self.snippets), f"{self._before} {table.caption or ''}"
+        for record in _records(table):
+            self._rows += 1
+            for label, text in record:
+                self.add(text, setting._replace(path=hash((setting.path, label))), label, firm=True, row=self._rows)
+        if match := pattern("labels", "unit_note").search(note.lower()):
+            units = [
+                word
+                for word in note[match.end() - 1 :].strip(" )）").replace("、", "，").split("，")
+                if read_unit(word)
+            ]
+            for snippet in self.snippets[first:] if units else ():
+                snippet.unit = snippet.unit or "|".join(units)
+
+
+def _as_label(text: str) -> tuple[str, bool]:
+    if len(text) > _MAX_LABEL:
+        return "", False
+    return text.strip(" :："), text.endswith((":", "："))
+
+
+def _records(table: Table) -> Iterator[list[tuple[str, str]]]:
+    """By rows; or by columns, where the labels stand down the side."""
+    lines = [table.header, *table.rows] if table.header else table.rows
+    down, across = (sum(map(is_known_label, texts)) / len(texts) for texts in ([line[0] for line in lines], lines[0]))
+    pairs = table.records and not table.header and sum(is_known_label(line[2]) for line in lines if len(line) > 2) > 0
+    if len(lines[0]) > 2 and len(lines) > 2 and down > max(0.5, across) and not pairs:
+        return ([(line[0].rstrip(":："), line[n]) for line in lines] for n in range(1, len(lines[0])))
+    return (list(record.items()) for record in table.records)

@@ -1,0 +1,103 @@
+"""The values inside one line of text, each with the label that the line gives it."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from webcrawl.text.dates import find_dates
+from webcrawl.text.labels import labelled_parts
+from webcrawl.text.quantities import find_quantities
+from webcrawl.words import words
+
+MAX_VALUE = 200  # characters
+
+_MAX_LINE = 3000
+_AROUND = " :：|;；,，。、-–—•·>»\u200b"
+_PIECES = re.compile(
+    r"\s+[(\[]|[)\]](?:\s+|$)|（(?=[^（）]*）$)|）$|\s*[|;；，。]\s*|\s+[-–—/•·]\s+|:\s+|\s+by\s+|_(?=[^\x00-\x7f])"
+)
+_CLAUSE_END = re.compile(r"[，。；;]|,(?!\d)|\.(?: |$)")
+_CONTACT = re.compile(r"(?<![\d-])(?:\+?\d{1,2}[ .-])?(?:\(\d{3,4}\) ?|\d{3,4}[ ./-])\d{3,4}[ .-]?\d{4}(?![\d-])")
+_DIGIT = re.compile(r"\d")
+
+
+class Span(NamedTuple):
+    """`part` says how it was cut from a longer value; it is empty for a whole one."""
+
+    text: str
+    label: str = ""
+    part: str = ""
+
+
+class Cutter:
+    """`cues` are the labels that are looked for in sentences, where no colon sets them apart."""
+
+    def __init__(self, cues: Iterable[str]) -> None:
+        ordered = sorted(
+            {cue for cue in cues if len(cue) > (3 if cue.isascii() else 1)}, key=lambda cue: (-len(cue), cue)
+        )
+        links = "|".join(words("attributes", "links"))
+        unit = r"(?: ?[(（][^()（）]{1,12}[)）])?"
+        chinese, other = (
+            "|".join(re.escape(cue) for cue in ordered if cue.isascii() == plain) or "(?!)" for plain in (False, True)
+        )
+        self._chinese = re.compile(rf"((?:{chinese}){unit}) ?(?:[:：]|{links})? ?")
+        self._other = re.compile(rf"\b((?:{other}){unit}) (?:(?:{links}) (?:about )?|(?=\W?\w*\d))")
+        self.cut = lru_cache(maxsize=32768)(self._cut)
+
+    def _cut(self, line: str) -> list[Span]:
+        spans: list[Span] = []
+        line = line[:_MAX_LINE]
+        for label, text in labelled_parts(line):
+            value = text.strip(_AROUND) if not text[1:2].isdigit() else text
+            if value and len(value) <= MAX_VALUE:
+                spans += _with_parts(Span(value, label or ""))
+        if ": " in line and len(line) <= MAX_VALUE and spans and spans[0].label:  # a title may have a colon too
+            spans.append(Span(line, part="line"))
+        if len(line) > 5:
+            spans += (span for found in self._in_sentences(line) for span in _with_parts(found) if span not in spans)
+        return spans
+
+    def _in_sentences(self, line: str) -> Iterator[Span]:
+        is_plain = line.isascii()
+        if is_plain and line.count(" ") < 2:
+            return
+        cues = list(self._other.finditer(line.lower()) if is_plain else self._chinese.finditer(line))
+        for match in cues:
+            end = _CLAUSE_END.search(line, match.end())
+            if value := line[match.end() : end.start() if end else len(line)].strip(_AROUND)[:MAX_VALUE]:
+                is_set_off = (
+                    match.end() > match.end(1) or not value[0].isalpha() or value[0].isascii() or match[1][-1] == "于"
+                )
+                yield Span(value, match[1], "said" if is_set_off else "loose")
+        for label, frame in _frames():
+            yield from (Span(match[1], label, "said") for match in frame.finditer(line))
+
+
+def _with_parts(span: Span) -> Iterator[Span]:
+    """The value, its pieces between brackets and bars, and its dates, numbers and telephone numbers."""
+    yield span
+    text, label, part = span
+    found: dict[str, str] = {text: ""}
+    if _DIGIT.search(text):
+        dates = [date for date in find_dates(text) if date.day] if len(text) > 7 else []
+        found = {text[date.start : date.end]: f"date{n}" for n, date in enumerate(dates)} | found
+        found = {match[0]: "phone" for match in _CONTACT.finditer(text)} | found
+        numbers = [q for q in find_quantities(text) if not any(date.start <= q.start < date.end for date in dates)]
+        for n, quantity in enumerate(numbers[:4]):
+            if quantity.unit or (label and len(text) < 30) or len(text) < 12:
+                found.setdefault(text[quantity.start : quantity.end], f"number{n}")
+    pieces = [piece for raw in _PIECES.split(text) if (piece := raw.strip(_AROUND))]
+    for n, piece in enumerate(pieces[:4] if len(pieces) < 8 else pieces[:1]):
+        found.setdefault(piece, f"piece{n}")
+    yield from (Span(inner, label, part + how) for inner, how in found.items() if inner != text)
+
+
+@cache
+def _frames() -> list[tuple[str, re.Pattern[str]]]:
+    return [
+        (label, re.compile(frame))
+        for entry in words("attributes", "frames")
+        for label, _, frame in [entry.partition("=")]
+    ]

@@ -1,0 +1,64 @@
+"""What is known of one site's template: where known values stood, and where its first pages seem to have theirs."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+from itertools import takewhile
+
+import numpy as np
+from numpy.typing import NDArray
+
+from webcrawl.filling.snippets import Snippet
+
+Floats = NDArray[np.float64]
+
+
+def slots_of(snippet: Snippet) -> tuple[Hashable, Hashable]:
+    """The two ways to find its like on another page: by its label, and by its place."""
+    path, part, label = snippet.setting.path, snippet.part, snippet.label
+    by_place = (path, part, label if snippet.firm else "", 0 if snippet.firm else snippet.ordinal)
+    return (label, part, 0 if snippet.firm else path), by_place
+
+
+@dataclass
+class Template:
+    """Each table has a score for each attribute, from 0 to 1, by slot."""
+
+    taught: dict[Hashable, Floats] = field(default_factory=dict)
+    voted: dict[Hashable, Floats] = field(default_factory=dict)
+    units: dict[tuple[Hashable, int], str] = field(default_factory=dict)  # of bare numbers, by slot and attribute
+    constant: set[str] = field(default_factory=set)  # texts that nearly every page has
+    endings: dict[tuple[int, str], str] = field(default_factory=dict)  # that the site puts after every heading
+
+    def note_endings(self, pages: Sequence[Sequence[Snippet]], names: Sequence[str]) -> None:
+        """As "Overview" or "Review". Words with which known `names` end may be part of any name."""
+        texts: defaultdict[tuple[int, str], set[str]] = defaultdict(set)
+        for snippet in (s for snippets in pages for s in snippets if s.setting.heading > 1):
+            texts[snippet.setting.path, snippet.part].add(snippet.text)
+        for slot, own in texts.items():
+            backwards = zip(*(text.split()[:0:-1] for text in own), strict=False)
+            ending = " ".join([words[0] for words in takewhile(lambda words: len(set(words)) == 1, backwards)][::-1])
+            if len(own) > 2 and ending and not any(name.endswith(ending) for name in names):
+                self.endings[slot] = f" {ending}"
+
+    def trim(self, snippets: Sequence[Snippet]) -> None:
+        for snippet in (snippet for snippet in snippets if snippet.setting.heading > 1):
+            snippet.text = snippet.text.removesuffix(self.endings.get((snippet.setting.path, snippet.part), ""))
+
+    def note_constants(self, pages: Sequence[Sequence[Snippet]]) -> None:
+        counts = Counter(text for snippets in pages for text in {snippet.text for snippet in snippets})
+        self.constant = {text for text, count in counts.items() if count >= max(3, 0.7 * len(pages))}
+
+    def count_votes(self, contexts: Sequence[tuple[Sequence[Snippet], Floats]]) -> None:
+        """Each context comes with the probability of each snippet for each attribute."""
+        votes: defaultdict[Hashable, Floats] = defaultdict(lambda: np.zeros(contexts[0][1].shape[1]))
+        having: Counter[Hashable] = Counter()
+        for snippets, chances in contexts:
+            having.update({slot for snippet in snippets for slot in slots_of(snippet)})
+            for place in np.flatnonzero(chances.max(axis=1, initial=0) > 0.01).tolist():
+                for slot in slots_of(snippets[place]):
+                    votes[slot] += chances[place]
+        # A slot that few pages have may be of another of the site's templates, or chance.
+        self.voted = {
+            slot: np.minimum(1, sums / (0.5 * having[slot] + 0.5 * len(contexts) + 1)) for slot, sums in votes.items()
+        }
