@@ -24,15 +24,16 @@ from webcrawl.filling.templates import Floats
 from webcrawl.page import Page
 
 PRIOR = {
-    "typed": 2, "unit": 1.5, "density": 3, "shape": 3, "length": 1.5, "words": 3, "seen": 1.5, "form": 3,
-    "misform": -2.5, "label": 5.5, "label_like": 4.5, "rival": -2, "bias": -5, "aside": -1.5, "linked": -0.3,
+    "typed": 2, "unit": 1.5, "density": 3, "shape": 3, "length": 0.8, "words": 3, "seen": 1.5, "form": 3,
+    "misform": -2.5, "label": 5.5, "label_like": 4.5, "rival": -2, "bias": -5, "aside": -1.5,
     "far": -1.5, "crowded": -1.5, "piece": -1, "number": -0.5, "later": -1, "loose": -4, "joined": -0.5,
-    "in_title": 1, "is_label": -5, "firm_label": 2, "firm_like": 1, "firm_other": -2, "classes": 3,
+     "is_label": -5, "firm_label": 2, "firm_like": 1, "firm_other": -2, "classes": 3,
     "self_named": 2,
     "constant": -3,
     "taught": 7, "off_template": -4, "voted": 3, "heading": 5, "impossible": -50,
 }  # fmt: skip
 PULL = 1.5
+_AT_LEAST = ("label", "firm_label", "length")
 _WITHOUT = 0.3
 FITTED_LAYOUTS = ("result", "announcement", "header row", "sideways")
 
@@ -98,7 +99,8 @@ def cases_of(task: Task) -> Iterator[Case]:
             yield table, right, weight
         # The same page without its value teaches when to leave an attribute empty.
         if 0 < right.sum() < len(table) and not table[:, model.FEATURES.index("off_template")].any():
-            yield table[right == 0], right[right == 0], _WITHOUT * weight
+            rest = (right == 0) & (table[:, model.FEATURES.index("label")] == 0)
+            yield from [(table[rest], right[rest], _WITHOUT * weight)] * int(rest.any())
 
 
 def fit(cases: list[Case]) -> Floats:
@@ -113,7 +115,11 @@ def fit(cases: list[Case]) -> Floats:
             slope += weight * ((odds / whole - odds * right / good) @ table)
         return total, slope
 
-    signs = [(0, None) if weight > 0 else (None, 0) for weight in prior]
+    # A label of the attribute's own must do by itself, however unlike the known values a site's are.
+    signs = [
+        (weight, None) if name in _AT_LEAST else (0, None) if weight > 0 else (None, 0)
+        for name, weight in zip(model.FEATURES, prior, strict=True)
+    ]
     return np.asarray(minimize(loss, prior, jac=True, bounds=signs, options={"maxiter": 60}).x)
 
 

@@ -138,6 +138,31 @@ def sideways(parcels: list[Parcel]) -> str:
     )
 
 
+def paragraphs(parcels: list[Parcel]) -> str:
+    """A paragraph for each label, as pasted from Word, with the place before the number."""
+    lines = (
+        (label, value)
+        for p in parcels
+        for label, value in (
+            ("土地位置", p.place), ("宗地号", p.code), ("土地用途", p.use), ("土地面积", f"{p.area}</span><span>平方米"),
+            ("建筑面积", f"{3 * p.area}平方米"), ("起拍价", f"人民币{p.start}万元"), ("竞得价", f"￥{p.price:.6f} 万元（人民币）"),
+            ("受 让 人", p.buyer), ("竞得时间", f"{p.day:%Y.%m.%d}"),
+        )
+    )  # fmt: skip
+    return (
+        "".join(f"<p><strong>{label}：</strong><span>{value}；</span></p>" for label, value in lines)
+        + "<p>联系电话：0755-8100000</p>"
+    )
+
+
+def prose(parcels: list[Parcel]) -> str:
+    return "".join(
+        f"<p>{p.written_day}，编号为{p.code}的地块挂牌成交。该地块位于{p.place}，土地面积{p.area}平方米（合{p.area * 0.0015:.2f}亩），"
+        f"规划用途为{p.use}，容积率不大于2.5，起始价{p.start}万元。经过多轮竞价，由{p.buyer}以{p.price}万元竞得。</p>"
+        for p in parcels
+    )
+
+
 @dataclass(frozen=True)
 class Layout:
     """`lacks` are the columns that it does not show."""
@@ -152,6 +177,8 @@ LAYOUTS = {
     "result": Layout(result, "2026-{:02}", lacks=("起始价",)),
     "announcement": Layout(announcement, "台土告字[2026]{:03}号", 3, ("成交价", "竞得人", "成交日期")),
     "header row": Layout(header_row, "郑政出〔2026〕{}号（网）", 4),
+    "paragraphs": Layout(paragraphs, "G13111-{:04}", 2),
+    "prose": Layout(prose, "XC2026-{}", 2),
     "sideways": Layout(sideways, "HD-{:04}", 3, ("起始价", "成交日期")),
 }
 

@@ -5,13 +5,14 @@ from abc import abstractmethod
 from collections.abc import AsyncIterator, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from gzip import GzipFile
 from http import HTTPStatus
+from io import BytesIO
 from typing import Any, ClassVar, Self
 
 from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.http import Response
-from scrapy.utils.gz import gunzip, gzip_magic_number
 from twisted.python.failure import Failure
 
 from webcrawl.crawl.bookmarks import Bookmarks
@@ -29,7 +30,7 @@ from webcrawl.run.arguments import FOR_STAGES, Arguments
 from webcrawl.run.frontier import Frontier, Task
 from webcrawl.run.progress import Progress
 from webcrawl.run.run import Clock, Run, clock_from
-from webcrawl.run.saved import MAX_PAGE_BYTES
+from webcrawl.run.saved import read_limited
 from webcrawl.run.sites import Site
 from webcrawl.run.stage import Stage
 from webcrawl.run.visit import Visit
@@ -235,8 +236,8 @@ class FrontierSpider(Spider):
             fetch = replace(fetch, url=sent.url, method=sent.method, body=fetch.body if sent.body else "")
         content_type = header(response, "Content-Type")
         body = response.body
-        if gzip_magic_number(response) and fetch.url.endswith(".xml.gz"):  # a sitemap
-            body, content_type = gunzip(body, max_size=MAX_PAGE_BYTES), "text/xml"
+        if body.startswith(b"\x1f\x8b") and fetch.url.endswith(".xml.gz"):  # a sitemap
+            body, content_type = read_limited(GzipFile(fileobj=BytesIO(body))), "text/xml"
         if self.reads_documents and (html := document_as_html(body)):
             return Page(html, fetch.url, self.run.clock(), content_type=content_type, request=fetch)
         return Page.decode(body, fetch.url, content_type, fetched=self.run.clock(), request=fetch)

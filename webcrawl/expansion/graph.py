@@ -51,7 +51,10 @@ class ListGraph:
 
     def nearest(self, name: str) -> list[str]:
         key = key_of(name)
-        alike = [other for other in self.numbers if other[:2] == key[:2] or other[-2:] == key[-2:] or key in other]
+        ends = 2 if key.isascii() else 1
+        alike = [
+            other for other in self.numbers if other[:ends] == key[:ends] or other[-2:] == key[-2:] or key in other
+        ]
         return [self.names[self.numbers[other]] for other in get_close_matches(key, alike, cutoff=0.5) if other != key]
 
     def lists_of(self, name: int) -> Array:

@@ -23,7 +23,6 @@ _LABEL = ("label", "label_like", "rival")
 _PLACE = (
     "bias",
     "aside",
-    "linked",
     "far",
     "crowded",
     "piece",
@@ -31,7 +30,6 @@ _PLACE = (
     "later",
     "loose",
     "joined",
-    "in_title",
     "is_label",
 )
 _MIXED = (
@@ -127,7 +125,6 @@ class Model:
             (
                 1,
                 s.setting.aside,
-                s.setting.linked,
                 0 if not s.line else s.line - top if s.line >= top else 3 * (top - s.line),
                 crowd[s.setting.path, s.label if s.firm else "", s.part],
                 "piece" in s.part or "line" in s.part,
@@ -135,7 +132,6 @@ class Model:
                 "later" in s.part or s.part[-1:] in ("1", "2", "3"),
                 "loose" in s.part,
                 s.part == "joined",
-                bool(s.line) and len(key := key_of(s.text)) > 2 and key in title,
                 s.text in labels
                 or s.text.endswith((":", "："))
                 or any(same for same, _, _ in self.naming.of_label(s.text[:30])),
@@ -143,7 +139,7 @@ class Model:
             for s in snippets
         )
         table = np.array(list(rows), np.float64)
-        table[:, 3], table[:, 4] = np.log1p(table[:, 3] / 5) / 3, np.log(np.maximum(table[:, 4], 1)) / 3
+        table[:, 2], table[:, 3] = np.log1p(table[:, 2] / 5) / 3, np.log(table[:, 3]) / 3
         return table
 
 

@@ -67,7 +67,7 @@ def _parts(sheet: Sheet) -> Iterator[tuple[str, list[str], list[tuple[Any, ...]]
 
 
 def _columns(name: str, values: list[Any], sheet: Sheet) -> Iterator[tuple[str, list[Any]]]:
-    """Texts become numbers only where the whole column is plain numbers, so 007 and a 20-digit code stay as they are."""
+    """Texts become numbers only where a whole column is plain numbers, so 007 and a 20-digit code stay text."""
     cells = [value if isinstance(value, int | float) else _ILLEGAL.sub("", text_of(value)) or None for value in values]
     texts = [cell for cell in cells if isinstance(cell, str)]
     is_code = _CODE_NAME.search(name) or (sheet.name == "filled" and name in list(sheet.rows[0])[:1])

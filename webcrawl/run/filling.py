@@ -108,8 +108,9 @@ def _forget_if_changed(db: Connection, asked: str) -> None:
 
 
 def _teaching(db: Connection, known: Known) -> list[int]:
-    """The first pages of each host, and those that best show each known row: by its name in a heading, and its cells."""
-    first = "SELECT id FROM (SELECT id, row_number() OVER (PARTITION BY host, is_row ORDER BY id) n FROM fill_pages) WHERE n <= ?"
+    """The first pages of each host, and those that best show each known row, by their heading and its cells."""
+    turn = "row_number() OVER (PARTITION BY host, is_row ORDER BY id)"
+    first = f"SELECT id FROM (SELECT id, {turn} AS turn FROM fill_pages) WHERE turn <= ?"
     chosen = {place for (place,) in db.execute(first, (SAMPLE,))}
     rows = [[_plain(cell) for cell in row if cell] for row in known.rows]
     found: dict[tuple[str, bool, int], list[tuple[int, int]]] = {}

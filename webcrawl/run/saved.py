@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from io import BufferedIOBase
 from pathlib import Path
-from typing import BinaryIO
 
 from webcrawl.errors import PageError
 from webcrawl.page import Kind, Page
@@ -33,7 +33,7 @@ class Unreadable:
     reason: str
 
 
-def read_limited(stream: BinaryIO) -> bytes:
+def read_limited(stream: BufferedIOBase) -> bytes:
     body = stream.read(MAX_PAGE_BYTES + 1)
     if len(body) > MAX_PAGE_BYTES:
         raise PageError(f"it is larger than the limit of {MAX_PAGE_BYTES // 2**20} MiB")

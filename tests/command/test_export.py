@@ -1,0 +1,92 @@
+import json
+from datetime import datetime
+
+from openpyxl import load_workbook
+
+from demo.commands import WEBCRAWL, crawl_command, run
+from demo.sites.plain import PlainSite
+
+
+def export(tmp_path, name="out.xlsx"):
+    return run([*WEBCRAWL, "export", str(tmp_path / "feed.jsonl"), "-O", str(tmp_path / name)])
+
+
+def rows_in(tmp_path, sheet=0):
+    header, *rows = load_workbook(tmp_path / "out.xlsx").worksheets[sheet].values
+    return [dict(zip(header, row, strict=True)) for row in rows]
+
+
+def record(key, **fields):
+    return (
+        json.dumps(
+            {
+                "type": "record",
+                "id": key,
+                "url": "http://a.example/",
+                "fetched": "2026-03-01T00:00:00+00:00",
+                "fields": fields,
+                "link": None,
+            }
+        )
+        + "\n"
+    )
+
+
+def test_a_row_is_joined_with_its_detail_page(served, tmp_path):
+    site = PlainSite()
+    url, first = served(site).url, site.notices[0]
+    run(crawl_command(url=f"{url}/list"), tmp_path / "feed.jsonl")
+    assert export(tmp_path).exit == 0
+    row = rows_in(tmp_path)[0]
+    assert (row["title"], row["宗地编号"], row["面积(平方米)"], row["date"]) == (
+        first.title,
+        first.code,
+        first.area,
+        datetime(2026, 6, 30),
+    )
+    assert (row["link"], row["attachments"]) == (url + first.path, f"{url}/files/{first.number}.pdf")
+
+
+def test_entities_come_first_with_their_list_rows(served, tmp_path):
+    site = PlainSite()
+    (tmp_path / "known.csv").write_text("宗地编号,面积(公顷)\n", encoding="utf-8")
+    run(crawl_command(url=f"{served(site).url}/list", known=tmp_path / "known.csv"), tmp_path / "feed.jsonl")
+    export(tmp_path)
+    found = {(row["宗地编号"], row["面积(公顷)"], row["title"], row["attachments"][-4:]) for row in rows_in(tmp_path)}
+    assert found == {(n.code, n.area / 10_000, n.title, ".pdf") for n in site.notices}
+
+
+def test_cells_stay_what_they_were(tmp_path):
+    lines = [
+        record("a", lot="old"),
+        record("a", lot="007", size="1,200.5", note="=1+1"),
+        record("b", lot="12", late="x" * 40_000 + "\x07"),
+    ]
+    (tmp_path / "feed.jsonl").write_text("".join(lines))
+    export(tmp_path)
+    a, b = rows_in(tmp_path)
+    assert (a["lot"], b["lot"], a["size"], a["note"], b["late"] + b["late (continued)"]) == (
+        "007",
+        "12",
+        1200.5,
+        "=1+1",
+        "x" * 40_000,
+    )
+    assert load_workbook(tmp_path / "out.xlsx").active["C2"].data_type == "s"
+    export(tmp_path, "out.csv")
+    assert (
+        (tmp_path / "out.csv")
+        .read_bytes()
+        .startswith(b'\xef\xbb\xbflot,size,note,late,link,source,attachments,fetched\r\n007,"1,200.5",\'=1+1')
+    )
+
+
+def test_a_torn_or_foreign_line_is_named_and_the_rest_is_written(tmp_path):
+    (tmp_path / "feed.jsonl").write_text(record("a", lot="A") + '{"mine": 1}\n' + record("b", lot="B")[:30])
+    outcome = export(tmp_path)
+    assert (
+        outcome.exit,
+        len(rows_in(tmp_path)),
+        "line 2: not an item" in outcome.stderr,
+        "line 3: torn" in outcome.stderr,
+    ) == (1, 1, True, True)
