@@ -1,10 +1,16 @@
 """`webcrawl extract` against the best peer for one kind of page, each page inferred afresh."""
 
-import argparse
+import time
+from contextlib import nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.harness import as_strangers, extract_ms, pages_in, peer_ms, report, write_warc
+from lxml import html
+
+from benchmarks.harness import as_strangers, cpu_seconds, extract_ms, one_core, pages_in, peer_ms, report, write_warc
+from demo.commands import WEBCRAWL
+from webcrawl.page import Page
+from webcrawl.wrappers import infer_wrapper
 
 # The arguments of `extract`, the peer, and the least ratio that we aim at.
 WORK = {
@@ -22,12 +28,38 @@ def compare(work: str, files: list[Path]) -> None:
     copies = -(-PAGES // len(pages))
     with TemporaryDirectory() as name:
         warc = write_warc(Path(name, "pages.warc"), as_strangers(pages, copies))
-        report(work, extract_ms(warc, copies * len(pages), *arguments), peer, peer_ms(peer, pages, Path(name)), target)
+        report(
+            work.title(),
+            extract_ms(warc, copies * len(pages), *arguments),
+            peer,
+            peer_ms(peer, pages, Path(name)),
+            target,
+        )
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("work", choices=WORK)
-    parser.add_argument("warc", type=Path, nargs="+", help="WARC files of real pages")
-    options = parser.parse_args()
-    compare(options.work, options.warc)
+def known_wrapper(files: list[Path]) -> None:
+    """Parsing and reading a list whose wrapper is known, against parsing alone."""
+    known = [(page, wrapper) for page in pages_in(files) if (wrapper := infer_wrapper(page))] * 5
+    start = time.process_time()
+    for page, wrapper in known:
+        wrapper.apply(Page(page.text, page.url))
+    middle = time.process_time()
+    for page, _ in known:
+        html.document_fromstring(page.text.encode(), html.HTMLParser(encoding="utf-8"))
+    scale = 1000 / len(known)
+    report(
+        "A known wrapper", (middle - start) * scale, "lxml, parsing alone", (time.process_time() - middle) * scale, 0.33
+    )
+
+
+def on_all_cores(files: list[Path]) -> None:
+    pages = pages_in(files)
+    with TemporaryDirectory() as name:
+        warc = write_warc(Path(name, "pages.warc"), as_strangers(pages, -(-2 * PAGES // len(pages))))
+        seconds = []
+        for limit in (nullcontext, one_core):
+            with limit():
+                start = time.perf_counter()
+                cpu_seconds([*WEBCRAWL, "extract", warc, "-O", warc.with_suffix(".jsonl")])
+                seconds.append(1000 * (time.perf_counter() - start))
+    report("`extract` on all cores, elapsed", seconds[0], "on one", seconds[1], 1.7)

@@ -1,10 +1,12 @@
 """What the benchmarks share: the peers' environment, CPU time, and WARC files made larger."""
 
 import json
+import os
 import resource
 import subprocess
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
 
@@ -30,12 +32,23 @@ def peer_python() -> Path:
     return PEERS / "bin/python"
 
 
-def cpu_seconds(command: Iterable[object], *, check: bool = True) -> float:
+def cpu_seconds(command: Iterable[object], *, check: bool = True, cwd: Path | None = None, **variables: str) -> float:
     """The CPU time of a command and all its children."""
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run(list(map(str, command)), check=check, env=environment(), capture_output=True)
+    subprocess.run(list(map(str, command)), check=check, cwd=cwd, env=environment(**variables), capture_output=True)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+@contextmanager
+def one_core() -> Iterator[None]:
+    """For the commands that are started inside the block."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
 
 
 def pages_in(files: Iterable[Path]) -> list[Page]:
@@ -61,7 +74,8 @@ def write_warc(path: Path, pages: Iterable[tuple[str, str]]) -> Path:
 
 def extract_ms(warc: Path, pages: int, *arguments: object) -> float:
     """Milliseconds of CPU a page for the whole `extract` command, start-up and the feed included."""
-    return 1000 * cpu_seconds([*WEBCRAWL, "extract", warc, *arguments, "-O", warc.with_suffix(".jsonl")]) / pages
+    with one_core():
+        return 1000 * cpu_seconds([*WEBCRAWL, "extract", warc, *arguments, "-O", warc.with_suffix(".jsonl")]) / pages
 
 
 def peer_ms(name: str, pages: list[Page], folder: Path) -> float:
@@ -73,4 +87,4 @@ def peer_ms(name: str, pages: list[Page], folder: Path) -> float:
 
 
 def report(work: str, ours: float, peer: str, theirs: float, target: float) -> None:
-    print(f"{work}: {ours:.1f} ms; {peer}: {theirs:.1f} ms; {theirs / ours:.1f} times (target {target:g})", flush=True)
+    print(f"| {work} | {ours:.3g} ms | {peer} | {theirs:.3g} ms | {theirs / ours:.1f} | {target:g} |", flush=True)

@@ -30,5 +30,21 @@ def main(name: str, path: str) -> None:
     print(time.process_time() - start)
 
 
+def autoscraper(path: str) -> None:
+    scraper_class, tasks = import_module("autoscraper").AutoScraper, json.loads(Path(path).read_text())
+    start = time.process_time()
+    for header, rows, known_pages, pages in tasks:
+        scraper = scraper_class()
+        for row, html in zip(rows, known_pages, strict=True):
+            scraper.build(
+                html=html,
+                wanted_dict={name: [cell] for name, cell in zip(header, row, strict=True) if cell},
+                update=True,
+            )
+        for html in pages:
+            scraper.get_result_exact(html=html, group_by_alias=True)
+    print(time.process_time() - start)
+
+
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    autoscraper(sys.argv[2]) if sys.argv[1] == "autoscraper" else main(*sys.argv[1:])

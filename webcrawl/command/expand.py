@@ -16,9 +16,7 @@ _ARGUMENTS = ("state", "expand", "expand_file", "expansion")
 
 
 def run(options: argparse.Namespace) -> Exit:
-    arguments = Arguments.read(
-        {name: value for name in _ARGUMENTS if (value := getattr(options, name)) is not None}, _ARGUMENTS
-    )
+    arguments = Arguments.of_options(options, _ARGUMENTS)
     if not arguments.sets:
         raise InputError("give the seeds, as --expand NAME,NAME or --expand-file FILE")
     check_folder(options.state)

@@ -23,6 +23,13 @@ class Inputs:
         self._urls = [read_start_url(text) for text in given if "://" in text]
         self.files = [file for text in given if "://" not in text for file in _files(Path(text))]
 
+    @property
+    def size(self) -> int:
+        """About the bytes of the pages, if they are all in files that can be read twice; else 0."""
+        if self._urls or not all(path.is_file() for path in self.files):
+            return 0
+        return sum(path.stat().st_size * (4 if path.suffix == ".gz" else 1) for path in self.files)
+
     def __iter__(self) -> Iterator[Saved | Unreadable]:
         for path in self.files:
             try:

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from webcrawl.filling.rules import Rule
 
 FOR_STAGES = ("expand", "expand_file", "expansion", "known", "rules")  # those that every spider and `extract` take
+FOR_SAVED_PAGES = ("types", "rows", "next", "since", *FOR_STAGES)
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,11 @@ class Arguments:
             except InputError as error:
                 raise InputError(f"{name}: {error}") from None
         return cls(**values)._checked(typed="types" in values)
+
+    @classmethod
+    def of_options(cls, options: object, names: Collection[str]) -> Self:
+        """From a command's parsed options."""
+        return cls.read({name: value for name in names if (value := getattr(options, name)) is not None}, names)
 
     def _checked(self, *, typed: bool) -> Self:
         """Without the types that lack their argument. If the user has named one, that is an error."""

@@ -35,6 +35,12 @@ class Outbox:
     def lines(self) -> Iterator[tuple[int, bytes]]:
         return self._db.execute("SELECT place, line FROM outbox ORDER BY place")
 
+    def take(self) -> list[bytes]:
+        """All lines, where no feed can be lost."""
+        lines = [line for _, line in self.lines()]
+        self._db.execute("DELETE FROM outbox")
+        return lines
+
     def clear(self, place: int) -> None:
         """Every feed has the lines up to this place."""
         self._db.execute("DELETE FROM outbox WHERE place <= ?", (place,))

@@ -18,6 +18,10 @@ class Progress:
             self._bar.set_postfix_str(f"{items:,} items", refresh=False)
             self._bar.update()
 
+    def pages_done(self, count: int) -> None:
+        if self._bar is not None:
+            self._bar.update(count - self._bar.n)
+
     def close(self) -> None:
         if self._bar is not None:
             self._bar.close()

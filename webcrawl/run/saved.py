@@ -8,7 +8,7 @@ from pathlib import Path
 
 from webcrawl.errors import PageError
 from webcrawl.page import Kind, Page
-from webcrawl.urls import resolve
+from webcrawl.urls import host_of, resolve
 
 MAX_PAGE_BYTES = 64 * 1024 * 1024
 
@@ -25,6 +25,12 @@ class Saved:
     parent: str | None = None
     walk: int = 1
     key: str = ""
+
+    @property
+    def home(self) -> str:
+        """What stands for its site. Saved files have no host, so those of one folder are one site."""
+        host = host_of(self.page.url)
+        return self.site or (f"http://{host}/" if host else self.page.url.rpartition("/")[0])
 
 
 @dataclass(frozen=True)

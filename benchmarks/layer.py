@@ -1,0 +1,23 @@
+"""A spider that follows every link and does nothing else, so that only the crawl layer is timed."""
+
+from collections.abc import Iterable
+
+from webcrawl.crawl.spider import FrontierSpider
+from webcrawl.fetch import Fetch
+from webcrawl.page import Kind
+from webcrawl.run.frontier import Task
+from webcrawl.run.sites import Site
+from webcrawl.run.visit import Visit
+
+
+class Everything(FrontierSpider):
+    name = "everything"
+
+    def begin(self, site: Site) -> Iterable[Task]:
+        yield Task(site.id, Kind.INDEX, site.start)
+
+    def follow(self, visit: Visit, task: Task) -> Iterable[Task]:
+        page = visit.page
+        for url in dict.fromkeys(page.link(anchor.get("href")) for anchor in page.tree.iter("a")):
+            if url and self.is_first_time(visit.site, url):
+                yield Task(task.site, Kind.INDEX, Fetch(url.partition("#")[0]), page.url)
