@@ -29,7 +29,7 @@ def stock_ms(spider: str, url: str, folder: Path, pages: int, **variables: str) 
     feed = folder / f"{spider}.jsonl"
     command = [peer_python(), "-m", "scrapy", "crawl", spider, "-a", f"url={url}", *options, "-O", feed]
     seconds = cpu_seconds(
-        command, cwd=folder, PYTHONPATH=f"{HERE}:{folder}", SCRAPY_SETTINGS_MODULE="stock", **variables
+        command, cwd=folder, variables=variables | {"PYTHONPATH": f"{HERE}:{folder}", "SCRAPY_SETTINGS_MODULE": "stock"}
     )
     return 1000 * seconds / (len(read_feed(feed)) if spider == "stock" else pages)
 
@@ -37,7 +37,9 @@ def stock_ms(spider: str, url: str, folder: Path, pages: int, **variables: str) 
 def ours_ms(spider: str, folder: Path, settings: dict[str, object], proxy: str = "", **arguments: object) -> float:
     feed = folder / f"{spider}.jsonl"
     command = [*crawl_command(spider, settings, state=folder / spider, **arguments), "-O", feed]
-    seconds = cpu_seconds(command, check=False, PYTHONPATH=str(HERE.parent), http_proxy=proxy, https_proxy=proxy)
+    seconds = cpu_seconds(
+        command, check=False, variables={"PYTHONPATH": str(HERE.parent), "http_proxy": proxy, "https_proxy": proxy}
+    )
     return 1000 * seconds / sum(item["type"] == "page" for item in read_feed(feed))
 
 

@@ -14,7 +14,7 @@ from webcrawl.wrappers import infer_wrapper
 
 # The arguments of `extract`, the peer, and the least ratio that we aim at.
 WORK = {
-    "lists": (["--as", "list"], "gerapy-auto-extractor", 5),
+    "lists": (["--as", "list", "--types", "record"], "gerapy-auto-extractor", 5),
     "posts": (["--as", "thread", "--types", "post"], "Harvest", 40),
     "articles": (["--as", "article", "--types", "article"], "trafilatura", 2),
     "tables": (["--as", "detail", "--types", "table"], "pandas.read_html", 2),
@@ -55,11 +55,12 @@ def known_wrapper(files: list[Path]) -> None:
 def on_all_cores(files: list[Path]) -> None:
     pages = pages_in(files)
     with TemporaryDirectory() as name:
-        warc = write_warc(Path(name, "pages.warc"), as_strangers(pages, -(-2 * PAGES // len(pages))))
+        copies = -(-2 * PAGES // len(pages))
+        warc = write_warc(Path(name, "pages.warc"), as_strangers(pages, copies))
         seconds = []
         for limit in (nullcontext, one_core):
             with limit():
                 start = time.perf_counter()
                 cpu_seconds([*WEBCRAWL, "extract", warc, "-O", warc.with_suffix(".jsonl")])
-                seconds.append(1000 * (time.perf_counter() - start))
+                seconds.append(1000 * (time.perf_counter() - start) / (copies * len(pages)))
     report("`extract` on all cores, elapsed", seconds[0], "on one", seconds[1], 1.7)

@@ -85,7 +85,7 @@ def cases_of(task: Task) -> Iterator[Case]:
     found = []
     for source in sources:
         template = filler.templates[source.site]
-        contexts, features = filler.contexts(source.snippets, template)
+        contexts, features = filler.contexts(source, template)
         for own in (context.own for context in contexts):
             for attribute in range(features.shape[1]):
                 right = task.judge(filler, source.url, [source.snippets[n] for n in own], attribute)

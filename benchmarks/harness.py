@@ -32,10 +32,14 @@ def peer_python() -> Path:
     return PEERS / "bin/python"
 
 
-def cpu_seconds(command: Iterable[object], *, check: bool = True, cwd: Path | None = None, **variables: str) -> float:
+def cpu_seconds(
+    command: Iterable[object], *, check: bool = True, cwd: Path | None = None, variables: dict[str, str] | None = None
+) -> float:
     """The CPU time of a command and all its children."""
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run(list(map(str, command)), check=check, cwd=cwd, env=environment(**variables), capture_output=True)
+    subprocess.run(
+        list(map(str, command)), check=check, cwd=cwd, env=environment(**variables or {}), capture_output=True
+    )
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 

@@ -52,7 +52,5 @@ if __name__ == "__main__":
         grown = ListGraph(made_up_lists(size))
         built = time.process_time()
         expand(grown, ["name 1 x1", "name 1 x2"])
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-        print(
-            f"{size:,} lists: built in {built - began:.1f} s, a query in {1000 * (time.process_time() - built):.1f} ms, {peak:.0f} MB"
-        )
+        query, peak = 1000 * (time.process_time() - built), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+        print(f"{size:,} lists: built in {built - began:.1f} s, a query in {query:.1f} ms, {peak:.0f} MB")

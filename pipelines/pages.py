@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from typing import ClassVar
+from zlib import crc32
 
 from webcrawl.items import PageItem, Status, digest
 from webcrawl.jsonlists import json_of
@@ -23,7 +24,7 @@ class PageStage(Stage):
         is_json = json_of(page) is not None
         item = PageItem(
             **visit.stamp(visit.new_id("page", visit.key)),
-            kind=visit.kind,
+            kind=visit.kind if visit.is_kind_known else None,
             topic=visit.topic,
             confidence=visit.confidence,
             authority=visit.authority,
@@ -42,6 +43,10 @@ class PageStage(Stage):
         if item.text and is_scrambled(item.text):
             visit.site.alarm(Status.INCOMPLETE, f"{SCRAMBLED}: {page.url}")
         links = [without_tokens(link) for link in (item.next or "", *item.attachments)]
-        yield Found(
-            item, lambda: fingerprint("\n".join([item.title or "", digest(links), item.text or ""]), page.fetched)
-        )
+        said = [item.title or "", digest(links), item.text or ""]
+        if visit.authority is None:
+            yield Found(item, lambda: fingerprint("\n".join(said), page.fetched))
+        else:  # a focused crawl reads few pages twice, so it is spared the search for what shifts by itself
+            yield Found(
+                item, digest(said[0], said[1], crc32(said[2].encode("utf-8", "replace").translate(None, b"0123456789")))
+            )

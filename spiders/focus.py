@@ -161,7 +161,8 @@ class FocusSpider(FrontierSpider):
         visit.topic, confidence = learner.label(node)
         visit.confidence, visit.authority = round(confidence, 3), round(learner.authority(node, visit.topic), 3)
         visit.crawled, visit.is_off_topic = False, visit.topic is None
-        if visit.topic:
+        visit.is_kind_known = bool(visit.topic and self.arguments.types - {"page", "topic", "site"})
+        if visit.is_kind_known:
             visit.kind = self.run.kind_of(visit)
 
     @staticmethod

@@ -31,7 +31,7 @@ class Item:
 @dataclass(kw_only=True)
 class PageItem(Item):
     type: str = "page"
-    kind: str
+    kind: str | None
     title: str | None
     next: str | None = None
     topic: str | None = None

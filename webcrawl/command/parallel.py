@@ -1,4 +1,4 @@
-"""Extraction on several cores. Each process reads all the input, and takes the sites that it is the first to come to."""
+"""Extraction on several cores. Each process reads all the input, and takes the sites that it comes to first."""
 
 import heapq
 import multiprocessing

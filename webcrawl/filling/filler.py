@@ -10,12 +10,12 @@ import numpy as np
 from webcrawl.filling.attributes import Holds, Known, key_of
 from webcrawl.filling.contexts import Context, contexts_in
 from webcrawl.filling.merging import Entity, Evidence, Offer, entity_of, groups_of
-from webcrawl.filling.model import FEATURES, Model, chances_of, weights
+from webcrawl.filling.model import FEATURES, Model, chances_of, weights, with_votes
 from webcrawl.filling.rules import Rule
 from webcrawl.filling.snippets import Snippet, snippets_in_row, snippets_of
 from webcrawl.filling.spans import Cutter
 from webcrawl.filling.teaching import Lesson, learn, lessons_in
-from webcrawl.filling.templates import Floats, Template
+from webcrawl.filling.templates import Floats, Template, slots_of
 from webcrawl.page import Page
 from webcrawl.text.quantities import read_quantity
 from webcrawl.urls import host_of
@@ -38,6 +38,7 @@ class Source:
     record: str | None = None
     is_row: bool = False
     fetched: str = ""
+    features: Floats | None = None  # kept from the learning of its site's template, until it is read
 
     @property
     def site(self) -> tuple[str, bool]:
@@ -104,7 +105,9 @@ class Filler:
                 for s in source.snippets
                 for key in [key_of(s.text)]
             ):
-                for context in self.contexts(source.snippets, Template())[0]:
+                whole = [Context(list(range(len(source.snippets))))]
+                several = self._may_hold_several(source.snippets, Template())
+                for context in self.contexts(source, Template())[0] if several else whole:
                     snippets = [source.snippets[n] for n in context.own + context.shared]
                     lessons[source.site] += lessons_in(snippets, self.known, self.model.naming)
         found = [lesson for own in lessons.values() for lesson in own]
@@ -124,7 +127,8 @@ class Filler:
         template.note_constants([source.snippets for source in sample])
         votes: list[tuple[list[Snippet], Floats]] = []
         for source in sample:
-            contexts, features = self.contexts(source.snippets, template)
+            source.features = self.model.features(source.snippets, template)
+            contexts, features = self.contexts(source, template)
             scores = features @ weights()
             votes += (([source.snippets[n] for n in c.own], chances_of(scores[c.own])) for c in contexts[:SAMPLE])
         template.count_votes(votes)
@@ -133,7 +137,8 @@ class Filler:
         """What each of the source's entities is offered."""
         template = self.templates[source.site]
         template.trim(source.snippets)
-        contexts, features = self.contexts(source.snippets, template)
+        contexts, features = self.contexts(source, template)
+        source.features = None
         scores = features @ weights()
         self._note_misfits(source.snippets, features)
         found: list[Evidence] = []
@@ -153,15 +158,30 @@ class Filler:
             if len(entity.attributes) >= (1 if entity.name else min(2, len(self.known.attributes) - 1)):
                 yield entity
 
-    def contexts(self, snippets: Sequence[Snippet], template: Template) -> tuple[list[Context], Floats]:
+    def contexts(self, source: Source, template: Template) -> tuple[list[Context], Floats]:
         """With the snippets' features. On a page of several entities, values do repeat and do stand far down."""
-        features = self.model.features(snippets, template)
+        snippets, kept = source.snippets, source.features
+        features = self.model.features(snippets, template) if kept is None else with_votes(kept, snippets, template)
+        if not self._may_hold_several(snippets, template):
+            return [Context(list(range(len(snippets))))], features
         spread = features.copy()
         spread[..., _OF_ONE] = 0
         contexts = contexts_in(
             snippets, spread @ weights(), features[..., _NAMING].max(axis=2), self.model.headed[0] > 0.5
         )
         return contexts, spread if len(contexts) > 1 else features
+
+    def _may_hold_several(self, snippets: Sequence[Snippet], template: Template) -> bool:
+        named = {
+            s.text
+            for s in snippets
+            if s.firm
+            and (
+                max(self.model.naming.of_label(s.label)[0][:2]) > 0.5
+                or any(template.taught.get(slot, [0])[0] for slot in slots_of(s))
+            )
+        }
+        return len(named) > 1
 
     def _note_misfits(self, snippets: Sequence[Snippet], features: Floats) -> None:
         for place, column in np.argwhere((features[..., _NAMING[0]] > 0.8) & (features[..., -1] > 0)).tolist():

@@ -6,7 +6,7 @@ attributes share the weights. Five rows cannot fit those, so they come fitted: s
 
 import tomllib
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
 
@@ -68,10 +68,6 @@ class Model:
             snippet.text, snippet.unit or template.units.get((slots_of(snippet)[0], attribute))
         )
 
-    def scores(self, snippets: Sequence[Snippet], template: Template) -> Floats:
-        """By snippet and attribute, log P(attribute) - log P(none)."""
-        return np.asarray(self.features(snippets, template) @ weights())
-
     def features(self, snippets: Sequence[Snippet], template: Template) -> Floats:
         """By snippet, attribute and feature."""
         width = len(self.values)
@@ -84,28 +80,25 @@ class Model:
         )
         of_label = _gathered([s.label for s in snippets], self.naming.of_label)
         firm = np.array([s.firm and s.part != "loose" for s in snippets])[:, None]
-        taught, voted = np.zeros((2, len(snippets), width))
-        for table, scores in ((template.taught, taught), (template.voted, voted)):
-            for n, slot in ((n, slot) for n, both in enumerate(slots) for slot in both if slot in table):
-                scores[n] = np.maximum(scores[n], table[slot])
-        possible = of_text[..., -1] == 0
+        taught = _by_slot(slots, template.taught, width)
         mixed = (
             firm * of_label[..., 0],
             firm * of_label[..., 1],
             firm * (of_label[..., :2].sum(axis=2) == 0),
             _gathered([s.setting.names for s in snippets], self.naming.of_classes),
-            _gathered([s.text for s in snippets], self.naming.inside),
+            _gathered([s.text if s.text[0].isdigit() else "" for s in snippets], self.naming.inside),
             np.array([s.text in template.constant for s in snippets])[:, None]
             * self._varies
             * (1 - np.maximum(firm * of_label[..., 0], taught)),
             taught,
             taught.max(axis=0) - taught,
-            voted * possible,
+            np.zeros_like(taught),
             np.array([(0, 0.4, 1, 0.7)[s.setting.heading] for s in snippets])[:, None] * self.headed,
             of_text[..., -1],
         )
         place = np.repeat(self._place_features(snippets)[:, None, :], width, axis=1)
-        return np.concatenate([of_text[..., :-1], of_label, place, np.stack(mixed, axis=2)], axis=2)
+        features = np.concatenate([of_text[..., :-1], of_label, place, np.stack(mixed, axis=2)], axis=2)
+        return with_votes(features, snippets, template)
 
     def _value_features(self, text: str, unit: str | None) -> Floats:
         rows = (one.features(text, unit) for one in self.values)
@@ -132,15 +125,28 @@ class Model:
                 "later" in s.part or s.part[-1:] in ("1", "2", "3"),
                 "loose" in s.part,
                 s.part == "joined",
-                s.text in labels
-                or s.text.endswith((":", "："))
-                or any(same for same, _, _ in self.naming.of_label(s.text[:30])),
+                s.text in labels or s.text.endswith((":", "：")) or self.naming.is_name(s.text),
             )
             for s in snippets
         )
         table = np.array(list(rows), np.float64)
         table[:, 2], table[:, 3] = np.log1p(table[:, 2] / 5) / 3, np.log(table[:, 3]) / 3
         return table
+
+
+def with_votes(features: Floats, snippets: Sequence[Snippet], template: Template) -> Floats:
+    if template.voted:
+        features[..., FEATURES.index("voted")] = _by_slot(
+            list(map(slots_of, snippets)), template.voted, features.shape[1]
+        )
+    return features
+
+
+def _by_slot(slots: list[tuple[Hashable, Hashable]], table: dict[Hashable, Floats], width: int) -> Floats:
+    scores = np.zeros((len(slots), width))
+    for n, slot in ((n, slot) for n, both in enumerate(slots if table else ()) for slot in both if slot in table):
+        scores[n] = np.maximum(scores[n], table[slot])
+    return scores
 
 
 def chances_of(scores: Floats) -> Floats:

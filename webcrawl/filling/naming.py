@@ -41,6 +41,10 @@ class Naming:
             self._others[attribute].add(key_of(label))
         self.of_label.cache_clear()
 
+    def is_name(self, text: str) -> bool:
+        key = key_of(text) if len(text) < 30 else ""
+        return any(key in names for names in self._names)
+
     def _of_label(self, label: str) -> list[tuple[float, float, float]]:
         """For each attribute: whether the label is one of its names, is like one, or is another attribute's."""
         outer, _, inner = label.rpartition(" / ")
@@ -66,6 +70,7 @@ class Naming:
         ]
 
 
+@lru_cache(maxsize=16384)
 def _stems(text: str) -> frozenset[str]:
     return frozenset(
         token[:_STEM]
@@ -76,5 +81,7 @@ def _stems(text: str) -> frozenset[str]:
 
 def _overlap(label: frozenset[str], names: set[frozenset[str]]) -> float:
     """High if the label has a whole name, and little that is in none."""
+    if all(map(label.isdisjoint, names)):
+        return 0.0
     whole = max((len(label & name) / len(name) for name in names), default=0.0)
     return float(whole**1.5 * (sum(any(stem in name for name in names) for stem in label) / len(label)) ** 0.7)

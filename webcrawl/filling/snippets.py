@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from webcrawl.filling.spans import Cutter
+from webcrawl.filling.spans import MAX_VALUE, Cutter
 from webcrawl.jsonlists.values import MAX_DEPTH, Json, json_of, opened
 from webcrawl.page import Page
 from webcrawl.parsing import Element, parse_html
@@ -126,7 +126,7 @@ class _Reader:
         line = " ".join("".join(text for text, _ in self._runs).split())
         runs = [(text, setting) for raw, setting in self._runs if (text := " ".join(raw.split()))]
         self._runs = []
-        if not runs:
+        if not runs or (runs[0][1].aside and runs[0][1].linked):  # a menu's entry
             return
         label, firm = _as_label(self._before)
         self._lines += 1
@@ -135,7 +135,7 @@ class _Reader:
             self.add(line, first, label, firm=firm)
         else:
             start = len(self.snippets)
-            self._add_runs(runs[:_MAX_RUNS], label, firm)
+            self._add_runs(runs[: _MAX_RUNS if len(line) <= MAX_VALUE else 3], label, firm)
             whole, given = len(self.snippets), {(s.text, s.label) for s in self.snippets[start:]}
             self.add(line, first._replace(path=first.path + 1), label, firm=firm, part="joined")
             self.snippets[whole:] = [s for s in self.snippets[whole:] if (s.text, s.label) not in given]

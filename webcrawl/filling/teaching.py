@@ -43,12 +43,14 @@ def lessons_in(snippets: Sequence[Snippet], known: Known, naming: Naming) -> Ite
             if headed or len(rows) != 1
             else [s for s in snippets if s.row in rows or s.setting.box != named[0].setting.box]
         )
+        labelled = any(naming.of_label(snippet.label)[0][0] for snippet in named)
+        plain = any(not (snippet.setting.linked or snippet.setting.aside) for snippet in named)
+        if not (headed or labelled or plain):
+            continue
         units: dict[tuple[Hashable, int], str] = {}
         matches = [_showing(own, cell, n, known.attributes[n], units) for n, cell in enumerate(row)]
         found, given = sum(map(bool, matches[1:])), sum(map(bool, row[1:]))
-        labelled = any(naming.of_label(snippet.label)[0][0] for snippet in named)
-        plain = any(not (snippet.setting.linked or snippet.setting.aside) for snippet in named)
-        if found >= min(given, 1) and (headed or labelled or (plain and found >= max(2, 0.7 * given))):
+        if found >= min(given, 1) and (headed or labelled or found >= max(2, 0.7 * given)):
             yield Lesson(
                 number, own, matches, units, found + headed + labelled + 0.5 * any(s.setting.heading for s in named)
             )

@@ -94,7 +94,7 @@ class Values:
         return None
 
     def _number(self, text: str, hint: str | None) -> tuple[float | None, float]:
-        quantity, measure = _quantity(text), self.attribute.measure
+        quantity, measure = read_quantity(text), self.attribute.measure
         if quantity is None:
             return None, 0
         if hint and not (quantity.unit and quantity.unit.dimension):
@@ -116,9 +116,6 @@ class Values:
     def _log_density(self, number: float) -> float:
         kernels = (exp(-(((log(number) - other) / self._width) ** 2) / 2) for other in self._logs)
         return log(sum(kernels) / len(self._logs) + 1e-300)
-
-
-_quantity = lru_cache(maxsize=4096)(read_quantity)
 
 
 @lru_cache(maxsize=4096)

@@ -1,6 +1,8 @@
 """A page as numbers: its terms, its lead, and each link with the terms around it."""
 
+import struct
 from dataclasses import dataclass
+from functools import lru_cache
 from zlib import crc32
 
 import numpy as np
@@ -27,26 +29,36 @@ _MAX_TERMS = 500  # the most frequent of a page
 _MAX_TEXT = 200_000  # characters
 _MAX_DEPTH = 400
 _BOUNDARY = -1
+_LONG_WORD = 30  # characters; a longer one is a run of Chinese, and will not come again
 
 
-class Vocabulary(dict[str, int]):
-    """Each piece of text's number. It forgets when it grows large, and loses nothing by that but time."""
+class Vocabulary(dict[str, bytes]):
+    """The numbers of each word's terms, packed. It forgets when it grows large, and loses nothing by that but time."""
 
     def __init__(self) -> None:
         super().__init__()
         self.names: dict[int, str] = {}
+        self._number = lru_cache(maxsize=TERMS)(self._number_of)
 
-    def __missing__(self, piece: str) -> int:
-        if len(self) > 2 * TERMS:
+    def __missing__(self, word: str) -> bytes:
+        if len(self) > TERMS:
             self.clear()
-        token = token_of(piece)
-        number = self[piece] = _BOUNDARY if piece == MARK else crc32(token.encode()) % (TERMS - 1) + 1 if token else 0
-        self.names.setdefault(number, token or "")
-        return number
+        packed = b"".join(map(self._number, pieces_of(word)))
+        if len(word) < _LONG_WORD:
+            self[word] = packed
+        return packed
 
     def numbers(self, text: str) -> Ints:
-        found = np.fromiter(map(self.__getitem__, pieces_of(text)), np.int32)
-        return np.compress(found != 0, found)
+        return np.frombuffer(b"".join(map(self.__getitem__, text.split())), np.int32)
+
+    def _number_of(self, piece: str) -> bytes:
+        if piece == MARK:
+            return struct.pack("i", _BOUNDARY)
+        if not (token := token_of(piece)):
+            return b""
+        number = crc32(token.encode()) % (TERMS - 1) + 1
+        self.names.setdefault(number, token)
+        return struct.pack("i", number)
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,7 @@ class Record:
         self.nodes = nodes
         self.cells = [part for cell in cells_in(nodes) if cell.text or cell.href for part in _byline_parts(cell)]
         self.body: Element | None = None
+        self._asides: dict[Element, tuple[bool, bool]] = {}
         self._paths = {node: f"+{step_of(node)}" if place else "" for place, node in enumerate(nodes)}
 
     def path_of(self, element: Element) -> str:
@@ -40,6 +41,18 @@ class Record:
             self._paths[element] = f"{self.path_of(parent)}/{own}"
         return self._paths[element]
 
+    def lies_in(self, element: Element) -> tuple[bool, bool]:
+        """Whether the element is inside a quotation, and inside a signature."""
+        if element not in self._asides:
+            parent = None if element in self.nodes else element.getparent()
+            quoted, signed = (False, False) if parent is None else self.lies_in(parent)
+            has_keys = bool(element.keys())
+            self._asides[element] = (
+                quoted or _is_quote(element),
+                signed or (has_keys and is_marked("signature", element)),
+            )
+        return self._asides[element]
+
     def around(self, element: Element) -> Iterator[Element]:
         """The element and its ancestors within the record."""
         node: Element | None = element
@@ -50,7 +63,11 @@ class Record:
 
 def names_author(text: str) -> bool:
     """Whether a short line has an author's label, as in "2楼 作者：李四 时间：…"."""
-    return len(text) < 80 and any(label and says("author", label) for label, _ in labelled_parts(text))
+    return (
+        len(text) < 80
+        and (":" in text or "：" in text)
+        and any(label and says("author", label) for label, _ in labelled_parts(text))
+    )
 
 
 def _byline_parts(cell: Cell) -> list[Cell]:
@@ -87,20 +104,20 @@ def _scored(record: Record, seen: Counter[tuple[str, str]]) -> dict[str, tuple[f
     weights: defaultdict[Element, _Weight] = defaultdict(_Weight)
     total, named, dated = 0.0, False, False
     for cell in record.cells:
-        around = list(record.around(cell.element))
         size = len(cell.text.encode("utf-8", "replace"))
-        quoted = any(_is_quote(node) for node in around)
+        quoted, signed = record.lies_in(cell.element)
         is_author = leads_to("author", cell.href) or says("author", cell.label or "")
         is_name = not (named or quoted) and is_author and could_be_name(cell.text)
         is_day = not (dated or quoted) and is_date(cell.text)
         named, dated = named or is_name, dated or is_day
-        aside = any(is_marked("signature", node) for node in around) or is_name or is_day
+        aside = signed or is_name or is_day
         written = 0.0 if aside or (seen[cell.path, cell.text] > 1 and not quoted) else _written(cell, size)
         other = 0.0 if written or quoted else 60 if is_name or is_day else min(size, 60) + 4
         total += written
-        for node in around:
-            weights[node].written += written
-            weights[node].other += other
+        for node in record.around(cell.element):
+            weight = weights[node]
+            weight.written += written
+            weight.other += other
     scored: dict[str, tuple[float, Element]] = {}
     for node, weight in weights.items():
         if node.tag in _INLINE or _is_quote(node):
@@ -130,10 +147,6 @@ def _is_quote(node: Element) -> bool:
     if node.tag == "blockquote":
         return is_marked("quote", node) or not is_marked("content", node)
     return bool(node.keys()) and is_marked("quote", node)
-
-
-def is_quoted(record: Record, element: Element) -> bool:
-    return any(_is_quote(node) for node in record.around(element))
 
 
 def text_in(body: Element, *left_out: set[Element]) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from itertools import islice, pairwise
 
-from webcrawl.forums.bodies import Record, is_quoted
+from webcrawl.forums.bodies import Record
 from webcrawl.forums.ontology import could_be_name, is_marked, is_worded, leads_to, says
 from webcrawl.page import Page
 from webcrawl.parsing import Element
@@ -130,7 +130,7 @@ def _outside_quotes(record: Record) -> Iterator[Cell]:
     return (
         cell
         for cell in record.cells
-        if cell.text and len(cell.text) < _MAX_LINE and not is_quoted(record, cell.element)
+        if cell.text and len(cell.text) < _MAX_LINE and not record.lies_in(cell.element)[0]
     )
 
 

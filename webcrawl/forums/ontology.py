@@ -2,7 +2,6 @@
 
 import re
 from functools import cache, lru_cache
-from itertools import islice
 
 from webcrawl.errors import InputError
 from webcrawl.page import Page
@@ -11,7 +10,7 @@ from webcrawl.text.dates import is_date, read_date
 from webcrawl.text.quantities import read_count
 from webcrawl.words import languages, pattern
 from webcrawl.wrappers.cells import Cell
-from webcrawl.wrappers.markup import is_named
+from webcrawl.wrappers.markup import has_name
 from webcrawl.wrappers.roles import is_filler
 
 Value = str | int | None
@@ -29,10 +28,20 @@ def says(concept: str, text: str) -> bool:
 
 def is_marked(concept: str, element: Element, levels: int = 1) -> bool:
     """Whether the element, or one of its nearest ancestors, has a class that names the concept."""
-    nodes = (element, *islice(element.iterancestors(), levels - 1))
-    return any(is_named(node, "forum", f"{concept}_class") for node in nodes)
+    node: Element | None = element
+    while node is not None and levels:
+        if _marks(concept, node.get("class"), node.get("id")):
+            return True
+        node, levels = node.getparent() if levels > 1 else None, levels - 1
+    return False
 
 
+@lru_cache(maxsize=16384)
+def _marks(concept: str, classes: str | None, name: str | None) -> bool:
+    return has_name(classes, name, "forum", f"{concept}_class")
+
+
+@lru_cache(maxsize=16384)
 def leads_to(concept: str, href: str | None) -> bool:
     return bool(href) and says(f"{concept}_address", (href if concept == "forum" else _HOST.sub("", href or "")) or "")
 

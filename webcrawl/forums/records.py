@@ -22,8 +22,10 @@ _MAX_CLIMB = 8
 
 def find_records(page: Page) -> list[Record]:
     """The records that have a body, in page order."""
-    regions = (candidate for region in find_regions(page) for candidate in (region, *_paired(region)))
-    score, region = max(((_score(region), region) for region in regions), key=lambda pair: pair[0], default=(0, None))
+    score, region = 0.0, None
+    for candidate in (one for found in find_regions(page) for one in (found, *_paired(found))):
+        if (own := _score(candidate, score)) > score:
+            score, region = own, candidate
     records = _records_of(page, region) if region and score else []
     records += _nested(page, records) + _apart(page, records)
     order = {record.body: place for place, record in enumerate(records)}
@@ -41,26 +43,22 @@ def _paired(region: Region) -> Iterator[Region]:
         yield Region(outline, [Node(head.element, head.start, text.end) for head, text in pairs], 1)
 
 
-def _score(region: Region) -> float:
-    """Rows with a date, an author and text of their own, all together."""
-    rows = region.rows
-    sample = rows[:: -(-len(rows) // _SAMPLE)]
-    signs = [_signs(region.outline, row) for row in sample]
-    dated, named, texted = (sum(sign[n] for sign in signs) / len(signs) for n in range(3))
-    if len(rows) < 2 or max(dated, named) < 0.6 or texted < 0.3:
+def _score(region: Region, best: float) -> float:
+    """Rows with a date, an author and text of their own, all together. 0 if they cannot beat the `best` so far."""
+    rows, outline = region.rows, region.outline
+    sizes = (outline.size(row.start, row.end) - outline.linked_size(row.start, row.end) for row in rows)
+    mass = sum(log(1 + min(size, 3000) / 10) ** 2 for size in sizes)
+    if len(rows) < 2 or mass * 1.2 * 1.3 <= best:
         return 0.0
-    sizes = [region.outline.size(row.start, row.end) - region.outline.linked_size(row.start, row.end) for row in rows]
+    signs = [_signs(outline, row) for row in rows[:: -(-len(rows) // _SAMPLE)]]
+    dated, named, texted = (sum(sign[n] for sign in signs) / len(signs) for n in range(3))
+    if max(dated, named) < 0.6 or texted < 0.3:
+        return 0.0
     aside = any(
         node.tag in ("aside", "nav") or is_named(node, "columns", "navigation")
         for node in islice(rows[0].element.iterancestors(), 3)
     )
-    return (
-        sum(log(1 + min(size, 3000) / 10) ** 2 for size in sizes)
-        * (0.2 + dated)
-        * (0.3 + named)
-        * texted**2
-        * (0.2 if aside else 1)
-    )
+    return mass * (0.2 + dated) * (0.3 + named) * texted**2 * (0.2 if aside else 1)
 
 
 def _signs(outline: Outline, row: Node) -> tuple[bool, bool, float]:

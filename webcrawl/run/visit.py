@@ -27,6 +27,7 @@ class Visit:
     walk: int = 1
     key: str = ""  # what names the page in every run; by default, its request
     crawled: bool = True  # a spider said what kind of page it is
+    is_kind_known: bool = True
     opens_list: bool = False  # it is the first page of its list, which is compared with the site's history
     on_the_way: bool = False  # it has nothing new and only leads on, so it does not count toward `max_pages`
     is_held: bool = False  # it does not go through the stages now

@@ -7,11 +7,12 @@ from itertools import groupby
 
 from webcrawl.parsing import Element
 from webcrawl.tables.grid import check_size, lay_out
-from webcrawl.text.visible import is_hidden, text_of
+from webcrawl.text.visible import is_hidden, squeeze, text_of
 
 _FOOTNOTE = re.compile(r"\s*(?:\[[^\]]{1,25}\]|[*†‡§]+)\s*")
 _FOOTNOTE_CLASS = re.compile(r"reference|footnote|sortkey", re.IGNORECASE)
 _BOLD = re.compile(r"font-weight\s*:\s*(?:bold|[6-9]00)", re.IGNORECASE)
+_PLAIN_LINKS = (["href"], ["href", "title"], ["href", "target"])
 _GROUP_ORDER = {"thead": 0, "tfoot": 2}
 
 
@@ -64,7 +65,7 @@ def lines_of(groups: list[tuple[str, list[Element]]]) -> list[Line]:
         for row, elements in zip(rows, lay_out(rows), strict=True):
             for element in elements:
                 if element is not None and element not in read:
-                    read[element] = Cell(text_of(element, _is_footnote), element, element.tag == "th")
+                    read[element] = Cell(_text_in(element), element, element.tag == "th")
             cells = [read.get(element) or Cell("") for element in elements]
             if any(cell.text for cell in cells):
                 lines.append(Line(cells, row, tag == "thead"))
@@ -75,6 +76,18 @@ def lines_of(groups: list[tuple[str, list[Element]]]) -> list[Line]:
         if len(needed) < width or len(line.cells) < width:
             line.cells = [line.cells[n] if n < len(line.cells) else Cell("") for n in needed]
     return lines
+
+
+def _text_in(cell: Element) -> str:
+    if (
+        len(cell) == 1
+        and not len(only := cell[0])
+        and only.tag == "a"
+        and only.keys() in _PLAIN_LINKS
+        and only.get("href", "#")[:1] != "#"
+    ):
+        return squeeze(f"{cell.text or ''}{only.text or ''}{only.tail or ''}")
+    return text_of(cell, _is_footnote)
 
 
 def _begins(cells: list[Cell], column: int) -> bool:

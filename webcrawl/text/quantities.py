@@ -86,6 +86,7 @@ def split_unit(label: str) -> tuple[str, str | None]:
     return label, None
 
 
+@lru_cache(maxsize=256)
 def units_like(unit: Unit) -> list[Unit]:
     """The usual units of its dimension, in one of which a bare number may be."""
     same = list(dict.fromkeys(other for other in _units().values() if other.dimension == unit.dimension))
@@ -112,13 +113,17 @@ def find_quantities(text: str) -> list[Quantity]:
     return found
 
 
+@lru_cache(maxsize=16384)
 def read_quantity(text: str) -> Quantity | None:
     """The quantity that the text is, with no more beside it than "about" or a remark in brackets."""
-    head = _AROUND.sub("", text) if len(text) < 80 else ""
+    if len(text) > 80 or not _DIGIT.search(text, 0, 12):
+        return None
+    head = _AROUND.sub("", text)
     found = find_quantities(head)
     return found[0] if len(found) == 1 and found[0].end - found[0].start == len(head) else None
 
 
+_DIGIT = re.compile(r"\d")
 _NARROW = {code: code - 0xFEE0 for code in map(ord, "０１２３４５６７８９．％＄／－")} | {ord("￥"): ord("¥")}
 _AROUND = re.compile(r"^(?:约|共计?|人民币|approx\.? |about |ca?\. |~) ?|\s*[(（][^()（）]*[)）]\s*$|[整。;；\s]+$")
 

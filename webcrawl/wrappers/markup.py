@@ -37,7 +37,7 @@ def landmark_of(element: Element) -> str:
 
 def is_named(element: Element, subject: str, kind: str) -> bool:
     """Whether a word of its class or id is in the list `kind` of words/`subject`.toml."""
-    return _is_named(element.get("class"), element.get("id"), subject, kind)
+    return has_name(element.get("class"), element.get("id"), subject, kind)
 
 
 def href_of(element: Element) -> str | None:
@@ -61,7 +61,9 @@ def step(tag: str, classes: str | None) -> str:
 
 
 @lru_cache(maxsize=8192)
-def _is_named(classes: str | None, name: str | None, subject: str, kind: str) -> bool:
+def has_name(classes: str | None, name: str | None, subject: str, kind: str) -> bool:
+    if not (classes or name):
+        return False
     wanted = pattern(subject, kind)
     # "has-sidebar" is on the column beside the sidebar.
     names = (n for n in f"{classes or ''} {name or ''}".split() if not n.startswith(("has", "with", "no-", "no_")))
