@@ -1,4 +1,5 @@
 PYTHON ?= python3
+WORKERS ?= 4  # the tests mostly wait for servers
 BIN := .venv/bin
 
 .PHONY: demo test lint install
@@ -7,7 +8,7 @@ demo: install
 	$(BIN)/python -m demo
 
 test: install
-	$(BIN)/python -m pytest -q -n auto
+	$(BIN)/python -m pytest -q -rs -n $(WORKERS)
 
 lint: install
 	$(BIN)/ruff check .

@@ -49,10 +49,17 @@ DOWNLOADER_MIDDLEWARES = {
     "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware": None,  # the spiders choose every link
     "scrapy.downloadermiddlewares.retry.RetryMiddleware": None,  # it retries at once; the frontier backs off
     "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,  # it reads a failure as "all allowed"
+    "webcrawl.crawl.rendering.RenderMiddleware": 10,  # first: the requests that it makes pass all the others
     "webcrawl.crawl.hosts.HostMiddleware": 650,  # before cookies
     "webcrawl.crawl.guard.AddressGuard": 760,  # after the proxy is chosen
     "webcrawl.crawl.robots.RobotsMiddleware": 770,  # after the guard, or it would ask a private address for its rules
 }
+
+# The browser, and the queue between workers
+WEBCRAWL_BROWSER = None  # Chromium's path, if it is not on PATH
+WEBCRAWL_BROWSER_TIMEOUT = 180.0  # seconds for one page, the delays between its own requests included
+WEBCRAWL_BROWSER_SANDBOX = True  # some containers do not allow it
+WEBCRAWL_QUEUE_PATIENCE = 600.0  # seconds for which a worker waits for another that is silent
 
 # Safety
 TELNETCONSOLE_ENABLED = False  # each of these two opens a port that runs Python

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from scrapy import Request
 
+from webcrawl.crawl.delivery import Pipelines
 from webcrawl.crawl.hosts import Credentials
 from webcrawl.crawl.spider import FrontierSpider
 from webcrawl.crawl.trouble import Cause, Trouble
@@ -18,12 +19,13 @@ from webcrawl.run.arguments import Arguments
 from webcrawl.run.frontier import Task
 from webcrawl.run.run import Clock
 from webcrawl.run.sites import Site
-from webcrawl.run.stage import Found
+from webcrawl.run.stage import Found, Stage
 from webcrawl.run.visit import Visit
 from webcrawl.urls import without_tokens
 
 if TYPE_CHECKING:
     from webcrawl.crawl.feeder import Feeder
+    from webcrawl.crawl.sharing import Sharing
     from webcrawl.run.focus import FocusStore
 
 DEFAULT_PAGES = 1000
@@ -35,6 +37,7 @@ class FocusSpider(FrontierSpider):
     """Each bookmark is a site, and a page belongs to the one from which it was first reached."""
 
     name = "focus"
+    accepts = FrontierSpider.accepts | {"queue"}
     reads_documents = True
     is_steered = False
 
@@ -43,8 +46,9 @@ class FocusSpider(FrontierSpider):
         self._topics = (arguments.topics or {}) | given
         urls = [url for bookmarks in self._topics.values() for url in bookmarks]
         super().__init__(replace(arguments, urls=urls, max_pages=arguments.max_pages or DEFAULT_PAGES), clock)
-        self._bookmarks_left = 0
+        self._bookmarks_left, self._is_idle = 0, False
         self._site_of: dict[int, int] = {}
+        self._sharing: Sharing | None = None
 
     @cached_property
     def _store(self) -> "FocusStore":
@@ -52,7 +56,7 @@ class FocusSpider(FrontierSpider):
 
         starts = [start.url for start in self.starts]
         names = {name: [self._public(url) for url in urls] for name, urls in self._topics.items()} or {UNNAMED: starts}
-        return FocusStore(self.run.state.db, names, lasting=bool(self.arguments.state))
+        return FocusStore(self.run.state.db, names, self.arguments.owns, lasting=bool(self.arguments.state))
 
     @cached_property
     def _feeder(self) -> "Feeder":
@@ -60,24 +64,36 @@ class FocusSpider(FrontierSpider):
 
         return Feeder(self._store.planner)
 
+    def open(self, stages: list[Stage], pipelines: Pipelines | None) -> None:
+        if self.arguments.queue:
+            from webcrawl.crawl.crew import Crew
+            from webcrawl.crawl.sharing import Sharing
+
+            name, patience = digest(sorted(self._topics.items())), self.settings.getfloat("WEBCRAWL_QUEUE_PATIENCE")
+            self._sharing = Sharing(
+                Crew(self.arguments.queue, name, self.arguments.shard, self, patience), self._store, self.run
+            )
+        super().open(stages, pipelines)
+
     def begin(self, site: Site) -> Iterable[Task]:
         graph = self._store.planner.graph
         site.scope = self.name
         node = graph.node(without_tokens(site.start.url))
         graph.is_open[node] = False
-        self._bookmarks_left += 1
-        yield Task(site.id, Kind.DETAIL, replace(site.start, memo={"node": node}), fleeting=True)
+        if self.arguments.owns(site.start.url):
+            self._bookmarks_left += 1
+            yield Task(site.id, Kind.DETAIL, replace(site.start, memo={"node": node}), fleeting=True)
 
     def has_work(self) -> bool:
         self._feed()
-        return super().has_work()
+        return super().has_work() or bool(self._sharing and not (self._sharing.crew.is_over or self.is_stopping))
 
     def next_request(self) -> Request | None:
         self._feed()
         return super().next_request()
 
     def wait(self) -> float | None:
-        return min(super().wait() or 1.0, 0.2)
+        return min(super().wait() or 1.0, 0.1)
 
     def follow(self, visit: Visit, task: Task) -> Iterable[Task]:
         from webcrawl.focus.reading import read
@@ -89,7 +105,9 @@ class FocusSpider(FrontierSpider):
             self._store.close(node)
             visit.is_held = visit.on_the_way = bool(page.text)
         else:
-            self._store.add(node, read(page, planner.graph.vocabulary))
+            self._store.add(node, reading := read(page, planner.graph.vocabulary))
+            if self._sharing:
+                self._sharing.tell(node, reading, counts=not is_known)
             if final != node:
                 self._store.close(final)
             visit.on_the_way, visit.is_held = is_known, planner.pages <= _HELD
@@ -116,6 +134,7 @@ class FocusSpider(FrontierSpider):
         planner = self._store.planner
         planner.learn()
         self._release()
+        self._leave_crew()
         site, fetched = next(iter(self.run.sites.values())), self.run.clock().isoformat(timespec="seconds")
         for name, summary in planner.learner.summaries():
             item = TopicItem(id=digest("topic", name), url=site.start.url, fetched=fetched, topic=name, **summary)
@@ -123,13 +142,28 @@ class FocusSpider(FrontierSpider):
         self.run.stats["focus/retrains"] = planner.learner.retrains
         self.run.stats["focus/archetypes"] = sum(len(branch.archetypes) for branch in planner.learner.branches.values())
 
+    def _leave_crew(self) -> None:
+        """A worker that was stopped stays busy in the others' eyes, so that they wait for it to come back."""
+        if self._sharing and (self._sharing.crew.is_over or self.pages_left <= 0):
+            self._sharing.sync("done")
+            self.run.failures += (
+                f"worker {n} fell silent; its links wait in the queue for it" for n in self._sharing.crew.silent
+            )
+
     def _settled(self, task: Task) -> None:
         self._bookmarks_left -= task.source is None
         self._feeder.settle(task.fetch.memo["node"])
 
     def _feed(self) -> None:
         """Links are chosen once the bookmarks have been read, or given up."""
-        if self.pages_left <= 0 or (self._bookmarks_left and (self.frontier.in_flight or self.frontier.has_work())):
+        with self.writing():
+            if self._sharing and not self.is_stopping:
+                self._sharing.sync("idle" if self._is_idle else "busy")
+                self.pages_left = (self.arguments.max_pages or 0) - self._sharing.pages
+        if self.is_stopping or (self._bookmarks_left and (self.frontier.in_flight or self.frontier.has_work())):
+            return
+        self._is_idle = False
+        if self._sharing and self._feeder.is_idle and not self._sharing.crew.takes_turn():
             return
         planner, nodes = self._store.planner, list[int]()
         if self.is_first_time(next(iter(self.run.sites.values())), "hubs"):
@@ -140,6 +174,7 @@ class FocusSpider(FrontierSpider):
         if nodes:
             with self.writing(), self.run.transaction():
                 self.frontier.add(map(self._task, nodes))
+        self._is_idle = not (self.frontier.in_flight or self.frontier.has_work())
 
     def _task(self, node: int) -> Task:
         graph = self._store.planner.graph

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 
-from webcrawl.crawl.checks import check_gate, report_nothing
+from webcrawl.crawl.checks import check_gate, report_nothing, try_browser
 from webcrawl.crawl.spider import FrontierSpider
 from webcrawl.crawl.trouble import Cause, Trouble
 from webcrawl.fetch import Fetch
@@ -163,6 +163,7 @@ class ForumSpider(FrontierSpider):
     def _following(self, visit: Visit, task: Task) -> Fetch | None:
         pager = find_pager(visit.page, self.arguments.next)
         if pager.stuck:
+            try_browser(visit)
             visit.site.alarm(Status.INCOMPLETE, f"a page has more after it: {pager.stuck}: {visit.page.url}")
         fetch = pager.next
         if fetch is None or not is_same_site(fetch.url, visit.page.url) or is_action(fetch.url, visit.page.url):

@@ -5,13 +5,13 @@ from dataclasses import replace
 from datetime import UTC, datetime, time
 from functools import cached_property
 
-from webcrawl.crawl.checks import check_gate, check_reply
+from webcrawl.crawl.checks import check_gate, check_reply, report_shell, try_browser
 from webcrawl.crawl.hosts import Credentials
 from webcrawl.crawl.setbacks import status_for
 from webcrawl.crawl.spider import FrontierSpider
 from webcrawl.crawl.trouble import Cause, Trouble
 from webcrawl.fetch import Fetch
-from webcrawl.gates import Gate, gate_in_place_of_detail, gate_in_place_of_list
+from webcrawl.gates import Gate, gate_in_place_of_detail, gate_in_place_of_list, is_bare
 from webcrawl.items import Status
 from webcrawl.jsonlists import detail_fetch, json_of, placeholders
 from webcrawl.page import Kind
@@ -21,7 +21,9 @@ from webcrawl.run.rows import SeenRow
 from webcrawl.run.sites import Site
 from webcrawl.run.visit import Visit
 from webcrawl.run.walk import Walk
+from webcrawl.text.content import content_of
 from webcrawl.urls import host_of
+from webcrawl.wrappers import is_list_page
 
 _REREAD_PAGES = 3  # kept whole in the state, so that a quiet night can ask whether they have changed
 
@@ -50,12 +52,16 @@ class ListsSpider(FrontierSpider):
         check_reply(visit.page)
         if visit.kind is Kind.DETAIL:
             check_gate(None if json_of(visit.page) is not None else gate_in_place_of_detail(visit.page))
+            if is_bare(visit.page) and not content_of(visit.page):
+                report_shell(visit)
             return
         site, walk = visit.site, self._walks[visit.site.id]
         if task.source is None:
             site.host = host_of(visit.page.url)
         visit.key, visit.opens_list = walk.place.name, not walk.pages
         found = self.run.lists.read(visit)
+        if not walk.pages and (found.pager.stuck or _awaits_rows(visit, found)):
+            try_browser(visit)
         self.run.topics_of([seen.row.text for seen in found.rows], meet=True)
         news = [seen for seen in found.rows if walk.is_new(seen) or seen.corrected]
         visit.on_the_way = visit.walk > 1 and not news
@@ -111,9 +117,10 @@ class ListsSpider(FrontierSpider):
             return walk.look_past(found, visit.page.url)
         if walk.pages:
             site.alarm(Status.INCOMPLETE, f"page {walk.pages + 1} of the list shows no rows: {visit.page.url}")
+        elif gate is Gate.SHELL:
+            report_shell(visit)
         else:
-            status = Status.NEEDS_BROWSER if gate is Gate.SHELL else Status.EMPTY
-            site.alarm(status, self.run.lists.why_no_rows(visit, gate))
+            site.alarm(Status.EMPTY, self.run.lists.why_no_rows(visit, gate))
         return False
 
     def _details(self, visit: Visit, rows: list[SeenRow]) -> Iterator[Task]:
@@ -140,3 +147,10 @@ class ListsSpider(FrontierSpider):
         if visit.opens_list or seen.corrected or not self._walks[visit.site.id].catches_up:
             return self.run.now
         return min(self.run.now, datetime.combine(seen.day, time(), UTC).timestamp()) if seen.day else None
+
+
+def _awaits_rows(visit: Visit, found: ListPage) -> bool:
+    """The rows that were found may be only a sidebar's, beside the place where a script will put the list."""
+    if not visit.may_render or found.pager.next:
+        return False
+    return gate_in_place_of_list(visit.page) is Gate.SHELL and not is_list_page(visit.page)

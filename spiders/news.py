@@ -7,11 +7,11 @@ from dataclasses import replace
 from datetime import date
 from functools import cached_property
 
-from webcrawl.crawl.checks import check_gate, report_nothing
+from webcrawl.crawl.checks import check_gate, report_nothing, report_shell
 from webcrawl.crawl.spider import FrontierSpider
 from webcrawl.crawl.trouble import Cause, Trouble
 from webcrawl.fetch import Fetch
-from webcrawl.gates import gate_in_place_of_detail, gate_in_place_of_list
+from webcrawl.gates import Gate, gate_in_place_of_detail, gate_in_place_of_list
 from webcrawl.items import Status
 from webcrawl.kinds import kind_of
 from webcrawl.news.feeds import links_in_feed
@@ -106,7 +106,9 @@ class NewsSpider(FrontierSpider):
         links = links_on(page) if entries is None else entries
         self._sections_of[site.id][1] += bool(task.source and links)
         following = find_pager(page, self.arguments.next).next if entries is None else None
-        if task.source is None and not (
+        if not links and entries is None and gate_in_place_of_list(page) is Gate.SHELL:
+            report_shell(visit)
+        elif task.source is None and not (
             following or any(link.is_story or entries or is_front(page.url) for link in links)
         ):
             gate = gate_in_place_of_list(page) if entries is None else None

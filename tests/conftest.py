@@ -1,3 +1,5 @@
+import os
+import shutil
 from contextlib import ExitStack
 from datetime import UTC, datetime, timedelta
 
@@ -11,6 +13,21 @@ FIRST_NIGHT = datetime(2026, 7, 1, 2, tzinfo=UTC)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.load_profile("seeded")
+
+
+def program(name):
+    """Its path. Without it a test is skipped, or fails in CI."""
+    return shutil.which(name) or (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
+
+
+@pytest.fixture
+def chromium():
+    return program("chromium")
+
+
+@pytest.fixture
+def redis_server():
+    return program("redis-server")
 
 
 @pytest.fixture

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import IntEnum
 
+OUTCOME = "webcrawl outcome: "  # begins the line of a Scrapyd job's log that says how it ended
+
 
 class Exit(IntEnum):
     """The exit statuses of every command."""
@@ -38,6 +40,12 @@ class BusyError(RunError):
     """Another run holds the state."""
 
     exit = Exit.BUSY
+
+
+class NothingToDoError(RunError):
+    """This worker has no share of the crawl."""
+
+    exit = Exit.OK
 
 
 class PageError(ValueError):

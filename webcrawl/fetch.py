@@ -5,9 +5,10 @@ from typing import Any
 
 from webcrawl.urls import is_token, without_tokens
 
-__all__ = ["FORM_TYPE", "Fetch"]
+__all__ = ["FORM_TYPE", "TURN", "Fetch"]
 
 FORM_TYPE = "application/x-www-form-urlencoded"
+TURN = "TURN"  # in place of a method: the page after as many clicks or scrolls in a browser as the body says
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +37,7 @@ class Fetch:
     @property
     def is_lasting(self) -> bool:
         """Whether it will work on another day as it does now, having no form state to expire."""
-        return not any(map(_is_token, self.body.split("&")))
+        return self.method != TURN and not any(map(_is_token, self.body.split("&")))
 
     def with_tokens_of(self, fresh: "Fetch") -> "Fetch":
         """This request, with the form state of one that was made just now."""

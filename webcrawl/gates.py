@@ -7,9 +7,10 @@ from webcrawl.text.content import content_of, title_of
 from webcrawl.text.visible import fold, text_of
 from webcrawl.words import pattern
 
-__all__ = ["Gate", "gate_in_place_of_detail", "gate_in_place_of_list"]
+__all__ = ["Gate", "gate_in_place_of_detail", "gate_in_place_of_list", "is_bare"]
 
 _BRIEF = 400  # characters of text; a gate says little
+_BARE = 10
 _SHELL = 200  # characters of text, links included
 
 
@@ -46,6 +47,13 @@ def gate_in_place_of_detail(page: Page) -> Gate | None:
     if _asks_password(page) and _says("login", fold(f"{title_of(page)} {page.url}")):
         return Gate.LOGIN
     return Gate.MAINTENANCE if _says("maintenance", said) and len(text_of(page.tree)) < _SHELL else None
+
+
+def is_bare(page: Page) -> bool:
+    """Whether a page that may say anything has scripts, and next to nothing of its own."""
+    if "<script" not in page.text or len(content_of(page)) > _SHELL:
+        return False
+    return len(text_of(page.tree)) < _BARE or _has_empty_mount(page)
 
 
 def _said(page: Page) -> str:

@@ -14,7 +14,7 @@ from webcrawl.fetch import Fetch
 from webcrawl.parsing import Element, parse_html
 from webcrawl.urls import resolve
 
-__all__ = ["Kind", "Page", "view"]
+__all__ = ["Drawn", "Kind", "Page", "view"]
 
 T = TypeVar("T")
 
@@ -30,6 +30,14 @@ class Kind(StrEnum):
     DETAIL = "detail"
 
 
+@dataclass(frozen=True)
+class Drawn:
+    """What the browser found: the request that leads on, and why the last of the page's own requests failed."""
+
+    onward: Fetch | None = None
+    refused: str | None = None
+
+
 @dataclass(eq=False, repr=False)
 class Page:
     """`Page(html, url)` is all that the methods need. `request` is what was sent to get it, if that is known."""
@@ -40,6 +48,7 @@ class Page:
     encoding: str = "utf-8"
     content_type: str = "text/html"
     request: Fetch | None = None
+    drawn: Drawn | None = None
     malformed_links: set[str] = field(default_factory=set, init=False)
     _views: dict[Callable[..., Any], Any] = field(default_factory=dict, init=False)
 

@@ -81,6 +81,20 @@ def _parser() -> argparse.ArgumentParser:
     export.add_argument("feeds", nargs="+", type=Path, metavar="FEED")
     export.add_argument("-O", dest="output", type=Path, required=True, metavar="FILE", help=".xlsx or .csv")
 
+    report = commands.add_parser("report", help="write one HTML page that shows what the feeds hold")
+    report.add_argument("feeds", nargs="+", type=Path, metavar="FEED")
+    report.add_argument("-O", dest="output", type=Path, required=True, metavar="FILE", help=".html")
+
+    _add_inputs(commands.add_parser("inspect", help="show a page's kind, its candidate lists and its pager"))
+
+    schedule = commands.add_parser("schedule", help="run a crawl's shards on Scrapyd nodes, and wait for them")
+    schedule.add_argument("spider")
+    schedule.add_argument("--node", action="append", required=True, metavar="URL", help="one for each shard, in order")
+    schedule.add_argument("-a", dest="arguments", action="append", default=[], metavar="NAME=VALUE")
+    schedule.add_argument("-s", dest="settings", action="append", default=[], metavar="NAME=VALUE")
+    schedule.add_argument("-o", dest="feed", required=True, help="a .jsonl file on the node; {shard} is its number")
+    schedule.add_argument("--only", type=int, metavar="K", help="start only this shard, as after a kill")
+
     state = commands.add_parser("state", help="show what a state folder knows, or make it forget a site")
     state.add_argument("folder", type=Path, metavar="FOLDER")
     state.add_argument("--forget", metavar="URL", help="a start URL: the next run delivers all of it again")

@@ -1,5 +1,7 @@
 """Whether a reply with HTTP 200 is the page that was asked for. If it is not, these raise Trouble."""
 
+from webcrawl.browser import INSTALL
+from webcrawl.crawl.rendering import NeedsBrowserError
 from webcrawl.crawl.trouble import Cause, Trouble
 from webcrawl.gates import Gate
 from webcrawl.items import Status
@@ -22,9 +24,24 @@ def check_gate(gate: Gate | None) -> None:
         raise Trouble(_CAUSES[gate], f"the page shows {gate}{way_out}")
 
 
+def try_browser(visit: Visit) -> None:
+    if visit.may_render:
+        raise NeedsBrowserError
+
+
+def report_shell(visit: Visit) -> None:
+    try_browser(visit)
+    page = visit.page
+    if page.drawn:
+        visit.site.alarm(Status.EMPTY, f"the page's scripts drew nothing: {page.drawn.refused or page.url}")
+    else:
+        ways = f"for render=auto, {INSTALL}; or copy the request for its rows as cURL, and give -a curl=FILE"
+        visit.site.alarm(Status.NEEDS_BROWSER, f"the page is {Gate.SHELL}: {page.url}; {ways}")
+
+
 def report_nothing(visit: Visit, gate: Gate | None, wanted: str) -> None:
     """Raise the alarm for a page that has none of what its spider is after."""
     if gate is Gate.SHELL:
-        visit.site.alarm(Status.NEEDS_BROWSER, f"the page is {gate}: {visit.page.url}")
+        report_shell(visit)
     else:
         visit.site.alarm(Status.EMPTY, f"no {wanted} were found. {describe_regions(visit.page)}")

@@ -20,6 +20,10 @@ class Feeder:
         self._pending: dict[int, tuple[str, float]] = {}
         self._progress = self._looked = timer()
 
+    @property
+    def is_idle(self) -> bool:
+        return not self._pending
+
     def settle(self, node: int) -> None:
         self._pending.pop(node, None)
         self._progress, self._looked = self._timer(), 0.0

@@ -19,11 +19,14 @@ from webcrawl.crawl.bookmarks import Bookmarks
 from webcrawl.crawl.conditional import Validators
 from webcrawl.crawl.delivery import Delivery, Pipelines
 from webcrawl.crawl.hosts import Credentials
+from webcrawl.crawl.rendering import NeedsBrowserError, Rendering
 from webcrawl.crawl.setbacks import Setbacks, status_for
 from webcrawl.crawl.trouble import Cause, Trouble, header, trouble_from, trouble_with_reply
-from webcrawl.errors import Exit, InputError, WriteError, explain
+from webcrawl.errors import Exit, InputError, NothingToDoError, WriteError, explain
 from webcrawl.fetch import Fetch
+from webcrawl.gates import is_bare
 from webcrawl.items import Status, digest
+from webcrawl.jsonlists import json_of
 from webcrawl.page import Kind, Page
 from webcrawl.run.archive import Archive
 from webcrawl.run.arguments import FOR_STAGES, Arguments
@@ -42,7 +45,21 @@ class FrontierSpider(Spider):
     """A subclass says where each site begins, what to fetch after each page, and what a page's failure means."""
 
     accepts: ClassVar[frozenset[str]] = frozenset(
-        {"url", "urls", "urls_file", "curl", "max_pages", "types", "archive", "state", "since", "topics", *FOR_STAGES}
+        {
+            "url",
+            "urls",
+            "urls_file",
+            "curl",
+            "max_pages",
+            "types",
+            "archive",
+            "state",
+            "since",
+            "topics",
+            "render",
+            "shard",
+            *FOR_STAGES,
+        }
     )
     reads_documents: ClassVar[bool] = False
     is_steered: ClassVar[bool] = True  # by the bookmarks in `topics`, which are read before it begins
@@ -111,8 +128,11 @@ class FrontierSpider(Spider):
         )
         if not self.starts:
             raise InputError("say where to start: -a url=URL, or urls, urls_file or curl")
+        if not (arguments.queue or (own := [start for start in self.starts if arguments.owns(start.url)])):
+            raise NothingToDoError(f"none of the start URLs falls to shard {arguments.shard}")
+        self.starts = self.starts if arguments.queue else own
         self.run = Run(arguments, clock)
-        self.exit = Exit.ATTENTION
+        self.exit, self.outcome = Exit.ATTENTION, "webcrawl: the crawl did not end"
         self.credentials: dict[int, list[Credentials]] = {}
         self._met: set[str] = set()
         self._just_met: list[str] = []  # on the page in hand, which may yet fail
@@ -123,6 +143,7 @@ class FrontierSpider(Spider):
     def open(self, stages: list[Stage], pipelines: Pipelines | None) -> None:
         run, db = self.run, self.run.state.db
         run.stages = stages
+        self._rendering = Rendering(self.arguments.render, self.settings)
         delivery = Delivery(self.crawler, run, pipelines)  # first, for it may refuse the run
         self.frontier = Frontier(db, self.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN"))
         self._validators = Validators(db) if self.arguments.state else None
@@ -155,11 +176,15 @@ class FrontierSpider(Spider):
         return
         yield
 
+    @property
+    def is_stopping(self) -> bool:
+        return self.pages_left <= 0 or bool(self._write_error)
+
     def has_work(self) -> bool:
         if self._bookmarks.are_awaited:
             with self.writing(), self.run.transaction():
                 self._begin()
-        return self.pages_left > 0 and not self._write_error and self.frontier.has_work()
+        return not self.is_stopping and self.frontier.has_work()
 
     def next_request(self) -> Request | None:
         task = None
@@ -171,6 +196,8 @@ class FrontierSpider(Spider):
             return None
         fetch = task.fetch
         meta = {"task": task, "site": task.site, "source": task.source, "credentials": self.credentials[task.site]}
+        if self._rendering.is_wanted(self.run.sites[task.site], task):
+            meta |= {"render": self._rendering.browser, "next": self.arguments.next, "dont_redirect": True}
         headers = fetch.headers | _referer(task) | (self._validators.headers(task) if self._validators else {})
         return Request(fetch.url, self._received, fetch.method, headers, fetch.body, meta=meta, errback=self._lost)
 
@@ -182,8 +209,9 @@ class FrontierSpider(Spider):
             self.wind_up()
             self.run.finish(next(iter(self.run.sites.values())))
             for site in self.run.sites.values():
-                self._judge(site)
-                self.run.close_site(site)
+                if site.pages or site.alarms or self.arguments.owns(site.start.url):
+                    self._judge(site)
+                    self.run.close_site(site)
         for name, count in self.run.stats.items():
             self.crawler.stats.set_value(name, count)
         await self._deliver()
@@ -212,6 +240,11 @@ class FrontierSpider(Spider):
         site, self._just_met = self.run.sites[task.site], []
         try:
             visit = Visit(self._page(response, task), site, task.kind, task.parent, self.run.walk, task.fetch.key)
+            visit.may_render = (
+                bool(self._rendering.browser) and not response.meta.get("render") and json_of(visit.page) is None
+            )
+            if visit.may_render and task.kind in (Kind.DETAIL, Kind.ARTICLE) and is_bare(visit.page):
+                raise NeedsBrowserError
             with self.writing(), self.run.transaction(site):
                 if self._validators:
                     self._validators.note(task, response, keep_body=self.rereads(task))
@@ -222,6 +255,13 @@ class FrontierSpider(Spider):
                 self.frontier.finish(task, self.run.now)
                 if self._archive:
                     self._archive.add(visit, response.body)
+        except NeedsBrowserError:
+            self._met.difference_update(self._just_met)
+            with self.writing(), self.run.transaction(site):
+                self._rendering.remember(site, task)
+            task.attempts = 0
+            self.frontier.retry(task, 0)
+            return None
         except Exception as error:  # noqa: BLE001  # one bad page never ends a crawl
             self._met.difference_update(self._just_met)
             return error if isinstance(error, Trouble) else Trouble(Cause.UNREADABLE, explain(error))
@@ -232,6 +272,8 @@ class FrontierSpider(Spider):
     def _page(self, response: Response, task: Task) -> Page:
         fetch, sent = task.fetch, response.request
         assert sent
+        if drawn := sent.meta.get("drawn"):
+            return Page(response.body.decode(), response.url, self.run.clock(), request=fetch, drawn=drawn)
         if sent.meta.get("redirect_urls"):
             fetch = replace(fetch, url=sent.url, method=sent.method, body=fetch.body if sent.body else "")
         content_type = header(response, "Content-Type")
@@ -299,10 +341,9 @@ class FrontierSpider(Spider):
                 self._archive.close()
         self.run.state.close()
         self.exit = Exit.NOT_WRITTEN if self._write_error else self.run.exit
-        if self._write_error:
-            print(f"webcrawl: {self._write_error}", file=sys.stderr)
-        elif self.settings.getbool("LOG_ENABLED"):
-            print(self.run.summary(), file=sys.stderr)
+        self.outcome = f"webcrawl: {self._write_error}" if self._write_error else self.run.summary()
+        if self._write_error or self.settings.getbool("LOG_ENABLED"):
+            print(self.outcome, file=sys.stderr)
 
 
 def _referer(task: Task) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """The link graph, in arrays, so that a million URLs take little room and are scored together."""
 
 import re
+from collections.abc import Callable
 from typing import Any
 from urllib.parse import unquote
 
@@ -20,7 +21,9 @@ _MANY_CONTEXTS = 3_000_000
 class Graph:
     """A node is a URL's number. A context is a row of `contexts`, and `sources` has the node on whose page it stood."""
 
-    def __init__(self) -> None:
+    def __init__(self, owns: Callable[[str], bool] = lambda url: True) -> None:
+        """A URL that this worker does not own is never open."""
+        self.owns = owns
         self.vocabulary = Vocabulary()
         self.words = np.zeros((1024, _WORDS), np.int32)  # the last terms of each node's address
         self.urls: list[str] = []
@@ -51,7 +54,7 @@ class Graph:
             self.doubt[node] = doubt_about(url)
             words = self.vocabulary.numbers(_ENDING.sub("", unquote(url.split("/", 3)[-1])).replace("_", " "))[-_WORDS:]
             self.words[node, : len(words)] = words
-            self.is_open[node] = True
+            self.is_open[node] = self.owns(url)
         return node
 
     def add_links(self, source: int, targets: Ints, contexts: Ints) -> None:

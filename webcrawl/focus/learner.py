@@ -1,5 +1,6 @@
 """One round of learning for all topics: classifiers, HITS, archetypes and link scorers."""
 
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from heapq import nlargest
@@ -19,6 +20,7 @@ Array = NDArray[Any]
 
 MAX_PAGES = 500  # that are learned from, bookmarks aside
 _SHOWN = 20
+_SHARED = 40
 _NAMED = 5.0  # what a link gains if it has the topic's name
 _HARD_FOCUS = 2.0  # what a link loses in the growth phase if it stands on no page of its topic
 
@@ -30,6 +32,7 @@ class Branch:
     topic: Topic
     scorer: LinkScorer
     archetypes: list[int] = field(default_factory=list)
+    shared: deque[int] = field(default_factory=lambda: deque(maxlen=_SHARED))  # other workers' archetypes
     ranks: Ranks = field(default_factory=Ranks)
     confidence: Array = field(default_factory=lambda: np.zeros(0, np.float32))  # by node
     authority: Array = field(default_factory=lambda: np.zeros(0, np.float32))
@@ -55,6 +58,15 @@ class Learner:
         for branch in self.branches.values():
             branch.confidence = grown(branch.confidence, len(self._graph))
             branch.confidence[node] = branch.topic.confidence(page) if page else 0.0
+
+    def hear(self, node: int, confidence: dict[str, float], archetype: str | None) -> None:
+        """What another worker has found of one of its pages."""
+        for name, branch in self.branches.items():
+            if name in confidence and node not in self.readings:
+                branch.confidence = grown(branch.confidence, len(self._graph))
+                branch.confidence[node] = confidence[name]
+            if name == archetype:
+                branch.shared.append(node)
 
     def label(self, node: int) -> tuple[str | None, float]:
         given = next((name for name, nodes in self._given.items() if node in nodes), None)
@@ -119,7 +131,10 @@ class Learner:
                 if n in rows and n not in own
             ]
             branch.topic.fit(
-                self._space, [rows[n] for n in own], [rows[n] for n in branch.archetypes if n in rows], against
+                self._space,
+                [rows[n] for n in own],
+                [rows[n] for n in {*branch.archetypes, *branch.shared} if n in rows],
+                against,
             )
             self._rank(branch, nodes, own)
         self.retrains += 1
@@ -180,7 +195,9 @@ class Learner:
     def _forget(self) -> None:
         """Keep the bookmarks and archetypes, the newest pages, and an even sample of the older ones."""
         needed = {
-            n for nodes in (*self._given.values(), *(b.archetypes for b in self.branches.values())) for n in nodes
+            n
+            for nodes in (*self._given.values(), *([*b.archetypes, *b.shared] for b in self.branches.values()))
+            for n in nodes
         }
         others = [node for node in self.readings if node not in needed]
         if len(others) > MAX_PAGES:

@@ -57,7 +57,10 @@ class Planner:
     def add(self, node: int, reading: Reading, targets: Ints) -> None:
         """Take in a page that was fetched."""
         graph, sketch = self.graph, hash(reading.terms[:_SKETCH].tobytes())
-        if node not in graph.links:
+        is_hearsay = not (
+            len(reading.terms) or graph.owns(graph.urls[node])
+        )  # another worker's page, of which we have only links
+        if node not in graph.links and not is_hearsay:
             self.pages += 1
             self._hosts[host_of(graph.urls[node])] += 1
             if sketch in self._sketches:
@@ -68,7 +71,10 @@ class Planner:
         graph.add_links(node, targets, reading.contexts)
         if self._scores:
             self._changed.append(targets)
-        self.learner.add(node, replace(reading, links=[], contexts=reading.contexts[:0].copy()))
+        if not is_hearsay:
+            self.learner.add(node, replace(reading, links=[], contexts=reading.contexts[:0].copy()))
+        if any(node in nodes for nodes in self.bookmarks.values()):
+            self._learned_at = -_MAX_ROUND  # a bookmark that comes late is learned from at once
 
     def learn(self) -> None:
         self.learner.retrain()
@@ -84,7 +90,14 @@ class Planner:
         self.learn()
         bookmarks = {node for nodes in self.bookmarks.values() for node in nodes}
         best = (nlargest(count, b.ranks.hubs, key=b.ranks.hubs.__getitem__) for b in self.learner.branches.values())
-        return list(dict.fromkeys(node for nodes in best for node in nodes if node not in bookmarks))
+        return list(
+            dict.fromkeys(
+                node
+                for nodes in best
+                for node in nodes
+                if node not in bookmarks and self.graph.owns(self.graph.urls[node])
+            )
+        )
 
     def take(self, count: int, admits: Callable[[str], bool] = lambda url: True, margin: float = np.inf) -> list[int]:
         """The best open nodes that are admitted, none worse than its topic's best by `margin`. Topics take turns."""

@@ -20,6 +20,9 @@ from webcrawl.wrappers.selectors import compile_selector
 
 def find_pager(page: Page, next: str | None = None) -> Pager:
     """`next` is CSS or XPath for the control that leads on, which overrules inference."""
+    if page.drawn:
+        own = _inferred(page)
+        return replace(own, next=page.drawn.onward, stuck=None if page.drawn.onward else own.stuck)
     if next:
         return _chosen(with_embedded_rows(page), next)
     return _own(page)

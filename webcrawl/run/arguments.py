@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from difflib import get_close_matches
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -12,6 +13,7 @@ from webcrawl.errors import InputError
 from webcrawl.items import ITEM_TYPES
 from webcrawl.run.curl import CurlFile, read_curl
 from webcrawl.run.seeds import Seeds, read_seeds, read_seeds_file
+from webcrawl.run.shards import ALONE, Shard, read_shard
 from webcrawl.run.spreadsheets import read_text
 from webcrawl.run.starts import read_start_url, read_urls_file
 from webcrawl.run.topics import Topics, read_topics
@@ -46,6 +48,9 @@ class Arguments:
     expansion: str = "voting"
     known: "Known | None" = None
     rules: str = ""
+    render: str = "auto"
+    shard: Shard = ALONE
+    queue: str | None = field(default=None, repr=False)  # it may hold a password
 
     @classmethod
     def read(cls, given: Mapping[str, object], allowed: Collection[str]) -> Self:
@@ -71,6 +76,8 @@ class Arguments:
         """Without the types that lack their argument. If the user has named one, that is an error."""
         if self.rules and not (self.known and self.constraints):
             raise InputError("rules: they are about the columns of known; give both")
+        if self.queue and not (self.state and self.shard.count > 1):
+            raise InputError("queue: each worker needs its shard, as shard=1/2, and a state folder of its own")
         needs = [("entity", "expand or expand_file", self.sets), ("filled", "known", self.known)]
         lacking = {name: way for name, way, given in needs if not given}
         for name in sorted(self.types & lacking.keys()) if typed else ():
@@ -90,6 +97,9 @@ class Arguments:
     @property
     def start_urls(self) -> list[str]:
         return list(dict.fromkeys([*self.url, *self.urls, *self.urls_file]))
+
+    def owns(self, url: str) -> bool:
+        return self.shard.owner(url) == self.shard.number
 
     def is_before(self, iso: str | None) -> bool:
         """Whether a date is known, and lies before `since`."""
@@ -149,6 +159,14 @@ def _known(text: str) -> "Known":
     return read_known(_path(text))
 
 
+def _queue(text: str) -> str:
+    if not text.startswith(("redis://", "rediss://", "unix://")):
+        raise InputError("give a URL that begins with redis://")
+    if not find_spec("scrapy_redis"):
+        raise InputError("it needs an extra: pip install 'webcrawl[redis]'")
+    return text
+
+
 def _path(text: str) -> Path:
     return Path(text).expanduser()
 
@@ -166,6 +184,9 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "state": _path,
     "since": _day,
     "known": _known,
+    "render": _one_of("auto", "always", "never"),
+    "shard": read_shard,
+    "queue": _queue,
     "rules": lambda text: read_text(Path(text)) if text.endswith(".txt") else text,
     "expand": read_seeds,
     "expand_file": lambda text: read_seeds_file(_path(text)),

@@ -1,7 +1,7 @@
 """A focused crawl's graph and pages in the state, as plain arrays. The models are learned from them anew."""
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import datetime
 from sqlite3 import Connection
 
@@ -17,10 +17,10 @@ _ORDER = "<i4"
 
 
 class FocusStore:
-    def __init__(self, db: Connection, topics: Topics, *, lasting: bool) -> None:
+    def __init__(self, db: Connection, topics: Topics, owns: Callable[[str], bool], *, lasting: bool) -> None:
         """A state that is not `lasting` is spared the graph, which nothing would ever read."""
         self._db, self._lasting = db, lasting
-        graph = Graph()
+        graph = Graph(owns)
         for (block,) in db.execute("SELECT urls FROM graph_urls ORDER BY first"):
             for url in block.split("\n"):
                 graph.node(url)

@@ -59,8 +59,7 @@ class ListReader:
         """What the page shows in place of a list, and what to try."""
         page, rows = visit.page, self._arguments.rows
         if gate is Gate.SHELL:
-            way_out = "in the browser's network panel, copy the request for its rows as cURL, and give -a curl=FILE"
-            return f"the page is {gate}; {way_out}"
+            return f"the page is {gate}; crawl it with a browser, or save it from one"
         if gate is Gate.NOTHING or self.read(visit).listing:
             return f"the list has no rows; the page shows {gate}" if gate else "the list has no rows"
         if rows:

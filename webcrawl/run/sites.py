@@ -31,6 +31,7 @@ class Memory:
     restless: list[str] = field(default_factory=list)  # columns that were seen to change by themselves
     restless_links: bool = False  # links differ from visit to visit, by a token that we do not know
     stories: dict[str, Any] = field(default_factory=dict)  # where its stories have their text: see news/article.py
+    drawn: list[str] = field(default_factory=list)  # the pages that need a browser: see crawl/rendering.py
     untold: dict[str, str] = field(default_factory=dict)  # alarms that arise only once, until a `site` item has them
 
 

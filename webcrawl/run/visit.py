@@ -30,6 +30,7 @@ class Visit:
     is_kind_known: bool = True
     opens_list: bool = False  # it is the first page of its list, which is compared with the site's history
     on_the_way: bool = False  # it has nothing new and only leads on, so it does not count toward `max_pages`
+    may_render: bool = False  # a browser is at hand, and has not drawn it
     is_held: bool = False  # it does not go through the stages now
     topic: str | None = None
     confidence: float | None = None

@@ -2,6 +2,8 @@
 
 import argparse
 import asyncio
+import json
+import logging
 import sys
 
 from scrapy import Spider
@@ -9,7 +11,7 @@ from scrapy.commands import crawl
 from scrapy.exceptions import UsageError
 
 from webcrawl.crawl.spider import FrontierSpider
-from webcrawl.errors import Exit, RunError
+from webcrawl.errors import OUTCOME, Exit, RunError
 
 
 class Command(crawl.Command):
@@ -28,7 +30,12 @@ class Command(crawl.Command):
             if crawling.done():  # it is not after a forced stop
                 crawling.result()
         except RunError as error:
-            print(f"webcrawl: {error}", file=sys.stderr)
-            self.exitcode = error.exit
+            self.exitcode, outcome = error.exit, f"webcrawl: {error}"
+            print(outcome, file=sys.stderr)
         else:
-            self.exitcode = crawler.spider.exit if isinstance(crawler.spider, FrontierSpider) else Exit.ATTENTION
+            spider = crawler.spider
+            self.exitcode, outcome = (
+                (spider.exit, spider.outcome) if isinstance(spider, FrontierSpider) else (Exit.ATTENTION, "")
+            )
+        if "_job" in opts.spargs:  # Scrapyd keeps a job's log, but not its exit status
+            logging.getLogger("webcrawl").critical("%s%s", OUTCOME, json.dumps([self.exitcode, outcome]))

@@ -1,0 +1,118 @@
+"""A page's own requests, made by Scrapy, so that robots.txt, delays, cookies and the address guard apply to them."""
+
+import asyncio
+from collections import deque
+from contextlib import suppress
+from typing import Any
+
+from playwright.async_api import Error, Route
+from playwright.async_api import Request as Asked
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from scrapy.http.request import NO_CALLBACK
+
+from webcrawl.crawl.trouble import header, trouble_from, trouble_with_reply
+from webcrawl.fetch import Fetch
+from webcrawl.page import Page
+
+MAX_REQUESTS = 300  # for one page, or one turn of it
+
+_FILES = ("script", "stylesheet")
+_DATA = ("xhr", "fetch")
+_BROWSERS_OWN = ("user-agent", "cookie", "host", "content-length", "accept-encoding", "connection", "sec-", ":")
+_NOT_PASSED_ON = ("content-encoding", "content-length", "transfer-encoding")
+_MAX_KEPT_BYTES = 64 * 1024 * 1024
+
+
+class Files(dict[str, Response]):
+    """Scripts and style sheets, which a run fetches once for all its pages."""
+
+    def keep(self, url: str, response: Response) -> None:
+        if sum(len(one.body) for one in self.values()) > _MAX_KEPT_BYTES:
+            self.clear()
+        self[url] = response
+
+
+class Relay:
+    """`replies` are the latest data that the page asked for, and `refused` why its last request failed."""
+
+    def __init__(self, crawler: Crawler, document: Response, meta: dict[str, Any], files: Files) -> None:
+        self._crawler, self._files = crawler, files
+        self._document: Response | None = document
+        self._meta = {"site": meta["site"], "credentials": meta["credentials"], "source": document.url}
+        self._downloads: dict[asyncio.Task[Any] | None, str] = {}
+        self.replies: deque[Page] = deque(maxlen=20)
+        self.refused: str | None = None
+        self.count = 0
+
+    def awaits(self, *, data: bool) -> bool:
+        """Whether a request for data, or else for a part of the page, is under way."""
+        return any((kind in _DATA) == data for kind in self._downloads.values())
+
+    @property
+    def is_chattering(self) -> bool:
+        """Whether it asks the same again and again, as a page does that keeps a counter up to date."""
+        paths = [reply.url.partition("?")[0] for reply in self.replies][-4:]
+        return len(paths) == 4 and len(set(paths)) < 3 and self.count > 3
+
+    @property
+    def lost_rows(self) -> bool:
+        """Whether the request that failed was like one that had brought data, as against a counter's or an advert's."""
+        return any((self.refused or "").startswith(reply.url.partition("?")[0]) for reply in self.replies)
+
+    def stop(self) -> None:
+        for download in filter(None, self._downloads):
+            download.cancel()
+
+    async def answer(self, route: Route, asked: Asked) -> None:
+        self._downloads[asyncio.current_task()] = asked.resource_type
+        try:
+            response = await self._response(asked)
+            with suppress(Error):  # the page may be closed by now
+                await (route.abort() if response is None else _fulfil(route, response))
+        finally:
+            del self._downloads[asyncio.current_task()]
+
+    async def _response(self, asked: Asked) -> Response | None:
+        kind = asked.resource_type
+        if kind == "document" and self._document:
+            document, self._document = self._document, None
+            return document
+        if kind in _FILES and asked.url in self._files:
+            return self._files[asked.url]
+        if kind not in (*_FILES, *_DATA, "document") or (kind == "document" and asked.frame.parent_frame):
+            return None
+        self.count += 1
+        if self.count > MAX_REQUESTS:
+            self.refused = f"it makes more than the limit of {MAX_REQUESTS} requests"
+            return None
+        return await self._download(asked)
+
+    async def _download(self, asked: Asked) -> Response | None:
+        headers = {name: value for name, value in asked.headers.items() if not name.startswith(_BROWSERS_OWN)}
+        request = Request(asked.url, NO_CALLBACK, asked.method, headers, asked.post_data_buffer, meta=dict(self._meta))
+        try:
+            response = await self._crawler.engine.download_async(request)
+        except Exception as error:  # noqa: BLE001  # the page is told that its request failed
+            self.refused = f"{asked.url}: {trouble_from(error).reason}"
+            return None
+        if trouble := trouble_with_reply(response):
+            self.refused = f"{asked.url}: {trouble.reason}"
+        elif asked.resource_type in _FILES:
+            self._files.keep(asked.url, response)
+        elif asked.resource_type in _DATA:
+            # Any other header may be a secret, and the request may be stored.
+            public = {name.title(): headers[name] for name in ("content-type", "x-requested-with") if name in headers}
+            fetch = Fetch(asked.url, asked.method, request.body.decode("utf-8", "replace"), public)
+            self.replies.append(Page.decode(response.body, asked.url, header(response, "Content-Type"), request=fetch))
+        return response
+
+
+async def _fulfil(route: Route, response: Response) -> None:
+    pairs = ((name.decode().lower(), b"\n".join(values).decode("latin-1")) for name, values in response.headers.items())
+    await route.fulfill(
+        status=response.status,
+        headers={name: value for name, value in pairs if name not in _NOT_PASSED_ON},
+        body=response.body,
+    )

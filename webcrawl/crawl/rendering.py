@@ -1,0 +1,70 @@
+"""Which requests go to the browser, and the middleware that sends them there."""
+
+from typing import TYPE_CHECKING, Self
+
+from scrapy import Request, signals
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from scrapy.settings import BaseSettings
+
+from webcrawl.browser import INSTALL, find_browser
+from webcrawl.errors import InputError
+from webcrawl.fetch import TURN
+from webcrawl.run.frontier import Task
+from webcrawl.run.sites import Site
+
+if TYPE_CHECKING:
+    from webcrawl.browser.drawing import Drawing
+
+
+class NeedsBrowserError(Exception):
+    """The page in hand is to be asked for again, through the browser."""
+
+
+class Rendering:
+    """A site remembers for which kinds of page, on which hosts, it has needed the browser."""
+
+    def __init__(self, mode: str, settings: BaseSettings) -> None:
+        named = settings["WEBCRAWL_BROWSER"]
+        self._always = mode == "always"
+        self.browser = None if mode == "never" else find_browser(named)
+        if self.browser is None and (self._always or (named and mode != "never")):
+            raise InputError(f"render: no browser was found{f' at {named}' if named else ''}; {INSTALL}")
+
+    def is_wanted(self, site: Site, task: Task) -> bool:
+        known = self._always or task.fetch.method == TURN or _name(task) in site.memory.drawn
+        return bool(self.browser) and known
+
+    def remember(self, site: Site, task: Task) -> None:
+        site.memory.drawn.append(_name(task))
+
+
+class RenderMiddleware:
+    """Answers a request whose meta key `render` has the browser's path."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+        self._drawing: Drawing | None = None
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        middleware = cls(crawler)
+        crawler.signals.connect(middleware.close, signals.spider_closed)
+        return middleware
+
+    async def process_request(self, request: Request) -> Response | None:
+        if not request.meta.get("render"):
+            return None
+        if self._drawing is None:
+            from webcrawl.browser.drawing import Drawing
+
+            self._drawing = Drawing(self._crawler, request.meta["render"], request.meta["next"])
+        return await self._drawing.draw(request)
+
+    async def close(self) -> None:
+        if self._drawing:
+            await self._drawing.close()
+
+
+def _name(task: Task) -> str:
+    return f"{task.kind} {task.host}"
