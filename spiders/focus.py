@@ -137,10 +137,18 @@ class FocusSpider(FrontierSpider):
         self._leave_crew()
         site, fetched = next(iter(self.run.sites.values())), self.run.clock().isoformat(timespec="seconds")
         for name, summary in planner.learner.summaries():
-            item = TopicItem(id=digest("topic", name), url=site.start.url, fetched=fetched, topic=name, **summary)
+            item = TopicItem(id=digest("topic", name), url=self._first_of(name), fetched=fetched, topic=name, **summary)
             self.run.emit(site, Found(item, digest(item.pages)))
         self.run.stats["focus/retrains"] = planner.learner.retrains
         self.run.stats["focus/archetypes"] = sum(len(branch.archetypes) for branch in planner.learner.branches.values())
+
+    def _first_of(self, topic: str) -> str:
+        planner = self._store.planner
+        return next(
+            planner.graph.urls[nodes[0]]
+            for name, nodes in planner.bookmarks.items()
+            if f"{name}/".startswith(f"{topic}/")
+        )
 
     def _leave_crew(self) -> None:
         """A worker that was stopped stays busy in the others' eyes, so that they wait for it to come back."""

@@ -26,6 +26,7 @@ class TopicWeb:
     size: int = 600
     links: int = 12
     host_for: tuple[str, ...] = ("",)
+    has_calendar: bool = True
 
     def topic_of(self, url: str) -> str | None:
         name = url.rpartition("/")[2].partition(".")[0]
@@ -60,9 +61,8 @@ class TopicWeb:
             f'<p>{self._words(chance, list(WORDS)[n % len(WORDS)], 8)} <a href="{self.address(n)}">more</a></p>'
             for n in near
         )
-        return Reply(
-            f'<title>{title}</title><p>{text}</p>{links}<a href="/calendar?month={number}">auction calendar</a>'
-        )
+        calendar = f'<a href="/calendar?month={number}">auction calendar</a>' * self.has_calendar
+        return Reply(f"<title>{title}</title><p>{text}</p>{links}{calendar}")
 
     def _words(self, chance: random.Random, topic: str, count: int) -> str:
         own = WORDS[topic].split()

@@ -66,6 +66,20 @@ def test_the_values_under_one_label_are_a_list_across_pages():
     assert [one.name for one in found if one.member] == DISTRICTS
 
 
+@pytest.mark.parametrize("names", [["C", "C++", "C#", "Go"], ["2026-01", "2026-02", "B0-1", "G1-12", "G11-2"]])
+def test_short_names_and_codes(names):
+    found = expand(ListGraph(lists_on(Page(f"<ul><li>{'<li>'.join(names)}</ul>"))), names[:2])
+    assert [one.name for one in found if one.member] == names
+
+
+def test_a_few_partial_lists_add_up():
+    html = "".join(
+        f"<p>{n}</p><p>{n}</p><ul><li>{'<li>'.join(DISTRICTS[:2] + more)}</ul>"
+        for n, more in enumerate([["青禾区"], ["全部", *DISTRICTS[3:]]])
+    )
+    assert {one.name for one in expand(ListGraph(lists_on(Page(html))), DISTRICTS[:2]) if one.member} == set(DISTRICTS)
+
+
 def test_names_match_whatever_their_spelling():
     graph = ListGraph([NameList(["São Paulo", "Lima", "Quito"])])
     assert [graph.find(name) for name in ("SAO  PAULO", "ｌｉｍａ", "Quito[3]", "Lim")] == [0, 1, 2, None]

@@ -122,3 +122,35 @@ def test_known_as_people_save_it(text, tmp_path):
 def test_a_unit_that_does_not_fit_its_column_is_named():
     with pytest.raises(InputError, match="'3万元' has a unit that does not fit in the column 面积"):
         Known.of(["编号", "面积(公顷)"], [["A-1", "3万元"]])
+
+
+def filled(html):
+    return values(Filler(Known.of(["地块编号", "面积(公顷)", "起始价(万元)", "竞得人", "成交日期"])).fill([Page(html)]))
+
+
+@pytest.mark.parametrize(
+    ("line", "found"),
+    [
+        ("起始价：3千万元", 3000), ("起始价：1亿2000万元", 12_000), ("起始价：人民币壹亿叁仟万元整", 13_000), ("起始价：１２，３４５万元", 12_345),
+        ("起始价：12 345万元", 12_345), ("起始价：每亩150万元", None), ("起始价：1.2亿港元", None), ("起始价：300万元至500万元", 300),
+        ("5、竞 得 人：顺达物流", "顺达物流"), ("竞得人：</p><p>示例市自然资源局", None), ("成交日期：二〇二六年三月十二日", "2026-03-12"),
+    ],
+)  # fmt: skip
+def test_values_as_notices_write_them(line, found):
+    ((name, own),) = filled(f"<p>地块编号：2026-7（A）</p><p>面积：2公顷</p><p>{line}</p>")
+    assert (name, own.pop("面积"), next(iter(own.values()), None)) == ("2026-7（A）", 2, found)
+
+
+def test_two_parcels_in_one_paragraph():
+    found = filled(
+        "<p>地块编号：P-1，土地面积30000平方米，起始价5000万元。地块编号：P-2，土地面积20000平方米，起始价3000万元。</p>"
+    )
+    assert found == [("P-1", {"面积": 3, "起始价": 5000}), ("P-2", {"面积": 2, "起始价": 3000})]
+
+
+def test_like_rows_stay_apart_and_a_total_is_no_parcel():
+    rows = "".join(f"<tr><td>{name}<td>{area}" for name, area in [("G1-12", 4), ("G11-2", 4), ("合计", 8)])
+    assert filled(f"<table><tr><th>地块编号<th>面积(公顷){rows}</table>") == [
+        ("G1-12", {"面积": 4}),
+        ("G11-2", {"面积": 4}),
+    ]

@@ -133,7 +133,7 @@ def test_rows_and_next_overrule_inference(served):
     ],
 )
 def test_a_page_without_a_list_says_what_it_showed(body, status, reason, served):
-    outcome = run(crawl_command(url=served(lambda request: Reply(body)).url))
+    outcome = run(crawl_command(url=served(lambda request: Reply(body)).url, render="never"))
     assert (outcome.exit, outcome.of("record"), outcome.site["status"]) == (1, [], status)
     assert reason in outcome.site["reason"]
     assert outcome.site["reason"] in outcome.stderr

@@ -18,7 +18,7 @@ def run(options: argparse.Namespace) -> Exit:
     results = _results(_searchable(feeds.latest("page", "article", "post"), options.topic), options.query)
     results = sorted(results, key=lambda result: (-(result[options.order] or 0), -result["cosine"]))[: options.limit]
     if not results:
-        print(f"webcrawl: no page has any word of '{options.query}'", file=sys.stderr)
+        print(f"webcrawl: no page has any word of '{options.query}'; words such as 'the' do not count", file=sys.stderr)
     for result in results:
         result["snippet"] = snippet_of(result.pop("text"), options.query)
     if sys.stdout.isatty():

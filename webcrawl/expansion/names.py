@@ -4,12 +4,16 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from webcrawl.words import pattern
+
 MAX_NAME = 60  # characters
 
-_MARKS = re.compile(r"\[[^\]]{0,20}\]|[*†‡§#^¹²³⁰⁴-⁹①-⑳]+$|^[\s•·▪*-]+|^(?:\d{1,3}[.、)]\s*(?=[^\d\s]))")
+_MARKS = re.compile(r"\[[^\]]{0,20}\]|[*†‡§^¹²³⁰⁴-⁹①-⑳]+$|^[\s•·▪*-]+|^(?:\d{1,3}[.、)]\s*(?=[^\d\s]))")
 _REMARK = re.compile(r"\s*[(（][^()（）]*[)）]$")
 _BRACKETED = re.compile(r"[\[【]([^\]】]+)[\]】]")
-_NOT_ALNUM = re.compile(r"[\W_]+")
+_NOT_ALNUM = re.compile(r"(?<!\d)[^\w+#]+|[^\w+#]+(?!\d)|_")  # C# is not C, nor 1-12 11-2
+_PADDED = re.compile(r"(?<=[\u4e00-\u9fff]) (?=[\u4e00-\u9fff])")
+_CODE = re.compile(r"(?:19|20)\d\d-\d{1,4}|(?=.*[^\W\d_])\S{3,}")  # as a parcel's number is
 
 
 @lru_cache(maxsize=65536)
@@ -20,10 +24,14 @@ def clean_name(text: str) -> str:
     name = " ".join(text.split())
     name = whole[1] if (whole := _BRACKETED.fullmatch(name)) else name
     name = _MARKS.sub("", _REMARK.sub("", _MARKS.sub("", name).rstrip())).strip(" ,;:，；：、|/")
-    letters = sum(map(str.isalpha, name))
-    is_code = letters > 0 and " " not in name and len(name) > 4  # as a parcel's number is
-    long_enough = len(name) > 1 or not name.isascii()
-    return name if long_enough and len(name) <= MAX_NAME and (2 * letters >= len(name) or is_code) else ""
+    if pattern("content", "no_name").fullmatch(name.lower()):
+        return ""
+    name = name if name.isascii() else _PADDED.sub("", name)
+    return (
+        name
+        if len(name) <= MAX_NAME and (2 * sum(map(str.isalpha, name)) >= len(name) or _CODE.fullmatch(name))
+        else ""
+    )
 
 
 @lru_cache(maxsize=65536)

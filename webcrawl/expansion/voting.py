@@ -6,12 +6,14 @@ A score of 1 means "as well supported as a seed", so one cut-off serves small an
 import numpy as np
 
 from webcrawl.expansion.graph import Array, ListGraph, values_at
+from webcrawl.text.tokens import has_chinese
 
-CUT_OFF = 0.3
+CUT_OFF = 0.25
 
 _MISSING_SEED = 0.02  # what a list's first vote is multiplied by for each seed that it lacks
 _ROUNDS = 2  # more drift into the wider class
 _FAINT = 0.003  # a name with a lower score takes no part in the next round
+_KIN = 0.5
 _SAME_HEADER = 2.0
 _UNLINKED = 0.3  # where the seeds are links, a name that never is may be an abbreviation or a note
 
@@ -21,15 +23,28 @@ def vote(graph: ListGraph, seeds: Array) -> tuple[Array, Array, Array]:
     seeded, hits = graph.up(seeds, np.ones(len(seeds)))
     # Short lists with every seed lead, which picks the narrowest class that fits.
     names, scores = _tally(graph, seeds, seeded, _MISSING_SEED ** (hits.max() - hits) / graph.sizes[seeded] ** 2.5)
+    kin = _kin(graph, seeds, seeded[hits == hits.max()])
     for _ in range(_ROUNDS):
+        scores = np.maximum(scores, _KIN * np.isin(names, kin))
         lists, mass = _believed(graph, seeds, names, scores, np.minimum(scores, 1))
         weights = (mass / (graph.sizes[lists] + 1)) ** 3 * mass * (values_at(seeded, hits, lists) + 0.5) ** 3
         if len(lists):
             names, scores = _tally(graph, seeds, lists, weights)
+    scores = np.maximum(scores, _KIN * np.isin(names, kin))
     scores = np.sqrt(scores * _among_members(graph, seeds, names, scores))
     if graph.is_linked[seeds].all():
         scores = scores * np.where(graph.is_linked[names], 1, _UNLINKED)
     return names, scores, scores >= CUT_OFF
+
+
+def _kin(graph: ListGraph, seeds: Array, lists: Array) -> Array:
+    """The names in the seeds' shortest lists that end as a seed does. In Chinese that says their kind: 区, 县."""
+    endings = {graph.names[seed][-1] for seed in seeds if has_chinese(graph.names[seed][-2:])}
+    sizes = graph.sizes[lists]
+    short = lists[sizes <= 3 * sizes.min()] if endings else lists[:0]
+    return np.array(
+        [n for n in graph.down(short, np.ones(len(short)))[0].tolist() if graph.names[n][-1] in endings], np.int64
+    )
 
 
 def _tally(graph: ListGraph, seeds: Array, lists: Array, weights: Array) -> tuple[Array, Array]:

@@ -9,13 +9,15 @@ from functools import lru_cache
 
 from webcrawl.errors import InputError
 from webcrawl.text.dates import is_date, read_date
+from webcrawl.text.numerals import with_digits
 from webcrawl.text.quantities import Quantity, Unit, read_quantity, read_unit, split_unit
 from webcrawl.text.visible import fold
 from webcrawl.words import pattern
 
 MAX_COLUMNS = 100
 
-_NOT_ALNUM = re.compile(r"[\W_]+")
+_NOT_ALNUM = re.compile(r"[^\w\0]+|_")
+_BETWEEN_DIGITS = re.compile(r"(?<=\d)[\W_]+(?=\d)")  # 1-12 is not 11-2
 _CODE = re.compile(r"0\d+|\d{9,}")
 _DECIMAL_COMMA = re.compile(r"\D*[\d. ]+,(?:\d\d?|\d{4,})(?!\d)[^,.]*|\D*0,\d+\D*")
 _SPACED = re.compile(r"(?<=\d) (?=\d{3}(?!\d))")
@@ -65,7 +67,7 @@ class Known:
 @lru_cache(maxsize=65536)
 def key_of(text: str) -> str:
     """The form in which labels and texts are compared."""
-    return _NOT_ALNUM.sub("", fold(text))
+    return _NOT_ALNUM.sub("", _BETWEEN_DIGITS.sub("\0", fold(text)))
 
 
 def is_empty(text: str) -> bool:
@@ -75,7 +77,8 @@ def is_empty(text: str) -> bool:
 @lru_cache(maxsize=8192)
 def day_in(text: str, day_first: bool | None = None) -> str | None:
     """The ISO form of a text that is one date, or one month of a year."""
-    if not any(map(str.isdigit, text)) or len(text) > 40:
+    text = with_digits(text) if "年" in text else text
+    if len(text) > 40 or not any(map(str.isdigit, text)):
         return None
     if _MONTH.fullmatch(text):
         span = read_date(f"1 {text}")

@@ -19,6 +19,7 @@ from webcrawl.filling.templates import Floats, Template, slots_of
 from webcrawl.page import Page
 from webcrawl.text.quantities import read_quantity
 from webcrawl.urls import host_of
+from webcrawl.words import pattern
 
 SAMPLE = 12  # the first pages of a site, from which its template is learned
 
@@ -145,7 +146,8 @@ class Filler:
         for context in contexts:
             offers = self._offers(source.snippets, context, scores, template)
             one = Evidence(source.key, source.url, offers, source.record, source.is_row, source.fetched)
-            if one.best.keys() - {0} or (one.best and source.record):
+            is_total = pattern("attributes", "totals").fullmatch(str(one.best.get(0)))
+            if (one.best.keys() - {0} or (one.best and source.record)) and not is_total:
                 one.key = source.key if len(contexts) == 1 else f"{source.key} {one.best.get(0)}"
                 one.key += "+" * sum(other.key.rstrip("+") == one.key for other in found[-50:])
                 found.append(one)

@@ -63,6 +63,7 @@ class Entity:
     evidence: list[Evidence]
     attributes: dict[str, Filled] = field(default_factory=dict)
     solved: bool = False
+    overruled: list[str] = field(default_factory=list)  # the attributes that only a rule has left empty
 
     @property
     def urls(self) -> list[str]:
@@ -138,4 +139,8 @@ def entity_of(group: list[Evidence], attributes: Sequence[Attribute], rules: Seq
         else:
             value = offer.text if attribute.holds is Holds.TEXT else offer.value
             entity.attributes[attribute.name] = Filled(value, attribute.unit, offer.text, one.url, confidence)
+    offered = {pair.attribute for pair in offers if pair.score > 0 and rules} - {pair.attribute for pair in chosen}
+    entity.overruled = [
+        attributes[n].name for n in sorted(offered) if any(n in (rule.left, rule.right) for rule in rules)
+    ]
     return entity

@@ -12,7 +12,7 @@ from webcrawl.page import Page
 from webcrawl.parsing import Element, parse_html
 from webcrawl.tables import Table, find_tables
 from webcrawl.text.content import is_furniture
-from webcrawl.text.labels import is_known_label
+from webcrawl.text.labels import is_known_label, labelled_parts
 from webcrawl.text.quantities import read_unit, split_unit
 from webcrawl.text.visible import BLOCKS, UNSHOWN, is_hidden
 from webcrawl.words import pattern
@@ -81,6 +81,7 @@ class _Reader:
         self._runs: list[tuple[str, Setting]] = []
         self._before = ""
         self._paths: Counter[int] = Counter()
+        self._inline: set[int] = set()
         self._lines = self._boxes = self._rows = 0
 
     def read(self, parent: Element, outer: Setting, room: int) -> None:
@@ -101,7 +102,7 @@ class _Reader:
                         self.end_line()
                     if tag == "dt":
                         self._before = f"{self._before.rstrip(':：')}:"
-                elif tag == "td" and self._before.endswith((":", "：")):
+                elif tag in ("td", "dd") and self._before.endswith((":", "：")):
                     self._before = ""
             if node.tail and (self._runs or node.tail.strip()):
                 self._runs.append((node.tail, outer))
@@ -140,6 +141,12 @@ class _Reader:
             self.add(line, first._replace(path=first.path + 1), label, firm=firm, part="joined")
             self.snippets[whole:] = [s for s in self.snippets[whole:] if (s.text, s.label) not in given]
         self._before = line if any(map(str.isalnum, line)) else self._before + line
+        if not line.endswith((":", "：")) and len(labelled_parts(line[:_MAX_LABEL])) > 1:
+            self._inline.add(first.path)
+        elif (
+            first.path in self._inline and not first.box and line.endswith((":", "："))
+        ):  # its like have their values on their own line, so this one has none
+            self._before = ""
 
     def add(
         self, text: str, setting: Setting, label: str = "", *, firm: bool = False, row: int = 0, part: str = ""

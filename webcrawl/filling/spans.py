@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
+from itertools import pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 from webcrawl.text.dates import find_dates
 from webcrawl.text.labels import labelled_parts
-from webcrawl.text.quantities import find_quantities
+from webcrawl.text.quantities import Quantity, find_quantities
 from webcrawl.words import words
 
 MAX_VALUE = 200  # characters
@@ -15,10 +17,13 @@ MAX_VALUE = 200  # characters
 _MAX_LINE = 3000
 _AROUND = " :：|;；,，。、-–—•·>»\u200b"
 _PIECES = re.compile(
-    r"\s+[(\[]|[)\]](?:\s+|$)|（(?=[^（）]*）$)|）$|\s*[|;；，。]\s*|\s+[-–—/•·]\s+|:\s+|\s+by\s+|_(?=[^\x00-\x7f])"
+    r"\s+[(\[]|[)\]](?:\s+|$)|（(?=[^（）]{3,}）$)|(?<=[^（]{3})）$|\s*[|;；，。]\s*|\s+[-–—/•·]\s+|:\s+|\s+by\s+|_(?=[^\x00-\x7f])"
 )
 _CLAUSE_END = re.compile(r"[，。；;]|,(?!\d)|\.(?: |$)|(?<=[\dA-Za-z号])的")
 _CONTACT = re.compile(r"(?<![\d-])(?:\+?\d{1,2}[ .-])?(?:\(\d{3,4}\) ?|\d{3,4}[ ./-])\d{3,4}[ .-]?\d{4}(?![\d-])")
+_GROUPING = re.compile(r"(?<=\d)，(?=\d{3}(?!\d))")
+_SPACED_LABEL = re.compile(r"(?<![\u4e00-\u9fff])(?:[\u4e00-\u9fff] ){1,5}[\u4e00-\u9fff](?= ?[:：])")
+_RANGE = re.compile(r" ?(?:[-–—~～至]|to) ?")
 _DIGIT = re.compile(r"\d")
 
 
@@ -44,22 +49,29 @@ class Cutter:
         )
         self._chinese = re.compile(rf"((?:{chinese}){unit}) ?(?:[:：]|{links})? ?")
         self._other = re.compile(rf"\b((?:{other}){unit}) (?:(?:{links}) (?:about )?|(?=\W?\w*\d))")
+        self._next_clause = re.compile(rf"。|[，；](?:{chinese})")
         self.cut = lru_cache(maxsize=32768)(self._cut)
 
     def _cut(self, line: str) -> list[Span]:
-        spans: list[Span] = []
         line = line[:_MAX_LINE]
+        if not line.isascii():
+            line = _GROUPING.sub(",", _SPACED_LABEL.sub(lambda label: label[0].replace(" ", ""), line))
+        found: list[tuple[int, Span]] = []
+        at = 0
         for label, text in labelled_parts(line):
-            value = text.strip(_AROUND) if not text[1:2].isdigit() else text
-            if value and len(value) <= MAX_VALUE:
-                spans += _with_parts(Span(value, label or ""))
-        if ": " in line and len(line) <= MAX_VALUE and spans and spans[0].label:  # a title may have a colon too
-            spans.append(Span(line, part="line"))
+            value, at = text.strip(_AROUND) if not text[1:2].isdigit() else text, line.find(text, at)
+            cue = None if not label or line.isascii() else self._next_clause.search(value)
+            if value := value[: cue.start()] if cue else value if len(value) <= MAX_VALUE else "":
+                found.append((at, Span(value, label or "")))
+        if ": " in line and len(line) <= MAX_VALUE and found and found[0][1].label:  # a title may have a colon too
+            found.append((0, Span(line, part="line")))
         if len(line) > 5:
-            spans += (span for found in self._in_sentences(line) for span in _with_parts(found) if span not in spans)
-        return spans
+            given = {(span.text, span.label) for _, span in found}
+            found += (one for one in self._in_sentences(line) if (one[1].text, one[1].label) not in given)
+        # In the order of the line, by which several entities in one paragraph are told apart.
+        return [span for _, whole in sorted(found, key=itemgetter(0)) for span in _with_parts(whole)]
 
-    def _in_sentences(self, line: str) -> Iterator[Span]:
+    def _in_sentences(self, line: str) -> Iterator[tuple[int, Span]]:
         is_plain = line.isascii()
         if is_plain and line.count(" ") < 2:
             return
@@ -70,9 +82,9 @@ class Cutter:
                 is_set_off = (
                     match.end() > match.end(1) or not value[0].isalpha() or value[0].isascii() or match[1][-1] == "于"
                 )
-                yield Span(value, match[1], "said" if is_set_off else "loose")
+                yield match.end(), Span(value, match[1], "said" if is_set_off else "loose")
         for label, frame in _frames():
-            yield from (Span(match[1], label, "said") for match in frame.finditer(line))
+            yield from ((match.start(1), Span(match[1], label, "said")) for match in frame.finditer(line))
 
 
 def _with_parts(span: Span) -> Iterator[Span]:
@@ -86,12 +98,27 @@ def _with_parts(span: Span) -> Iterator[Span]:
         found = {match[0]: "phone" for match in _CONTACT.finditer(text)} | found
         numbers = [q for q in find_quantities(text) if not any(date.start <= q.start < date.end for date in dates)]
         for n, quantity in enumerate(numbers[:4]):
-            if quantity.unit or (label and len(text) < 30) or len(text) < 12:
+            if _stands_alone(text, quantity, numbers[max(0, n - 1) : n + 2]):
                 found.setdefault(text[quantity.start : quantity.end], f"number{n}")
     pieces = [piece for raw in _PIECES.split(text) if (piece := raw.strip(_AROUND))]
     for n, piece in enumerate(pieces[:4] if len(pieces) < 8 else pieces[:1]):
         found.setdefault(piece, f"piece{n}")
     yield from (Span(inner, label, part + how) for inner, how in found.items() if inner != text)
+
+
+def _stands_alone(text: str, quantity: Quantity, neighbours: list[Quantity]) -> bool:
+    """A range counts by its low end. A bare number counts only if little else is said, and no word sticks to it."""
+    for low, high in pairwise(neighbours):
+        if _RANGE.fullmatch(text, low.end, high.start) and (
+            quantity is high or (quantity is low and low.unit != high.unit)
+        ):
+            return False
+    if quantity.unit and quantity.unit.dimension:
+        return True
+    after = text[quantity.end : quantity.end + 1]
+    return after in ("", " ", ",", "，") and sum(map(str.isalpha, text[: quantity.start] + text[quantity.end :])) <= (
+        6 if text.isascii() else 12
+    )
 
 
 @cache

@@ -1,6 +1,7 @@
 """BINGO!'s expert search: the crawl's pages by their cosine to a query."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from math import log, sqrt
@@ -8,6 +9,7 @@ from math import log, sqrt
 from webcrawl.text.tokens import tokens_of
 from webcrawl.text.visible import fold, squeeze
 
+_ACCENTS = re.compile("[\u0300-\u036f]")
 _SNIPPET = 160
 
 
@@ -52,7 +54,7 @@ def snippet_of(text: str, query: str) -> str:
 
 def _terms(text: str, wanted: Counter[str] | None = None) -> list[str]:
     """Numbers count here; and a lone Chinese character does if it is asked for."""
-    text = fold(text)
+    text = _ACCENTS.sub("", unicodedata.normalize("NFD", fold(text)))
     lone = (
         re.findall(r"(?<!\w)[\u3400-\u9fff](?!\w)", text)
         if wanted is None

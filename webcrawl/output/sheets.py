@@ -31,7 +31,7 @@ def sheets_of(items: Iterable[Fields]) -> list[Sheet]:
     for item in items:
         by_type[item["type"]].append(item)
     joins = Joins(by_type)
-    main = [Sheet("filled", list(joins.entities())), Sheet("record", list(joins.records()))]
+    main = [*joins.entities(), Sheet("record", list(joins.records()))]
     order = ("article", "post", "thread", "entity", "table", "page", "topic", "site")
     others = (Sheet(name, [row for item in by_type[name] for row in _flat(item)]) for name in order)
     return [sheet for sheet in (*main, *others) if sheet.rows]
@@ -48,15 +48,17 @@ class Joins:
         for table in by_type["table"]:
             self._details[table["record"] or table["url"]] += () if table["header"] else table["records"] or ()
 
-    def entities(self) -> Iterator[Row]:
-        headers = {name: name for item in self._filled for name in item["attributes"]}
+    def entities(self) -> Iterator[Sheet]:
+        """A sheet for each table that was asked for, the latest first."""
+        for number, items in enumerate(filled_tables(self._filled), 1):
+            yield Sheet("filled" + f" {number}" * (number > 1), list(self._rows(items)))
+
+    def _rows(self, filled: list[Fields]) -> Iterator[Row]:
+        headers = {name: name for item in filled for name in item["attributes"]}
         headers |= {
-            name: f"{name}({v['unit']})"
-            for item in self._filled
-            for name, v in item["attributes"].items()
-            if v and v["unit"]
+            name: f"{name}({v['unit']})" for item in filled for name, v in item["attributes"].items() if v and v["unit"]
         }
-        for item in self._filled:
+        for item in filled:
             row = {item["named"] or "entity": item["entity"]}
             row |= {headers[name]: value and value["value"] for name, value in item["attributes"].items()}
             records = [self._records[key] for key in item["records"] or () if key in self._records]
@@ -85,6 +87,15 @@ class Joins:
                     }
                     | rest
                 )
+
+
+def filled_tables(filled: list[Fields]) -> list[list[Fields]]:
+    tables: dict[tuple[str, ...], list[Fields]] = {}
+    for item in filled:
+        header = (item["named"], *item["attributes"])
+        tables[header] = tables.pop(header, [])
+        tables[header].append(item)
+    return list(tables.values())[::-1]
 
 
 def _merged(details: list[Row]) -> list[Row]:

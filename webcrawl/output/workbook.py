@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
-from datetime import date
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,7 @@ MAX_COLUMNS = 16_384
 MAX_TEXT = 32_767
 
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,9}|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,3})(?:\.[0-9]{1,8})?")
-_DAY = re.compile(r"(?:19|20)[0-9]{2}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12][0-9]|3[01])")
+_DAY = re.compile(r"(?:19|20)[0-9]{2}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12][0-9]|3[01])(?:T[0-9:]{5,8})?")
 _ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _CODE_NAME = re.compile(r"号$|代码|电话|\b(?:id|code|no|number|phone|zip|isbn|version)\b", re.IGNORECASE)
 
@@ -36,14 +36,15 @@ def write_xlsx(path: Path, sheets: list[Sheet]) -> None:
     options = {"constant_memory": True, "default_date_format": "yyyy-mm-dd", "nan_inf_to_errors": True}
     with path.open("wb") as file, Workbook(file, options) as book:
         bold = book.add_format({"bold": True, "bg_color": "#E8EEF4"})
+        timed = book.add_format({"num_format": "yyyy-mm-dd hh:mm"})
         for name, columns, rows in (part for sheet in sheets for part in _parts(sheet)):
             tab = book.add_worksheet(name)
             tab.freeze_panes(1, 0)
             tab.autofilter(0, 0, len(rows), len(columns) - 1)
             for place, column in enumerate(columns):
-                texts = (column, *(text_of(row[place]) for row in rows[:100] if not isinstance(row[place], date)))
+                texts = (column, *(text_of(row[place]) for row in rows[:100] if not isinstance(row[place], datetime)))
                 tab.set_column(
-                    place, place, min(50, 4 + max(8, *(len(text.encode("gb18030", "replace")) for text in texts)))
+                    place, place, min(50, 4 + max(12, *(len(text.encode("gb18030", "replace")) for text in texts)))
                 )
                 tab.write_string(0, place, _ILLEGAL.sub("", column), bold)
             for number, row in enumerate(rows, 1):
@@ -51,7 +52,12 @@ def write_xlsx(path: Path, sheets: list[Sheet]) -> None:
                     if isinstance(value, str):
                         tab.write_string(number, place, value)  # never a formula
                     elif value is not None:
-                        tab.write(number, place, value)
+                        tab.write(
+                            number,
+                            place,
+                            value,
+                            timed if isinstance(value, datetime) and (value.hour or value.minute) else None,
+                        )
 
 
 def _parts(sheet: Sheet) -> Iterator[tuple[str, list[str], list[tuple[Any, ...]]]]:
@@ -70,11 +76,11 @@ def _columns(name: str, values: list[Any], sheet: Sheet) -> Iterator[tuple[str, 
     """Texts become numbers only where a whole column is plain numbers, so 007 and a 20-digit code stay text."""
     cells = [value if isinstance(value, int | float) else _ILLEGAL.sub("", text_of(value)) or None for value in values]
     texts = [cell for cell in cells if isinstance(cell, str)]
-    is_code = _CODE_NAME.search(name) or (sheet.name == "filled" and name in list(sheet.rows[0])[:1])
+    is_code = _CODE_NAME.search(name) or (sheet.name.startswith("filled") and name in list(sheet.rows[0])[:1])
     if not is_code and all(_NUMBER.fullmatch(text) and len(text) < 17 for text in texts):
         yield name, [float(cell.replace(",", "")) if isinstance(cell, str) else cell for cell in cells]
     elif all(_DAY.fullmatch(text) and _is_day(text) for text in texts):
-        yield name, [date.fromisoformat(cell) if isinstance(cell, str) else cell for cell in cells]
+        yield name, [datetime.fromisoformat(cell) if isinstance(cell, str) else cell for cell in cells]
     else:
         yield name, [cell[:MAX_TEXT] if isinstance(cell, str) else cell for cell in cells]
         for start in range(MAX_TEXT, max(map(len, texts), default=0), MAX_TEXT):
@@ -86,6 +92,6 @@ def _columns(name: str, values: list[Any], sheet: Sheet) -> Iterator[tuple[str, 
 
 def _is_day(text: str) -> bool:
     try:
-        return bool(date.fromisoformat(text))
+        return bool(datetime.fromisoformat(text))
     except ValueError:
         return False

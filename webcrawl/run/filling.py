@@ -90,11 +90,17 @@ def filled_items(run: Run, known: Known) -> Iterator[FilledItem]:
             (json.dumps([(one.key, one.offers) for one in found]), place),
         )
     groups = groups_of(_evidence(db), known.attributes) if fresh else []
+    overruled: dict[str, list[str]] = {}
     members = set(map(key_of, run.members))
     for entity in filler.entities(group for group in groups if any(one.key in fresh for one in group)):
         run.stats["filling/solved"] += entity.solved
+        for name in entity.overruled:
+            overruled.setdefault(name, []).append(entity.name or entity.urls[0])
         if not run.arguments.sets or key_of(entity.name or "") in members:
             yield _item(entity, known)
+    run.remarks += (
+        f"the rules left {name} empty for {len(some)}, as for '{some[0]}'" for name, some in overruled.items()
+    )
     run.remarks += (
         f"{name} was left empty where a page gives it in a unit that does not fit, as '{text}'"
         for name, text in filler.misfits_.items()

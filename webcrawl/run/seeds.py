@@ -11,8 +11,8 @@ Seeds = dict[str, list[str]]
 
 
 def read_seeds(text: str) -> Seeds:
-    """The set is named by its seeds."""
-    seeds = [seed.strip() for seed in re.split("[,，、;；]", text) if seed.strip()]
+    """The set is named by its seeds. One with a comma in it stands in quotation marks."""
+    seeds = [seed.strip() for seed in map("".join, re.findall(r'\s*"([^"]+)"|([^,，、;；]+)', text)) if seed.strip()]
     if not seeds:
         raise InputError("give a few names, parted by commas")
     return {",".join(seeds): seeds}

@@ -5,6 +5,7 @@ import unicodedata
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from webcrawl.text.numerals import with_digits
 from webcrawl.words import languages
 
 __all__ = [
@@ -18,7 +19,7 @@ __all__ = [
     "units_like",
 ]
 
-_NUMBER = r"-?(?:\d{1,3}(?:[,\xa0\u202f']\d{3}(?!\d)){1,5}|\d{1,18})(?:\.\d{1,18})?"
+_NUMBER = r"-?(?:\d{1,3}(?:[,， \xa0\u202f']\d{3}(?!\d)){1,5}|\d{1,18})(?:\.\d{1,18})?"
 _IN_BRACKETS = re.compile(r"\s*[(（\[【]([^()（）\[\]]{1,24})[)）\]】]\s*$|\s*[/／,，]\s*([^/]{1,12})$")
 _FILLERS = re.compile(r"^(?:单位:?|in |unit:? ?)|人民币[、,]? ?(?=.)|[、,] ?人民币|建筑(?=平)")
 _COUNT = re.compile(
@@ -65,6 +66,8 @@ def read_unit(text: str) -> Unit | None:
     above, slash, below = text.replace(" per ", "/").replace("每", "/").partition("/")
     if slash:
         one, other = read_unit(above), "/" not in below and read_unit(below)
+        if one and other and other.dimension in ("time", "duration"):  # an hour's pay says nothing of a year's
+            return one if other == _units()["year"] else Unit(f"{one.dimension}/{other}", one.size)
         return Unit(f"{one.dimension}/{other.dimension}", one.size / other.size) if one and other else None
     units = _units()
     if text in units:
@@ -99,24 +102,32 @@ def find_quantities(text: str) -> list[Quantity]:
     found: list[Quantity] = []
     plain = text.translate(_NARROW).lower()
     for match in _quantity().finditer(plain if len(plain) == len(text) else text):
-        sign, digits, scale, name, per = match.groups()
-        if sign and name == "m":
-            scale, name = "million", None
+        each, sign, digits, scale, name, per = match.groups()
+        last = found[-1] if found and match.start() - found[-1].end < 2 else None
+        if name == "m" and (sign or (last and last.unit == _units()["h"])):
+            scale, name = ("million", None) if sign else (None, "min")
         written = f"{scale or ''}{name or sign or ''}"
-        unit = read_unit(f"{written}/{per}" if per else written) if written else None
+        unit = read_unit(f"{written}/{per or each}" if per or each else written) if written else None
         number = float(re.sub(r"[^\d.-]", "", digits))
         one = Quantity(number, unit, 0.1 ** len(digits.partition(".")[2]), match.start(), match.end())
-        last = found[-1] if found else None
-        if last and unit and last.unit and one.start - last.end < 2 and round(last.unit.size / unit.size, 6) == 12:
-            one = one._replace(number=found.pop().number * 12 + number, start=last.start)
+        if last and unit and last.unit and _goes_on(last.unit, unit):
+            one = one._replace(number=found.pop().to(unit) + number, start=last.start)
         found.append(one)
     return found
+
+
+def _goes_on(larger: Unit, smaller: Unit) -> bool:
+    """As 6 ft 5 in, 2 h 35 min and 1亿2000万元 do."""
+    if not larger.dimension:
+        return larger.size > smaller.size
+    return larger.dimension == smaller.dimension and round(larger.size / smaller.size, 6) in (12, 60)
 
 
 @lru_cache(maxsize=16384)
 def read_quantity(text: str) -> Quantity | None:
     """The quantity that the text is, with no more beside it than "about" or a remark in brackets."""
-    if len(text) > 80 or not _DIGIT.search(text, 0, 12):
+    text = with_digits(text) if len(text) <= 80 else ""
+    if not _DIGIT.search(text, 0, 12):
         return None
     head = _AROUND.sub("", text)
     found = find_quantities(head)
@@ -124,6 +135,7 @@ def read_quantity(text: str) -> Quantity | None:
 
 
 _DIGIT = re.compile(r"\d")
+_CURRENCY_CODES = ("usd", "rmb", "cny", "eur", "gbp", "hkd", "aud", "cad", "jpy")
 _NARROW = {code: code - 0xFEE0 for code in map(ord, "０１２３４５６７８９．％＄／－")} | {ord("￥"): ord("¥")}
 _AROUND = re.compile(r"^(?:约|共计?|人民币|approx\.? |about |ca?\. |~) ?|\s*[(（][^()（）]*[)）]\s*$|[整。;；\s]+$")
 
@@ -152,8 +164,9 @@ def _quantity() -> re.Pattern[str]:
     units = _units()
     raised = [name.replace("2", "²").replace("3", "³") for name in units if name[-1] in "23"]
     names = either([*(name for name, unit in units.items() if unit.dimension), *raised, "㎡", "㎏", "h㎡", "k㎡"])
+    signs = "|".join(re.escape(name) for name in units if name[-1] in "$¥€£" or name in _CURRENCY_CODES)
     scales = either([name for name, unit in units.items() if not unit.dimension])
     return re.compile(
-        rf"(?<![a-z\d.,/_-])(?:([$¥€£]|us\$|usd|rmb|cny|eur|gbp) ?)?({_NUMBER})(?![.,/-]?\d)"
-        rf"(?: ?({scales}))?(?: ?({names})(?: ?(?:/|per |每) ?(?:建筑)?({names}))?)?(?![a-z])"
+        rf"(?<![a-z\d.,/_$¥€£-])(?:每({names})约?)?(?:({signs}) ?)?({_NUMBER})(?![.,/-]?\d)"
+        rf"(?: ?({scales}))?(?: ?({names}))?(?: ?(?:/|per |an? |每) ?(?:建筑)?({names}))?(?![a-z])"
     )
