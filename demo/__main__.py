@@ -12,7 +12,9 @@ from demo.sites.forum import Forum
 from demo.sites.news import NewsSite
 from demo.sites.notices import make_notices
 from demo.sites.pagers import PAGERS
+from demo.sites.parcels import HEADER, LAYOUTS, ParcelSite
 from demo.sites.plain import Faulty, PlainSite
+from demo.sites.web import TopicWeb
 
 OUTPUT = Path("demo-output")
 
@@ -20,10 +22,11 @@ OUTPUT = Path("demo-output")
 def main() -> None:
     shutil.rmtree(OUTPUT, ignore_errors=True)
     OUTPUT.mkdir()
-    for scene in (lists, json_list, nights, saved_pages, tables, forum, news):
+    for scene in (lists, json_list, nights, saved_pages, tables, forum, news, focus, filling, report):
         print(f"\n== {scene.__doc__}")
         scene()
     print(f"\nThe feeds are in {OUTPUT}/: {', '.join(sorted(path.name for path in OUTPUT.glob('*.jsonl')))}")
+    print(f"Open the report: {(OUTPUT / 'report.html').resolve()}")
 
 
 def lists() -> None:
@@ -91,6 +94,49 @@ def news() -> None:
         outcome = _run(crawl_command("news", url=server.url), "news")
     for article in outcome.of("article")[:4]:
         print(f"  {article['published'][:10]}  {article['subject']}  |  {article['title']}")
+
+
+def focus() -> None:
+    """A crawl on two topics, learned from five bookmarks each"""
+    web = TopicWeb()
+    with serve(web) as server:
+        rows = [
+            f"{topic},{url}" for topic in ("land/auctions", "land/soil") for url in web.bookmarks(server.url, topic)
+        ]
+        (OUTPUT / "topics.csv").write_text("\n".join(["topic,url", *rows]), encoding="utf-8")
+        outcome = _run(crawl_command("focus", topics=OUTPUT / "topics.csv", max_pages=150), "focus")
+    for topic in outcome.of("topic"):
+        print(f"  {topic['topic']:<16}{topic['pages']} pages: {' '.join(topic['terms'][:6])}")
+
+
+def filling() -> None:
+    """One table from sites in six layouts, with four parcels known on one; and a set from two names"""
+    sites = {name: ParcelSite(name, 5) for name in LAYOUTS}
+    with ExitStack() as servers:
+        rows = [f"{name},{servers.enter_context(serve(site)).url}/list" for name, site in sites.items()]
+        (OUTPUT / "exchanges.csv").write_text("\n".join(["name,url", *rows]), encoding="utf-8")
+        (OUTPUT / "known.csv").write_text(
+            "\n".join(map(",".join, [HEADER, *sites["result"].known()])), encoding="utf-8"
+        )
+        outcome = _run(crawl_command(urls_file=OUTPUT / "exchanges.csv", known=OUTPUT / "known.csv"), "parcels")
+    for item in {item["site"]: item for item in outcome.of("filled")}.values():
+        print(
+            f"  {item['entity']}: { ({name: value['value'] for name, value in item['attributes'].items() if value}) }"
+        )
+    found = _run(
+        [*WEBCRAWL, "extract", str(OUTPUT / "pages.warc.gz"), "--expand", "青禾区,临川县", "--types", "entity"], "sets"
+    )
+    print(f"  {' '.join(item['name'] for item in found.items if item['member'])}")
+
+
+def report() -> None:
+    """A spreadsheet, and a report"""
+    feeds = [str(OUTPUT / f"{name}.jsonl") for name in ("nights", "parcels", "focus", "forum", "news", "sets")]
+    for command in (
+        ["export", feeds[1], "-O", str(OUTPUT / "parcels.xlsx")],
+        ["report", *feeds, "-O", str(OUTPUT / "report.html")],
+    ):
+        print(f"$ webcrawl {' '.join(command)}\n{run([*WEBCRAWL, *command]).stderr}", end="")
 
 
 def _run(command: list[str], feed: str, expected_exit: int = 0) -> Outcome:

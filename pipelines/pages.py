@@ -36,7 +36,7 @@ class PageStage(Stage):
             following = self.run.lists.read(visit).pager.next
             item.next = following.url if following else None
         elif visit.kind in (Kind.BOARD, Kind.THREAD):
-            following = find_pager(page, self.run.arguments.next).next
+            following = find_pager(page, visit.site.choices.next).next
             item.next = following.url if following else None
         if (visit.kind is Kind.DETAIL or visit.authority is not None) and not visit.is_off_topic:
             item.text = (page.text if is_json else content_of(page)) or None

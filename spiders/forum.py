@@ -161,7 +161,7 @@ class ForumSpider(FrontierSpider):
                 )
 
     def _following(self, visit: Visit, task: Task) -> Fetch | None:
-        pager = find_pager(visit.page, self.arguments.next)
+        pager = find_pager(visit.page, visit.site.choices.next)
         if pager.stuck:
             try_browser(visit)
             visit.site.alarm(Status.INCOMPLETE, f"a page has more after it: {pager.stuck}: {visit.page.url}")

@@ -105,7 +105,7 @@ class NewsSpider(FrontierSpider):
         site, page, memo = visit.site, visit.page, task.fetch.memo
         links = links_on(page) if entries is None else entries
         self._sections_of[site.id][1] += bool(task.source and links)
-        following = find_pager(page, self.arguments.next).next if entries is None else None
+        following = find_pager(page, visit.site.choices.next).next if entries is None else None
         if not links and entries is None and gate_in_place_of_list(page) is Gate.SHELL:
             report_shell(visit)
         elif task.source is None and not (

@@ -26,6 +26,7 @@ class Item:
     id: str
     url: str
     fetched: str
+    site: str | None = None  # the name that the user gave it
 
 
 @dataclass(kw_only=True)

@@ -34,9 +34,9 @@ class _Waiting:
 
 
 class Drawing:
-    def __init__(self, crawler: Crawler, path: str, next_selector: str | None) -> None:
+    def __init__(self, crawler: Crawler, path: str) -> None:
         settings = crawler.settings
-        self._crawler, self._next = crawler, next_selector
+        self._crawler = crawler
         self._chromium = Chromium(path, settings["USER_AGENT"], sandbox=settings.getbool("WEBCRAWL_BROWSER_SANDBOX"))
         self._limit = settings.getfloat("WEBCRAWL_BROWSER_TIMEOUT")
         self._room = asyncio.Semaphore(_AT_ONCE)
@@ -60,7 +60,7 @@ class Drawing:
                     if tab is None:
                         assert document
                         tab = await self._chromium.tab(Relay(self._crawler, document, request.meta, self._files))
-                        await self._open(tab, task, document.url, turns)
+                        await self._open(request, tab, task, document.url, turns)
                     return await self._show(request, tab, task)
             except (Error, TimeoutError) as error:
                 why = (
@@ -78,13 +78,13 @@ class Drawing:
             tab.relay.stop()
         await self._chromium.close()
 
-    async def _open(self, tab: Tab, task: Task, url: str, turns: int) -> None:
+    async def _open(self, request: Request, tab: Tab, task: Task, url: str, turns: int) -> None:
         route = task.fetch.url.partition("#")[2]
         await tab.open(
             url.partition("#")[0] + (route and f"#{route}"), _shows_list if task.kind is Kind.LIST else _shows_anything
         )
         while tab.turns < turns:
-            if not await tab.turn(self._next):
+            if not await tab.turn(request.meta["next"]):
                 raise Trouble(
                     Cause.PASSING if tab.relay.refused else Cause.GONE, tab.relay.refused or "the list has no such page"
                 )
@@ -108,15 +108,15 @@ class Drawing:
             is_first
             and task.kind is Kind.LIST
             and task.source is None
-            and not self._next
+            and not request.meta["next"]
             and (api := await self._api(request, tab))
         ):
             return replace(api, memo={"first": True})
-        linked = find_pager(shown, self._next).next
+        linked = find_pager(shown, request.meta["next"]).next
         if linked and is_first and not linked.body and linked.key != Fetch(shown.url).key:
             return linked
         turn = Fetch(task.fetch.url, TURN, str(tab.turns + 1))
-        if not await tab.turn(self._next):
+        if not await tab.turn(request.meta["next"]):
             return turn if tab.relay.lost_rows else None
         if len(self._waiting) >= _KEPT:
             await self._close(self._waiting.pop(next(iter(self._waiting))))

@@ -6,9 +6,12 @@ import os
 import sys
 from importlib import import_module
 from pathlib import Path
+from typing import TypeAlias
 
 from webcrawl import __version__
 from webcrawl.errors import RunError
+
+Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
 _INTERRUPTED = 130
 
@@ -40,6 +43,13 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     commands.add_parser("crawl", help="crawl sites, as in: webcrawl crawl lists -a url=URL -o feed.jsonl")
 
+    _add_page_commands(commands)
+    _add_feed_commands(commands)
+    _add_crawl_commands(commands)
+    return parser
+
+
+def _add_page_commands(commands: Commands) -> None:
     extract = commands.add_parser("extract", help="run the same stages on saved pages")
     _add_inputs(extract)
     extract.add_argument(
@@ -50,8 +60,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     extract.add_argument("--types", help="the item types to write, parted by commas")
     extract.add_argument("--since", metavar="DAY", help="leave out rows dated before this day")
-    extract.add_argument("--rows", metavar="SELECTOR", help="CSS or XPath for the rows, or a path such as data.list")
-    extract.add_argument("--next", metavar="SELECTOR", help="CSS or XPath for the link to the next page")
+    _add_selectors(extract)
     _add_seeds(extract)
     extract.add_argument(
         "--known", metavar="FILE", help="a spreadsheet of a few entities, whose columns are to be filled"
@@ -59,33 +68,38 @@ def _parser() -> argparse.ArgumentParser:
     extract.add_argument("--rules", help="constraints between its columns, as 'price>=deposit; area>0'")
     _add_output(extract)
 
-    expand = commands.add_parser("expand", help="try new seeds on the lists that a state folder has gathered")
-    expand.add_argument("state", type=Path, metavar="FOLDER")
-    _add_seeds(expand)
-    _add_output(expand)
-
     tables = commands.add_parser("tables", help="show or save the data tables of pages")
     _add_inputs(tables)
     tables.add_argument("--find", metavar="KEYWORD", help="only where this stands, in any case or width")
     tables.add_argument("--take", choices=["row", "column", "table"], help="what to take around it (default: row)")
     _add_output(tables)
 
-    search = commands.add_parser("search", help="find the pages of feeds that answer a query")
-    search.add_argument("feeds", nargs="+", type=Path, metavar="FEED")
+    inspect = commands.add_parser("inspect", help="show a page's kind, its candidate lists and its pager")
+    _add_inputs(inspect)
+    _add_selectors(inspect)
+
+
+def _add_feed_commands(commands: Commands) -> None:
+    search = _on_feeds(commands, "search", "find the pages of feeds that answer a query")
     search.add_argument("--query", required=True, metavar="TEXT")
     search.add_argument("--topic", help="only pages of this topic and of those under it")
     search.add_argument("--order", choices=["cosine", "confidence", "authority"], default="cosine")
     search.add_argument("--limit", type=int, default=20, help="how many results (default: 20)")
 
-    export = commands.add_parser("export", help="write the last form of the feeds' items as a spreadsheet")
-    export.add_argument("feeds", nargs="+", type=Path, metavar="FEED")
-    export.add_argument("-O", dest="output", type=Path, required=True, metavar="FILE", help=".xlsx or .csv")
+    for name, does, endings in (
+        ("export", "write the last form of the feeds' items as a spreadsheet", ".xlsx or .csv"),
+        ("report", "write one HTML page that shows what the feeds hold", ".html"),
+    ):
+        _on_feeds(commands, name, does).add_argument(
+            "-O", dest="output", type=Path, required=True, metavar="FILE", help=endings
+        )
 
-    report = commands.add_parser("report", help="write one HTML page that shows what the feeds hold")
-    report.add_argument("feeds", nargs="+", type=Path, metavar="FEED")
-    report.add_argument("-O", dest="output", type=Path, required=True, metavar="FILE", help=".html")
 
-    _add_inputs(commands.add_parser("inspect", help="show a page's kind, its candidate lists and its pager"))
+def _add_crawl_commands(commands: Commands) -> None:
+    expand = commands.add_parser("expand", help="try new seeds on the lists that a state folder has gathered")
+    expand.add_argument("state", type=Path, metavar="FOLDER")
+    _add_seeds(expand)
+    _add_output(expand)
 
     schedule = commands.add_parser("schedule", help="run a crawl's shards on Scrapyd nodes, and wait for them")
     schedule.add_argument("spider")
@@ -98,12 +112,22 @@ def _parser() -> argparse.ArgumentParser:
     state = commands.add_parser("state", help="show what a state folder knows, or make it forget a site")
     state.add_argument("folder", type=Path, metavar="FOLDER")
     state.add_argument("--forget", metavar="URL", help="a start URL: the next run delivers all of it again")
-    return parser
+
+
+def _on_feeds(commands: Commands, name: str, does: str) -> argparse.ArgumentParser:
+    command = commands.add_parser(name, help=does)
+    command.add_argument("feeds", nargs="+", type=Path, metavar="FEED")
+    return command
 
 
 def _add_inputs(command: argparse.ArgumentParser) -> None:
     command.add_argument("inputs", nargs="+", metavar="INPUT", help="an HTML file, a folder, a WARC file or a URL")
     command.add_argument("--url", help="where the files were saved from, so that their links can be made absolute")
+
+
+def _add_selectors(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--rows", metavar="SELECTOR", help="CSS or XPath for the rows, or a path such as data.list")
+    command.add_argument("--next", metavar="SELECTOR", help="CSS or XPath for the link to the next page")
 
 
 def _add_seeds(command: argparse.ArgumentParser) -> None:

@@ -40,7 +40,7 @@ class Rendering:
 
 
 class RenderMiddleware:
-    """Answers a request whose meta key `render` has the browser's path."""
+    """Answers a request whose meta key `render` has the browser's path, and `next` the user's selector."""
 
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
@@ -58,7 +58,7 @@ class RenderMiddleware:
         if self._drawing is None:
             from webcrawl.browser.drawing import Drawing
 
-            self._drawing = Drawing(self._crawler, request.meta["render"], request.meta["next"])
+            self._drawing = Drawing(self._crawler, request.meta["render"])
         return await self._drawing.draw(request)
 
     async def close(self) -> None:

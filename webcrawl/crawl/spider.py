@@ -150,8 +150,9 @@ class FrontierSpider(Spider):
         with run.transaction():
             run.begin()
             self._archive = Archive(self.arguments.archive, db) if self.arguments.archive else None
-            for start, credentials in map(Credentials.split_from, self.starts):
-                site = run.site(start, self.name)
+            for typed in self.starts:
+                start, credentials = Credentials.split_from(typed)
+                site = run.site(start, self.name, typed.url)
                 self.credentials[site.id] = [credentials]
             for site in run.sites.values():
                 if run.asks_more(site):
@@ -196,8 +197,8 @@ class FrontierSpider(Spider):
             return None
         fetch = task.fetch
         meta = {"task": task, "site": task.site, "source": task.source, "credentials": self.credentials[task.site]}
-        if self._rendering.is_wanted(self.run.sites[task.site], task):
-            meta |= {"render": self._rendering.browser, "next": self.arguments.next, "dont_redirect": True}
+        if self._rendering.is_wanted(site := self.run.sites[task.site], task):
+            meta |= {"next": site.choices.next, "render": self._rendering.browser, "dont_redirect": True}
         headers = fetch.headers | _referer(task) | (self._validators.headers(task) if self._validators else {})
         return Request(fetch.url, self._received, fetch.method, headers, fetch.body, meta=meta, errback=self._lost)
 

@@ -31,7 +31,7 @@ class Planner:
     def __init__(
         self, bookmarks: dict[str, list[str]], method: Method | None = None, graph: Graph | None = None
     ) -> None:
-        self.method, self.graph = method or Method(), graph or Graph()
+        self.method, self.graph = method or Method(), Graph() if graph is None else graph
         self.bookmarks = {name: list(map(self.graph.node, urls)) for name, urls in bookmarks.items()}
         self.learner = Learner(self.graph, self.bookmarks, self.method)
         self.pages = 0

@@ -11,7 +11,7 @@ from webcrawl.text.names import free_name
 
 Row = dict[str, Any]
 
-_LAST = ("link", "source", "attachments", "fetched")
+_LAST = ("site", "link", "source", "attachments", "fetched")
 
 
 @dataclass
@@ -22,7 +22,7 @@ class Sheet:
     @property
     def columns(self) -> list[str]:
         """All that any row has, however late it came."""
-        names = dict.fromkeys(name for row in self.rows for name in row)
+        names = dict.fromkeys(name for row in self.rows for name in row if name != "site" or row[name])
         return sorted(names, key=lambda name: _LAST.index(name) + 1 if name in _LAST else 0)
 
 
@@ -65,7 +65,12 @@ class Joins:
             listed = records[0]["fields"] if records else {}
             row |= {f"list: {name}" if name in row or name in _LAST else name: text for name, text in listed.items()}
             files = (link for key in item["records"] or item["urls"] for link in self._attachments.get(key, ()))
-            yield row | {"source": item["url"], "attachments": list(dict.fromkeys(files)), "fetched": item["fetched"]}
+            yield row | {
+                "site": item["site"],
+                "source": item["url"],
+                "attachments": list(dict.fromkeys(files)),
+                "fetched": item["fetched"],
+            }
 
     def records(self) -> Iterator[Row]:
         """A row whose page has a table for each of several parcels comes once for each."""
@@ -73,6 +78,7 @@ class Joins:
             place = key if key in self._details or key in self._attachments else record["link"]
             own = {free_name(name, _LAST): text for name, text in record["fields"].items()}
             rest = {
+                "site": record["site"],
                 "link": record["link"],
                 "source": record["url"],
                 "attachments": self._attachments.get(place, []),

@@ -1,6 +1,5 @@
 """What the user asked for, checked before any request."""
 
-import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
@@ -15,11 +14,10 @@ from webcrawl.run.curl import CurlFile, read_curl
 from webcrawl.run.seeds import Seeds, read_seeds, read_seeds_file
 from webcrawl.run.shards import ALONE, Shard, read_shard
 from webcrawl.run.spreadsheets import read_text
-from webcrawl.run.starts import read_start_url, read_urls_file
+from webcrawl.run.starts import Choices, read_selector, read_start_url, read_urls_file
 from webcrawl.run.topics import Topics, read_topics
 from webcrawl.text.dates import read_date
 from webcrawl.text.visible import fold
-from webcrawl.wrappers.selectors import compile_selector
 
 if TYPE_CHECKING:
     from webcrawl.filling.attributes import Known
@@ -33,7 +31,7 @@ FOR_SAVED_PAGES = ("types", "rows", "next", "since", *FOR_STAGES)
 class Arguments:
     url: list[str] = field(default_factory=list)
     urls: list[str] = field(default_factory=list)
-    urls_file: list[str] = field(default_factory=list)
+    urls_file: dict[str, Choices] = field(default_factory=dict)
     curl: CurlFile | None = None
     max_pages: int | None = None
     since: date | None = None
@@ -105,11 +103,15 @@ class Arguments:
         """Whether a date is known, and lies before `since`."""
         return bool(self.since and iso and iso < self.since.isoformat())
 
-    @property
-    def asked(self) -> dict[str, Any]:
+    def choices_for(self, url: str) -> Choices:
+        """A site's own row in `urls_file` comes before the arguments that are for all."""
+        own = self.urls_file.get(url, Choices())
+        return Choices(own.name, own.rows or self.rows, own.next or self.next)
+
+    def asked_of(self, choices: Choices) -> dict[str, Any]:
         """Those that decide what a site delivers, as JSON."""
-        types = sorted(self.types - {"site"})
-        return {"types": types, "since": self.since and self.since.isoformat(), "rows": self.rows, "next": self.next}
+        types, since = sorted(self.types - {"site"}), self.since and self.since.isoformat()
+        return {"types": types, "since": since, "rows": choices.rows, "next": choices.next}
 
 
 def _suggestion(wrong: str, right: Collection[str]) -> str:
@@ -136,12 +138,6 @@ def _types(text: str) -> frozenset[str]:
         if name not in ITEM_TYPES:
             raise InputError(f"there is no item type '{name}'; {_suggestion(name, ITEM_TYPES)}")
     return frozenset(names)
-
-
-def _selector(text: str) -> str:
-    if not re.fullmatch(r"(?:\$\.)?[\w@-]+(?:\.[\w@-]+|\[(?:\w*|\*)\])*", text):  # a path into JSON
-        compile_selector(text)
-    return text
 
 
 def _one_of(*choices: str) -> Callable[[str], str]:
@@ -178,8 +174,8 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "curl": lambda text: read_curl(_path(text)),
     "max_pages": _count,
     "types": _types,
-    "rows": _selector,
-    "next": _selector,
+    "rows": read_selector,
+    "next": read_selector,
     "archive": _path,
     "state": _path,
     "since": _day,

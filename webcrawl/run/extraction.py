@@ -39,13 +39,13 @@ class Extraction:
         self._kind = kind
         self._nowhere = self.run.site(Fetch("http://localhost/"))
 
-    def add(self, saved: Saved | Unreadable) -> Result:
+    def add(self, saved: Saved | Unreadable, kind: Kind | None = None) -> Result:
         result = Result()
         if isinstance(saved, Unreadable):
             return Result(failures=[f"{saved.what}: {saved.reason}"])
         try:
             with self.run.transaction():
-                self._process(saved, result)
+                self._process(saved, kind or self._kind or saved.kind, result)
                 result.lines = self.run.outbox.take()
         except WriteError:
             raise
@@ -76,8 +76,8 @@ class Extraction:
     def close(self) -> None:
         self.run.state.close()
 
-    def _process(self, saved: Saved, result: Result) -> None:
-        site, kind = self.run.site(Fetch(saved.home)), self._kind or saved.kind
+    def _process(self, saved: Saved, kind: Kind | None, result: Result) -> None:
+        site = self.run.site(Fetch(saved.home))
         visit = Visit(
             saved.page, site, kind or Kind.DETAIL, saved.parent, saved.walk, saved.key, saved.kind is not None
         )

@@ -91,13 +91,14 @@ def filled_items(run: Run, known: Known) -> Iterator[FilledItem]:
         )
     groups = groups_of(_evidence(db), known.attributes) if fresh else []
     overruled: dict[str, list[str]] = {}
+    names = {site.host: site.choices.name for site in run.sites.values()}
     members = set(map(key_of, run.members))
     for entity in filler.entities(group for group in groups if any(one.key in fresh for one in group)):
         run.stats["filling/solved"] += entity.solved
         for name in entity.overruled:
             overruled.setdefault(name, []).append(entity.name or entity.urls[0])
         if not run.arguments.sets or key_of(entity.name or "") in members:
-            yield _item(entity, known)
+            yield _item(entity, known, names)
     run.remarks += (
         f"the rules left {name} empty for {len(some)}, as for '{some[0]}'" for name, some in overruled.items()
     )
@@ -152,7 +153,7 @@ def _evidence(db: Connection) -> Iterator[Evidence]:
             yield Evidence(key, url, [Offer(*offer) for offer in offers], record, bool(is_row), fetched)
 
 
-def _item(entity: Entity, known: Known) -> FilledItem:
+def _item(entity: Entity, known: Known, names: dict[str, str | None]) -> FilledItem:
     first = next((one for one in entity.evidence if not one.is_row), entity.evidence[0])
     values: dict[str, Any] = {
         a.name: asdict(value) if (value := entity.attributes.get(a.name)) else None for a in known.attributes[1:]
@@ -161,6 +162,7 @@ def _item(entity: Entity, known: Known) -> FilledItem:
         id=digest("filled", first.record or "", first.key.partition(" ")[2] if first.record else first.key),
         url=first.url,
         fetched=max(one.fetched for one in entity.evidence),
+        site=names.get(host_of(first.url)),
         entity=entity.name,
         named=known.attributes[0].name,
         urls=entity.urls,

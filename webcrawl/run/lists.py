@@ -10,7 +10,6 @@ from webcrawl.items import Status
 from webcrawl.jsonlists import JsonWrapper, infer_json_wrapper, json_of
 from webcrawl.page import Page
 from webcrawl.paging import Pager, find_json_pager, find_pager, with_embedded_rows
-from webcrawl.run.arguments import Arguments
 from webcrawl.run.health import SCRAMBLED, compare_first_page, emptied_columns, has_scrambled_cells
 from webcrawl.run.rows import KnownRows, SeenRow, key_column
 from webcrawl.run.templates import Template, Templates
@@ -31,8 +30,7 @@ class ListPage:
 class ListReader:
     """With `one_list_a_site`, a new template must show the same list as the known ones; else it is another list."""
 
-    def __init__(self, db: Connection, arguments: Arguments, stats: Counter[str], *, one_list_a_site: bool) -> None:
-        self._arguments = arguments
+    def __init__(self, db: Connection, stats: Counter[str], *, one_list_a_site: bool) -> None:
         self._stats = stats
         self._one_list_a_site = one_list_a_site
         self._db = db
@@ -57,7 +55,7 @@ class ListReader:
 
     def why_no_rows(self, visit: Visit, gate: Gate | None) -> str:
         """What the page shows in place of a list, and what to try."""
-        page, rows = visit.page, self._arguments.rows
+        page, rows = visit.page, visit.site.choices.rows
         if gate is Gate.SHELL:
             return f"the page is {gate}; crawl it with a browser, or save it from one"
         if gate is Gate.NOTHING or self.read(visit).listing:
@@ -73,7 +71,7 @@ class ListReader:
     def _read_afresh(self, visit: Visit) -> ListPage:
         shown = with_embedded_rows(visit.page)
         is_json = json_of(shown) is not None
-        pager = Pager() if is_json else find_pager(visit.page, self._arguments.next)
+        pager = Pager() if is_json else find_pager(visit.page, visit.site.choices.next)
         if pager.next and pager.next.memo.get("first"):  # the rows are in the reply to that request
             return ListPage(None, pager)
         found = self._by_known_template(visit, shown, is_json) or self._by_new_template(visit, shown, is_json)
@@ -82,7 +80,7 @@ class ListReader:
             return ListPage(None, pager)
         template, listing = found
         if is_json:
-            pager = find_json_pager(visit.page, listing, self._arguments.next)
+            pager = find_json_pager(visit.page, listing, visit.site.choices.next)
         rows = self._known.identify(visit, listing, template.key_column)
         if has_scrambled_cells(listing):
             visit.site.alarm(Status.INCOMPLETE, f"{SCRAMBLED}: {visit.page.url}")
@@ -109,14 +107,15 @@ class ListReader:
         self, visit: Visit, page: Page, is_json: bool, rival: Listing | None = None
     ) -> tuple[Template, Listing] | None:
         """`rival` is what a known wrapper makes of the page: no rows, or rows that lack a column."""
-        wrapper = (infer_json_wrapper if is_json else infer_wrapper)(page, self._arguments.rows)
+        wrapper = (infer_json_wrapper if is_json else infer_wrapper)(page, visit.site.choices.rows)
         listing = wrapper and wrapper.apply(page)
         if not (wrapper and listing and listing.rows):
             return None
         site, known = visit.site, self._templates.of(visit.site.id)
         if self._one_list_a_site and known:
             old, recalled = known[0].wrapper.columns, self._known.recall(visit, listing)
-            if not self._is_same_list(page, old, listing, bool(recalled), doubted=rival is not None):
+            is_named = bool(site.choices.rows) and rival is None
+            if not (is_named or self._is_same_list(page, old, listing, bool(recalled), doubted=rival is not None)):
                 return None
             wrapper.inherit(old, listing, recalled)
             listing = wrapper.apply(page) or listing
@@ -141,7 +140,7 @@ class ListReader:
         if doubted or (json_of(page) is None and gate_in_place_of_list(page) not in (None, Gate.SHELL)):
             return has_known_rows and same_kinds and not _is_aside(page)
         by_kinds = same_kinds and not _is_aside(page)
-        return by_kinds or (has_known_rows and (same_kinds or not _is_aside(page))) or bool(self._arguments.rows)
+        return by_kinds or (has_known_rows and (same_kinds or not _is_aside(page)))
 
 
 def _is_aside(page: Page) -> bool:

@@ -1,12 +1,14 @@
 """Reading feeds back: the last form of each item."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import MISSING, fields
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from webcrawl.errors import InputError
-from webcrawl.items import ITEM_TYPES
+from webcrawl.items import ITEM_TYPES, Item
 from webcrawl.run.feeds import item_in
 
 Fields = dict[str, Any]
@@ -34,11 +36,7 @@ class FeedReader:
 
     def latest(self, *types: str) -> list[Fields]:
         """Each item in its last form, in the order in which they first came. The feeds may be given in any order."""
-        items: dict[str, Fields] = {}
-        for item in self:
-            if (not types or item["type"] in types) and item["fetched"] >= items.get(item["id"], item)["fetched"]:
-                items[item["id"]] = item
-        return list(items.values())
+        return last_forms(item for item in self if not types or item["type"] in types)
 
     def _items(self, path: Path, lines: Iterator[bytes]) -> Iterator[Fields]:
         good = bad = 0
@@ -58,10 +56,26 @@ class FeedReader:
         self.bad_lines += bad
 
 
+def last_forms(items: Iterable[Fields], each: Callable[[Fields], None] = lambda item: None) -> list[Fields]:
+    last: dict[str, Fields] = {}
+    for item in items:
+        each(item)
+        if item["fetched"] >= last.get(item["id"], item)["fetched"]:
+            last[item["id"]] = item
+    return list(last.values())
+
+
 def _is_ours(item: Fields) -> bool:
     if not all(isinstance(item.get(name), str) for name in ("type", "id", "url", "fetched")):
         return False
     kind = ITEM_TYPES.get(item["type"])
-    for name in kind.__dataclass_fields__ if kind else ():
+    if kind is None or not _needed(kind) <= item.keys():
+        return False
+    for name in kind.__dataclass_fields__:
         item.setdefault(name, None)
-    return kind is not None
+    return True
+
+
+@cache
+def _needed(kind: type[Item]) -> frozenset[str]:
+    return frozenset(one.name for one in fields(kind) if one.default is MISSING and one.default_factory is MISSING)

@@ -39,7 +39,7 @@ class Run:
         self.state = State(arguments.state)
         self.outbox = Outbox(self.state.db)
         self.stats: Counter[str] = Counter()
-        self.lists = ListReader(self.state.db, arguments, self.stats, one_list_a_site=not repeats)
+        self.lists = ListReader(self.state.db, self.stats, one_list_a_site=not repeats)
         self.steering = Steering() if arguments.topics else None
         self.stages: list[Stage] = []
         self.sites: dict[int, Site] = {}
@@ -58,19 +58,21 @@ class Run:
         """Give this run its number, inside the caller's transaction."""
         self.walk = self.state.db.execute("INSERT INTO runs (started) VALUES (?)", (self.now,)).lastrowid or 1
 
-    def site(self, start: Fetch, spider: str = "") -> Site:
+    def site(self, start: Fetch, spider: str = "", typed: str = "") -> Site:
+        """`typed` is its URL as the user gave it."""
         site = Site.open(self.state.db, start, spider)
+        site.choices = self.arguments.choices_for(typed)
         return self.sites.setdefault(site.id, site)
 
     def asks_more(self, site: Site) -> bool:
         """Take note of what this run asks of the site. The result is whether pages read before must be read again."""
         arguments, memory = self.arguments, site.memory
-        before, memory.asked = memory.asked, arguments.asked
+        before, memory.asked = memory.asked, arguments.asked_of(site.choices)
         if not before:
             return False
         more_types = not set(memory.asked["types"]) <= set(before["types"])
         earlier = (memory.asked["since"] or "") < (before["since"] or "")
-        if arguments.rows != before["rows"]:
+        if site.choices.rows != before["rows"]:
             self.state.db.execute("DELETE FROM wrappers WHERE site = ?", (site.id,))
             memory.usual, memory.redesigned = {}, self.walk
         if more_types or earlier or any(memory.asked[name] != before[name] for name in ("rows", "next")):

@@ -9,6 +9,7 @@ from typing import Any
 
 from webcrawl.fetch import Fetch
 from webcrawl.items import SiteItem, Status, digest
+from webcrawl.run.starts import Choices
 from webcrawl.urls import host_of, without_tokens
 
 logger = logging.getLogger(__name__)
@@ -42,6 +43,7 @@ class Site:
     host: str  # where its pages are, which a redirect may have changed
     memory: Memory
     scope: str = ""  # what its items' ids start from, where sites share their pages
+    choices: Choices = field(default_factory=Choices)
     pages: int = 0
     written: Counter[str] = field(default_factory=Counter)  # by item type
     alarms: dict[Status, str] = field(default_factory=dict)
@@ -101,6 +103,7 @@ class Site:
             id=digest(self.start.key, "site"),
             url=self.start.url,
             fetched=fetched,
+            site=self.choices.name,
             status=raised[0] if raised else Status.OK if self.written else Status.NOTHING_NEW,
             reason="; ".join(reasons) or None,
             pages=self.pages,

@@ -48,6 +48,7 @@ class Stage(ABC):
             for found in self.extract(item):
                 if hasattr(found.item, "topic"):
                     found.item.topic = found.item.topic or item.topic
+                found.item.site = item.site.choices.name
                 self.run.emit(item.site, found)
         return item
 

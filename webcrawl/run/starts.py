@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
+from dataclasses import dataclass
 from pathlib import Path
 
 from webcrawl.errors import InputError
@@ -10,6 +11,7 @@ from webcrawl.run.spreadsheets import Line, read_sheet, read_text
 from webcrawl.text.visible import fold
 from webcrawl.urls import resolve
 from webcrawl.words import pattern
+from webcrawl.wrappers.selectors import compile_selector
 
 _SCHEME = re.compile(r"https?[:：][/／]{2}", re.IGNORECASE)
 _BARE_HOST = re.compile(r"(?:[a-z\d-]+\.)+[a-z]{2,}(?::\d+)?(?:[/?]\S*)?|\w{2,8}:/+\S+", re.IGNORECASE)
@@ -32,20 +34,47 @@ def read_start_url(text: str) -> str:
     return url
 
 
-def read_urls_file(path: Path) -> list[str]:
-    """The URLs of a text file, one a line, or of a spreadsheet's column of URLs."""
+@dataclass(frozen=True)
+class Choices:
+    """What the user has said of one site: a name for its items to carry, and selectors that overrule inference."""
+
+    name: str | None = None
+    rows: str | None = None
+    next: str | None = None
+
+
+def read_urls_file(path: Path) -> dict[str, Choices]:
+    """The URLs of a text file, one a line, or of a spreadsheet's column of URLs, each with its row's other cells."""
     lines = [line for line in _lines(path) if not line.cells[0].startswith("#")]
     column = url_column(path, lines)
     first = next(n for n, line in enumerate(lines) if looks_like_url(cell_at(line, column)))
-    urls = []
+    header = [fold(cell) for line in lines[:first][-1:] for cell in line.cells]
+    places = {
+        name: n
+        for name in vars(Choices())
+        for n, cell in enumerate(header)
+        if n != column and pattern("sheets", name).fullmatch(cell)
+    }
+    urls: dict[str, Choices] = {}
     for line in lines[first:]:
         cell = cell_at(line, column) or next(filter(looks_like_url, line.cells), "")
         if cell and (looks_like_url(cell) or any(map(looks_like_url, line.cells)) or re.search(r"\w\.\w|/", cell)):
+            given = {name: text for name, place in places.items() if (text := cell_at(line, place))}
             try:
-                urls.append(read_start_url(cell))
+                choices = Choices(
+                    **{name: text if name == "name" else read_selector(text) for name, text in given.items()}
+                )
+                if urls.setdefault(read_start_url(cell), choices) != choices and given:
+                    raise InputError(f"{cell} stands twice, with other cells beside it; keep one row")
             except InputError as error:
                 raise InputError(f"{path}, line {line.number}: {error}") from None
     return urls
+
+
+def read_selector(text: str) -> str:
+    if not re.fullmatch(r"(?:\$\.)?[\w@-]+(?:\.[\w@-]+|\[(?:\w*|\*)\])*", text):  # a path into JSON
+        compile_selector(text)
+    return text
 
 
 def url_column(path: Path, lines: list[Line]) -> int:

@@ -1,0 +1,82 @@
+"""Each method on HTML strings, in a line. The results are a feed's items, as dicts."""
+
+import json
+import warnings
+from collections.abc import Iterable, Mapping
+from contextlib import closing
+from typing import Any
+
+from webcrawl.errors import PageError
+from webcrawl.page import Kind, Page
+from webcrawl.run.arguments import FOR_SAVED_PAGES, Arguments
+from webcrawl.run.extraction import Extraction
+from webcrawl.run.saved import Saved
+from webcrawl.run.starts import read_start_url
+
+__all__ = ["article", "expand", "extract", "fill", "posts", "records", "tables", "threads"]
+
+Pages = str | Iterable[str] | Mapping[str, str]  # one page; several of one site; or each under its URL
+Items = list[dict[str, Any]]
+
+_SITE = "http://localhost/"
+
+
+def extract(pages: Pages, url: str = _SITE, kind: str | None = None, **arguments: object) -> Items:
+    """As `webcrawl extract`, with its options as arguments. Without `kind`, each page's is detected."""
+    return _run(pages, url, kind, Arguments.read(arguments, FOR_SAVED_PAGES))
+
+
+def records(pages: Pages, url: str = _SITE, **arguments: object) -> Items:
+    return extract(pages, url, Kind.LIST, types="record", **arguments)
+
+
+def tables(pages: Pages, url: str = _SITE) -> Items:
+    return extract(pages, url, Kind.DETAIL, types="table")
+
+
+def threads(pages: Pages, url: str = _SITE) -> Items:
+    return extract(pages, url, Kind.BOARD, types="thread")
+
+
+def posts(pages: Pages, url: str = _SITE) -> Items:
+    return extract(pages, url, Kind.THREAD, types="post")
+
+
+def article(html: str, url: str = _SITE) -> dict[str, Any]:
+    return extract(html, url, Kind.ARTICLE, types="article")[0]
+
+
+def expand(pages: Pages, seeds: Iterable[str]) -> Items:
+    """The members of the seeds' set, and the runners-up."""
+    seeds = [seeds] if isinstance(seeds, str) else list(seeds)
+    return _run(pages, _SITE, None, Arguments(types=frozenset({"entity"}), expand={",".join(seeds): seeds}))
+
+
+def fill(pages: Pages, header: Iterable[str], known: Iterable[Iterable[object]] = (), rules: str = "") -> Items:
+    """`header` and `known` are the columns and the rows of the table that is to be filled."""
+    from webcrawl.filling import Known
+
+    table = Known.of(list(header), [["" if cell is None else str(cell) for cell in row] for row in known])
+    return _run(pages, _SITE, None, Arguments(types=frozenset({"filled"}), known=table, rules=rules))
+
+
+def _run(pages: Pages, url: str, kind: str | None, arguments: Arguments) -> Items:
+    """A page that cannot be read raises PageError. What the command would remark is a warning."""
+    if isinstance(pages, bytes):
+        raise TypeError("give a page as text, not as bytes")
+    url = read_start_url(url)
+    several = [pages] if isinstance(pages, str) else pages
+    named = several.items() if isinstance(several, Mapping) else ((url, html) for html in several)
+    lines: list[bytes] = []
+    with closing(Extraction(arguments, Kind(kind) if kind else None)) as extraction:
+        for place, (address, html) in enumerate(named):
+            result = extraction.add(
+                Saved(Page(html, read_start_url(address)), key=f"{address} {place}" * (place > 0 and address == url))
+            )
+            if result.failures:
+                raise PageError(result.failures[0])
+            lines += result.lines
+        lines += extraction.finish()
+    for remark in extraction.run.failures + extraction.run.remarks:
+        warnings.warn(remark, stacklevel=3)
+    return list(map(json.loads, lines))

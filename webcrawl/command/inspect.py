@@ -1,0 +1,76 @@
+"""`webcrawl inspect`: what was inferred of a page, so that a wrong guess is quick to overrule."""
+
+import argparse
+import shlex
+from collections.abc import Iterator
+from itertools import islice
+
+from webcrawl.command.inputs import Inputs
+from webcrawl.errors import Exit, PageError
+from webcrawl.gates import gate_in_place_of_list
+from webcrawl.jsonlists import infer_json_wrapper, json_of
+from webcrawl.kinds import kind_of
+from webcrawl.page import Kind, Page
+from webcrawl.paging import Pager, find_json_pager, find_pager, with_embedded_rows
+from webcrawl.run.arguments import Arguments
+from webcrawl.run.saved import Unreadable
+from webcrawl.wrappers import Listing, infer_wrapper
+from webcrawl.wrappers.main_list import rank_regions
+
+_CANDIDATES = 4
+_ROWS = 3
+_WIDTH = 200
+
+
+def run(options: argparse.Namespace) -> Exit:
+    arguments, status = Arguments.of_options(options, ("rows", "next")), Exit.OK
+    for saved in Inputs(options.inputs, options.url):
+        try:
+            if isinstance(saved, Unreadable):
+                raise PageError(f"{saved.what}: {saved.reason}")
+            lines = [saved.page.url, *_describe(saved.page, arguments)]
+        except PageError as error:
+            lines, status = [f"not read: {error}"], Exit.ATTENTION
+        print("\n  ".join("".join(filter(str.isprintable, line)) for line in lines))
+    return status
+
+
+def _describe(page: Page, arguments: Arguments) -> Iterator[str]:
+    kind, shown = kind_of(page), with_embedded_rows(page)
+    is_json = json_of(shown) is not None
+    gate = None if is_json or kind is not Kind.DETAIL else gate_in_place_of_list(page)
+    yield f"kind: {kind}" + (f"; it shows {gate}" if gate else "")
+    wrapper = (infer_json_wrapper if is_json else infer_wrapper)(shown, arguments.rows)
+    listing = wrapper.apply(shown) if wrapper else None
+    yield from _rows(f"the list that a crawl takes{f' with rows={arguments.rows}' if arguments.rows else ''}", listing)
+    selectors = () if is_json else dict.fromkeys(candidate.region.selector for candidate in rank_regions(shown))
+    for selector in islice(selectors, _CANDIDATES):
+        other = own.apply(shown) if (own := infer_wrapper(shown, selector)) else None
+        if other and listing and other.rows == listing.rows:
+            yield f"rows={shlex.quote(selector)}: the same"
+        elif other and other.rows:
+            yield from _rows(f"rows={shlex.quote(selector)}", other)
+    if is_json:
+        yield from _pager(find_json_pager(page, listing, arguments.next) if listing else Pager())
+    else:
+        yield from _pager(find_pager(page, arguments.next))
+
+
+def _rows(title: str, listing: Listing | None) -> Iterator[str]:
+    yield f"{title}: {len(listing.rows)} rows" if listing else f"{title}: none"
+    for row in listing.rows[:_ROWS] if listing else ():
+        cells = " | ".join(f"{name}: {text}" for name, text in row.fields.items() if text)
+        yield f"    {cells[:_WIDTH]}" + (f" -> {row.link}" if row.link else "")
+
+
+def _pager(pager: Pager) -> Iterator[str]:
+    fetch = pager.next
+    yield (
+        f"next page: {fetch.method} {fetch.url} {fetch.body[:_WIDTH]}".rstrip()
+        if fetch
+        else f"next page: {pager.stuck or 'none'}"
+    )
+    if totals := [
+        f"{count:,} {name}" for name, count in (("rows", pager.total_rows), ("pages", pager.total_pages)) if count
+    ]:
+        yield f"the page states {' and '.join(totals)}"
