@@ -104,7 +104,7 @@ def focus() -> None:
             f"{topic},{url}" for topic in ("land/auctions", "land/soil") for url in web.bookmarks(server.url, topic)
         ]
         (OUTPUT / "topics.csv").write_text("\n".join(["topic,url", *rows]), encoding="utf-8")
-        outcome = _run(crawl_command("focus", topics=OUTPUT / "topics.csv", max_pages=150), "focus")
+        outcome = _run(crawl_command("focus", topics=OUTPUT / "topics.csv", max_pages=150, types="page,topic"), "focus")
     for topic in outcome.of("topic"):
         print(f"  {topic['topic']:<16}{topic['pages']} pages: {' '.join(topic['terms'][:6])}")
 

@@ -27,13 +27,14 @@ class TopicWeb:
     links: int = 12
     host_for: tuple[str, ...] = ("",)
     has_calendar: bool = True
+    has_documents: bool = True
 
     def topic_of(self, url: str) -> str | None:
         name = url.rpartition("/")[2].partition(".")[0]
         return list(WORDS)[int(name) % len(WORDS)] if name.isdecimal() else None
 
     def address(self, number: int) -> str:
-        ending = "docx" if number % 100 == 96 else "html"
+        ending = "docx" if self.has_documents and number % 100 == 96 else "html"
         return f"{self.host_for[number // len(WORDS) % len(self.host_for)]}/p/{number}.{ending}"
 
     def bookmarks(self, base: str, topic: str, count: int = 5) -> list[str]:

@@ -26,7 +26,7 @@ def saved(folder, name, content):
     ],
 )
 def test_start_urls_as_people_save_them(name, content, tmp_path):
-    assert read_urls_file(saved(tmp_path, name, content)) == URLS
+    assert list(read_urls_file(saved(tmp_path, name, content))) == URLS
 
 
 def test_start_urls_in_a_workbook(tmp_path):
@@ -34,7 +34,7 @@ def test_start_urls_in_a_workbook(tmp_path):
     for row in (["Sites"], [], ["name", "url"], ["North", URLS[0]], [7, URLS[1]]):
         book.active.append(row)
     book.save(tmp_path / "a.xlsx")
-    assert read_urls_file(tmp_path / "a.xlsx") == URLS
+    assert list(read_urls_file(tmp_path / "a.xlsx")) == URLS
 
 
 @pytest.mark.parametrize(

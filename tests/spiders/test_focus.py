@@ -37,7 +37,7 @@ def test_a_tree_of_topics_gets_the_budget_and_the_labels(served, tmp_path):
     assert all(bool(page["text"]) == bool(page["topic"]) for page in pages)
     assert "'focus/archetypes': 0" not in outcome.stderr and "'focus/retrains'" in outcome.stderr
     soil = next(item for item in outcome.of("topic") if item["topic"] == "land/soil")
-    assert set(soil["terms"][:3]) < {word.removesuffix("s") for word in WORDS["land/soil"].split()}
+    assert set(soil["terms"][:3]) < set(WORDS["land/soil"].split())
     found = run([*WEBCRAWL, "search", str(tmp_path / "feed.jsonl"), "--query", "排水 Clay", "--topic", "land"]).items
     assert (
         {result["topic"] for result in found[:5]},

@@ -14,7 +14,8 @@ from webcrawl.run.reading import FeedReader
 
 _PAGE = """<!DOCTYPE html>
 <meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; base-uri 'none'; script-src '{}'; style-src '{}'">
+<meta http-equiv="Content-Security-Policy"
+ content="default-src 'none'; base-uri 'none'; script-src '{}'; style-src '{}'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="referrer" content="no-referrer">
 <meta http-equiv="x-dns-prefetch-control" content="off">

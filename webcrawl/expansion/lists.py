@@ -124,8 +124,10 @@ def _table_lists(
         nodes = [cells[cell] for cell in dict.fromkeys(column) if cell in cells]
         if not nodes:
             continue
-        has_header = nodes[0].element.tag == "th" or any(node.element.tag == "th" for node in nodes[:2])
-        start = next((n for n, node in enumerate(nodes[:3]) if node.element.tag != "th"), 1) if has_header else 0
+        has_header = any(node.element.tag == "th" for node in nodes[:2]) or is_known_label(
+            outline.texts[nodes[0].start]
+        )
+        start = next((n for n, node in enumerate(nodes[:3]) if n and node.element.tag != "th"), 1) if has_header else 0
         header = _entry(outline, nodes[start - 1])[0] if start else ""
         for place, entries in enumerate(_columns(outline, nodes[start:], parts=False)):
             everything += () if place else entries

@@ -57,7 +57,7 @@ class Vocabulary(dict[str, bytes]):
         if not (token := token_of(piece)):
             return b""
         number = crc32(token.encode()) % (TERMS - 1) + 1
-        self.names.setdefault(number, token)
+        self.names[number] = min(self.names.get(number, piece), piece, key=len)
         return struct.pack("i", number)
 
 

@@ -77,13 +77,13 @@ def _sites(histories: list[list[Fields]]) -> Iterator[Block]:
             [
                 _cell(last["site"] or last["url"], last["url"]),
                 status,
+                last["reason"],
                 last["new"],
                 _cell(bars, None, "bars"),
-                last["reason"],
                 _when(last["fetched"]),
             ]
         )
-    yield _table(["{site}", "{status}", "{new}", "{runs}", "{reason}", "{last run}"], rows) | {
+    yield _table(["{site}", "{status}", "{reason}", "{new}", "{runs}", "{last run}"], rows) | {
         "alarms": sum(not _is_well(runs[-1]) for runs in histories)
     }
 

@@ -18,7 +18,7 @@ const WORDS = {
   empty: ["empty", "无内容"], incomplete: ["incomplete", "不完整"], layout_changed: ["layout changed", "版式变化"],
   needs_browser: ["needs browser", "需要浏览器"],
 };
-const FIRST_ROWS = 12, MORE_ROWS = 200;
+const FIRST_ROWS = 8, MORE_ROWS = 200;
 let chinese = navigator.language.startsWith("zh");
 
 const say = (key, ...numbers) =>
@@ -74,7 +74,7 @@ function sorted(rows, column, direction) {
 
 function drawTable(block) {
   const body = make("tbody"), count = make("span", { className: "count" }), texts = new Map();
-  let rows = block.rows, limit = Math.max(FIRST_ROWS, "alarms" in block ? 50 : 0), words = [];
+  let rows = block.rows, limit = Math.max(FIRST_ROWS, block.alarms ?? 0), words = [];
   const textOf = (row) => texts.get(row) ?? texts.set(row, row.map(valueOf).join(" ").normalize("NFKC").toLowerCase()).get(row);
   const more = make("button", { onclick: () => ((limit += MORE_ROWS), fill()) }, say("more"));
   const isAsAbove = (found, n, column) => n && column < block.grouped && found[n][0] === found[n - 1][0];
@@ -102,7 +102,7 @@ function drawTable(block) {
   const filter = make("input", { type: "search", placeholder: say("filter"), ariaLabel: say("filter") });
   filter.oninput = () => ((words = filter.value.normalize("NFKC").toLowerCase().split(/\s+/).filter(Boolean)), fill());
   fill();
-  const tools = block.columns.length > 2 || block.title ? make("div", { className: "tools" }, block.title && make("h3", {}, block.title), filter, count) : null;
+  const tools = !block.plain ? make("div", { className: "tools" }, block.title && make("h3", {}, block.title), filter, count) : null;
   const table = make("table", {}, make("thead", {}, make("tr", {}, ...heads)), body);
   return make("div", { className: "card" }, tools, make("div", { className: "scroll" }, table), more);
 }
@@ -121,7 +121,7 @@ function drawPlot(points) {
 function drawTopic({ topic, count, terms, tables }) {
   const summary = make("summary", {}, make("b", {}, topic), " ", make("span", { className: "count" }, say("pages", count)),
     make("span", { className: "terms" }, ...terms.slice(0, 12).map((term) => make("span", {}, term))));
-  const node = make("details", { className: "card" }, summary, make("div", { className: "side" }, ...tables.map(drawTable)));
+  const node = make("details", { className: "card" }, summary, make("div", { className: "side" }, ...tables.map((table) => drawTable({ ...table, plain: true }))));
   node.style.marginLeft = `${1.2 * (topic.split("/").length - 1)}rem`;
   return node;
 }

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from webcrawl.errors import InputError
-from webcrawl.items import ITEM_TYPES, Item
+from webcrawl.items import ITEM_TYPES
 from webcrawl.run.feeds import item_in
 
 Fields = dict[str, Any]
@@ -69,7 +69,7 @@ def _is_ours(item: Fields) -> bool:
     if not all(isinstance(item.get(name), str) for name in ("type", "id", "url", "fetched")):
         return False
     kind = ITEM_TYPES.get(item["type"])
-    if kind is None or not _needed(kind) <= item.keys():
+    if kind is None or not _needed(item["type"]) <= item.keys():
         return False
     for name in kind.__dataclass_fields__:
         item.setdefault(name, None)
@@ -77,5 +77,7 @@ def _is_ours(item: Fields) -> bool:
 
 
 @cache
-def _needed(kind: type[Item]) -> frozenset[str]:
-    return frozenset(one.name for one in fields(kind) if one.default is MISSING and one.default_factory is MISSING)
+def _needed(name: str) -> frozenset[str]:
+    return frozenset(
+        one.name for one in fields(ITEM_TYPES[name]) if one.default is MISSING and one.default_factory is MISSING
+    )
