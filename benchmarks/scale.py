@@ -7,6 +7,7 @@ import subprocess
 import time
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -37,17 +38,12 @@ def costs(*commands: Iterable[object]) -> list[tuple[float, float]]:
 def memory(folder: Path) -> None:
     for count in (2_000, 20_000):
         site = PlainSite(make_notices(count), per_page=20)
-        by_path = {notice.path: notice for notice in site.notices}
-        with serve(
-            Faulty(site, lambda r, s=site, known=by_path: s.detail(known[r.path]) if r.path in known else None)
-        ) as server:  # type: ignore[misc]
+        with serve(site) as server:
             (crawl,) = costs(crawl_command(url=server.url + site.start, state=folder / str(count)))
         warc = write_warc(folder / "a.warc", ((f"http://s{n.number}.example/", notice_page(n)) for n in site.notices))
         with one_core():
             (extract,) = costs([*WEBCRAWL, "extract", warc])
-        print(
-            f"{count:,} pages: lists {crawl[0]:.0f} s, {crawl[1]:.0f} MB; extract {extract[0]:.0f} s, {extract[1]:.0f} MB"
-        )
+        print("{:,} pages: lists {:.0f} s, {:.0f} MB; extract {:.0f} s, {:.0f} MB".format(count, *crawl, *extract))
 
 
 def thirty_sites(folder: Path) -> None:
@@ -69,7 +65,7 @@ def long_focus(folder: Path, pages: int = 100_000) -> None:
         )
     tenth = pages // 10
     early, late = (1000 * (times[start + tenth] - times[start]) / tenth for start in (tenth // 10, pages - tenth - 1))
-    stall = max(later - earlier for earlier, later in zip(times[10:], times[11:], strict=False))
+    stall = max(later - earlier for earlier, later in pairwise(times[10:]))
     size = (folder / "state.sqlite").stat().st_size / 2**20
     print(f"{pages:,} pages: {seconds:.0f} s, {peak:.0f} MB, a state of {size:.0f} MB")
     print(f"a page near the start {early:.1f} ms, near the end {late:.1f} ms; the longest stall {stall:.1f} s")
@@ -99,9 +95,8 @@ def two_workers(folder: Path, pages: int = 12_000) -> None:
             )
             seconds = max(cpu for cpu, _ in costs(*commands))
             found = [web.topic_of(item["url"]) for feed in feeds for item in read_feed(feed) if item["type"] == "page"]
-            print(
-                f"{count} workers: {len(found) / seconds:.0f} pages a second, harvest {found.count('music') / len(found):.2f}"
-            )
+            harvest = found.count("music") / len(found)
+            print(f"{count} workers: {len(found) / seconds:.0f} pages a second, harvest {harvest:.2f}")
 
 
 RUNS: dict[str, Callable[[Path], None]] = {

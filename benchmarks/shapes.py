@@ -17,7 +17,7 @@ def _rows(count: int) -> str:
 
 def _post(n: int) -> str:
     byline = f'<a href="/member/{n % 9}">user{n % 9}</a><p>1 March 2026</p>'
-    return f'<div class="post" id="p{n + 10_000}">{byline}<div class="text">Reply {n}, about the plot by the harbour.</div></div>'
+    return f'<div class="post" id="p{n + 10_000}">{byline}<div class="text">Reply {n} on the old harbour.</div></div>'
 
 
 SHAPES: dict[str, tuple[Callable[[int], str], int]] = {

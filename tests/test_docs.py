@@ -89,7 +89,11 @@ def test_each_python_example_holds(code):
 
 @pytest.mark.parametrize("name", [name for name in PAGES if COMMANDS[name]])
 def test_each_pages_commands_run_in_order(name, example_org):
-    earlier = [] if "crawl" in shlex.split(COMMANDS[name][0]) else COMMANDS["README.md"][:1]
+    earlier = (
+        []
+        if "crawl" in COMMANDS[name][0]
+        else ["webcrawl crawl lists -a url=https://example.org/notices/ -a state=state -o feed.jsonl"]
+    )
     for line in earlier + COMMANDS[name]:
         words = shlex.split(line.replace("https://example.org", example_org), comments=True)[1:]
         outcome = run([*WEBCRAWL, *words, *SETTINGS * (words[0] == "crawl")], text=True)

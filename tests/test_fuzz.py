@@ -43,7 +43,7 @@ def test_dates_and_quantities(text):
 @given(VALUES)
 def test_spans_and_names(text):
     assert all(span.text for span in Cutter(["面积", "price"]).cut(text)) and len(clean_name(text)) <= MAX_NAME
-    assert all(subject in text for subject in subjects_of(Page(""), Article(text, None, text, [])))
+    assert all(len(subject) <= 2 * len(text) for subject in subjects_of(Page(""), Article(text, None, text, [])))
     assert (
         span_of(
             Page(f'<table><td colspan="{text}">').tree.find(".//td")

@@ -36,7 +36,7 @@ def test_a_long_page_is_read_whole(shape, kind, tmp_path):
 )
 def test_nothing_is_cut_short_in_silence(html, tmp_path):
     (tmp_path / "a.html").write_text(html)
-    status, _, items = capped([*WEBCRAWL, "extract", tmp_path / "a.html"], tmp_path / "feed.jsonl")
+    status, _, items = capped([*WEBCRAWL, "extract", tmp_path / "a.html", "--as", "detail"], tmp_path / "feed.jsonl")
     assert (status, items[0]["text"][-7:]) == (0, "the end")
 
 

@@ -8,7 +8,7 @@ from demo.commands import WEBCRAWL, run
 EVIL = '</script><img src=x onerror="document.title=1"><!--'
 
 
-def item(kind, key, day=2, **fields):
+def item(kind, key, day=2, /, **fields):
     return {
         "type": kind,
         "id": key,

@@ -14,10 +14,10 @@ from webcrawl.page import Kind, Page
 from webcrawl.paging import Pager, find_json_pager, find_pager, with_embedded_rows
 from webcrawl.run.arguments import Arguments
 from webcrawl.run.saved import Unreadable
-from webcrawl.wrappers import Listing, infer_wrapper
+from webcrawl.wrappers import Listing, find_regions, infer_wrapper
 from webcrawl.wrappers.main_list import rank_regions
 
-_CANDIDATES = 4
+_CANDIDATES = 5
 _ROWS = 3
 _WIDTH = 200
 
@@ -43,7 +43,8 @@ def _describe(page: Page, arguments: Arguments) -> Iterator[str]:
     wrapper = (infer_json_wrapper if is_json else infer_wrapper)(shown, arguments.rows)
     listing = wrapper.apply(shown) if wrapper else None
     yield from _rows(f"the list that a crawl takes{f' with rows={arguments.rows}' if arguments.rows else ''}", listing)
-    selectors = () if is_json else dict.fromkeys(candidate.region.selector for candidate in rank_regions(shown))
+    regions = () if is_json else (*(candidate.region for candidate in rank_regions(shown)), *find_regions(shown))
+    selectors = dict.fromkeys(region.selector for region in regions if len(region.rows) > 2)
     for selector in islice(selectors, _CANDIDATES):
         other = own.apply(shown) if (own := infer_wrapper(shown, selector)) else None
         if other and listing and other.rows == listing.rows:

@@ -51,7 +51,7 @@ def trouble_from(error: BaseException) -> Trouble:
     if "certificate" in text.lower() or "VerificationError" in text:
         way_out = "if you trust the site all the same, add -s DOWNLOAD_VERIFY_CERTIFICATES=0"
         return Trouble(Cause.UNREADABLE, f"its TLS certificate is not valid; {way_out}")
-    if "size" in text and isinstance(error, exceptions.DownloadCancelledError | exceptions.IgnoreRequest):
+    if "size" in text.lower() and isinstance(error, exceptions.DownloadCancelledError | exceptions.IgnoreRequest):
         return Trouble(Cause.UNREADABLE, "it is larger than DOWNLOAD_MAXSIZE")
     if isinstance(error, exceptions.IgnoreRequest | ValueError):  # redirects in a circle, or to a malformed URL
         return Trouble(Cause.GONE, text)

@@ -1,6 +1,7 @@
 """A story's body. Where one container plainly holds it, it is read from there; in doubt, trafilatura decides."""
 
 import re
+import warnings
 from collections import defaultdict
 from dataclasses import dataclass
 from itertools import islice, takewhile
@@ -68,7 +69,8 @@ def _kind_of(block: Element, container: Element) -> tuple[str, ...]:
 
 def library_body(page: Page) -> str:
     """Trafilatura's text, less the captions, teasers and notes that it lets through."""
-    import trafilatura
+    with warnings.catch_warnings(action="ignore"):  # its downloader, which we do not use, misses a SOCKS library
+        import trafilatura
 
     text = trafilatura.extract(_UNREAD.sub("", page.text), fast=True, include_comments=False) or ""
     plain = "".join(text_from(page.tree).split())
