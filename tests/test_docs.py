@@ -91,7 +91,7 @@ def test_each_python_example_holds(code):
 def test_each_pages_commands_run_in_order(name, example_org):
     earlier = (
         []
-        if "crawl" in COMMANDS[name][0]
+        if " crawl " in COMMANDS[name][0]
         else ["webcrawl crawl lists -a url=https://example.org/notices/ -a state=state -o feed.jsonl"]
     )
     for line in earlier + COMMANDS[name]:

@@ -87,3 +87,8 @@ def test_a_request_that_cannot_be_used(command, message, tmp_path):
 )
 def test_topics_from_a_sheet_or_a_browser(content, tmp_path):
     assert read_topics(saved(tmp_path, "topics", content)) == {"Land/Soil": URLS, "others": ["http://c.example/"]}
+
+
+def test_utf_8_that_could_also_be_gbk(tmp_path):
+    (tmp_path / "a.csv").write_text("topic,url\nTuë Dôné-Beçfübö,http://a.example/\n", encoding="utf-8")
+    assert list(read_topics(tmp_path / "a.csv")) == ["Tuë Dôné-Beçfübö"]

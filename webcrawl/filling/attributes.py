@@ -4,11 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from datetime import date, timedelta
+from decimal import Decimal
 from enum import Enum
 from functools import lru_cache
 
 from webcrawl.errors import InputError
-from webcrawl.text.dates import is_date, read_date
+from webcrawl.text.dates import is_date, read_date, settle_day_first
 from webcrawl.text.numerals import with_digits
 from webcrawl.text.quantities import Quantity, Unit, read_quantity, read_unit, split_unit
 from webcrawl.text.visible import fold
@@ -20,7 +22,9 @@ _NOT_ALNUM = re.compile(r"[^\w\0]+|_")
 _BETWEEN_DIGITS = re.compile(r"(?<=\d)[\W_]+(?=\d)")  # 1-12 is not 11-2
 _CODE = re.compile(r"0\d+|\d{9,}")
 _DECIMAL_COMMA = re.compile(r"\D*[\d. ]+,(?:\d\d?|\d{4,})(?!\d)[^,.]*|\D*0,\d+\D*")
-_SPACED = re.compile(r"(?<=\d) (?=\d{3}(?!\d))")
+_SPACED = re.compile(r"(?<=\d)\s(?=\d{3}(?!\d))")
+_POINTED = re.compile(r"[1-9]\d{0,2}(?:\.\d{3})+")
+_EXPONENT = re.compile(r"-?\d(?:\.\d{1,17})?[eE][+-]\d\d")
 _MONTH = re.compile(r"[^\W\d]{3,9}\.?,? \d{4}")
 _DATE_NAME = re.compile(r"日期|时间|\bdate|deadline")
 
@@ -54,7 +58,10 @@ class Known:
     def of(cls, header: Sequence[str], rows: Sequence[Sequence[str]] = ()) -> "Known":
         if not 2 <= len(header) <= MAX_COLUMNS:
             raise InputError(f"give a column for the name and one for each attribute, {MAX_COLUMNS} at most")
-        columns = [_with_points([row[n] if n < len(row) else "" for row in rows]) for n in range(len(header))]
+        columns = [
+            _with_iso_days(name, _with_points([row[n] if n < len(row) else "" for row in rows]))
+            for n, name in enumerate(header)
+        ]
         attributes = [
             _attribute(name, cells, is_name=not n) for n, (name, cells) in enumerate(zip(header, columns, strict=True))
         ]
@@ -89,11 +96,22 @@ def day_in(text: str, day_first: bool | None = None) -> str | None:
 
 def _with_points(cells: list[str]) -> list[str]:
     """A column of numbers with decimal commas or spaces, as one with points."""
-    plain = [_SPACED.sub("", cell) for cell in cells]
+    plain = [f"{Decimal(cell):f}" if _EXPONENT.fullmatch(cell) else _SPACED.sub("", cell) for cell in cells]
     if any(map(_DECIMAL_COMMA.fullmatch, plain)):
-        plain = [cell.replace(".", "").replace(",", ".") if "," in cell else cell for cell in plain]
+        plain = [
+            cell.replace(".", "").replace(",", ".") if "," in cell or _POINTED.fullmatch(cell) else cell
+            for cell in plain
+        ]
     numbers = [read_quantity(cell) for cell in plain if cell]
     return plain if all(numbers) and not any(map(_CODE.fullmatch, plain)) else cells
+
+
+def _with_iso_days(header: str, cells: list[str]) -> list[str]:
+    """A column of Excel's serial numbers of days, or of days of which one tells that they come before the months."""
+    if _DATE_NAME.search(fold(header)) and all(re.fullmatch(r"[2-6][0-9]{4}|", cell) for cell in cells):
+        return [cell and (date(1899, 12, 30) + timedelta(int(cell))).isoformat() for cell in cells]
+    day_first = settle_day_first(cells)
+    return cells if day_first is None else [day_in(cell, day_first) or cell for cell in cells]
 
 
 def _attribute(header: str, cells: list[str], *, is_name: bool) -> Attribute:

@@ -13,6 +13,7 @@ from webcrawl.words import pattern
 from webcrawl.wrappers.markup import is_named, step_of
 
 _UNREAD = re.compile(r"<(script|style|svg)\b[^<]*+(?:<(?!/\1)[^<]*+)*+</\1>")  # it spends a third of its time on them
+_MAX_TAGS = 40_000  # no story has more, and trafilatura's time grows faster than they do
 _PARAGRAPH = 70  # bytes; a shorter line says nothing of where the story is
 _SURE = 0.75  # of the page's prose, in the container
 _ENOUGH = 400  # bytes
@@ -69,6 +70,8 @@ def _kind_of(block: Element, container: Element) -> tuple[str, ...]:
 
 def library_body(page: Page) -> str:
     """Trafilatura's text, less the captions, teasers and notes that it lets through."""
+    if page.text.count("<") > _MAX_TAGS:
+        return ""
     with warnings.catch_warnings(action="ignore"):  # its downloader, which we do not use, misses a SOCKS library
         import trafilatura
 

@@ -3,16 +3,21 @@
 from pathlib import Path
 
 from webcrawl.errors import InputError
-from webcrawl.filling.attributes import Known
+from webcrawl.filling.attributes import Known, key_of
 from webcrawl.run.spreadsheets import from_header, read_sheet
 from webcrawl.run.starts import cell_at
+from webcrawl.words import pattern
 
 MAX_ROWS = 1000
 
 
 def read_known(path: Path) -> Known:
     header, *rows = from_header(read_sheet(path))
-    rows = [line for line in rows if line.cells != header.cells]
+    rows = [
+        line
+        for line in rows
+        if line.cells != header.cells and not pattern("attributes", "totals").fullmatch(key_of(line.cells[0]))
+    ]
     columns = [n for n, name in enumerate(header.cells) if name]
     if len(rows) > MAX_ROWS:
         raise InputError(f"{path} has more than the limit of {MAX_ROWS:,} rows; a few will do")

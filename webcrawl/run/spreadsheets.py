@@ -40,7 +40,8 @@ def read_text(path: Path, content: bytes | None = None) -> str:
     from charset_normalizer import from_bytes
 
     content = read_bytes(path) if content is None else content
-    text = from_bytes(content, threshold=1.0, cp_isolation=["utf_8", "utf_16", "gb18030", "cp1252"]).best()
+    readings = from_bytes(content, threshold=1.0, cp_isolation=["utf_8", "utf_16", "gb18030", "cp1252"])
+    text = next((reading for reading in readings if "utf_8" in reading.could_be_from_charset), readings.best())
     if text is None or "\0" in str(text):
         raise InputError(f"{path} is not text that we can read; save it as UTF-8 text, as CSV or as .xlsx")
     return str(text).removeprefix("\ufeff")
