@@ -2,6 +2,7 @@
 
 import argparse
 import gc
+import io
 import os
 import sys
 from importlib import import_module
@@ -20,6 +21,8 @@ def main() -> None:
     gc.set_threshold(20_000)  # a page makes many thousands of short-lived objects, and few cycles
     if sys.argv[1:2] == ["crawl"]:
         _crawl(sys.argv[1:])
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a terminal's encoding may lack a page's characters
     options = _parser().parse_args()
     try:
         sys.exit(import_module(f"webcrawl.command.{options.command}").run(options))
