@@ -67,15 +67,18 @@ def linked_pages(data: Path, folder: Path) -> None:
         report("A focus crawl", focus, "CrawlSpider", theirs, 2)
 
 
-def notices(folder: Path) -> None:
-    """The sample list, with a menu as long as real sites have."""
-    site = PlainSite(make_notices(_PAGES), per_page=20)
+def notices(folder: Path, details: list[Path]) -> None:
+    """The sample list, with a menu as long as real sites have. Its rows lead to small pages, or to `details`."""
+    pages = [page.text for page in pages_in(details)]
+    site = PlainSite(make_notices(_PAGES // 2 if pages else _PAGES), per_page=20)
 
     def framed(request: Request) -> Reply:
+        if pages and request.path.startswith("/notice/"):
+            return Reply(pages[int(request.path.split("/")[2].removesuffix(".html")) % len(pages)])
         reply = site(request)
         return replace(reply, body=str(reply.body).replace('<ul class="nav">', f'<ul class="nav">{_MENU}'))
 
     with serve(framed) as server:
-        url = server.url + site.start
-        theirs = stock_ms("stock-lists", url, folder, _PAGES + site.pages)
-        report("A lists crawl", ours_ms("lists", folder, {}, url=url), "Scrapy, gerapy and pandas", theirs, 3)
+        url, work = server.url + site.start, f"A lists crawl, {'real' if pages else 'small'} detail pages"
+        theirs = stock_ms("stock-lists", url, folder, len(site.notices) + site.pages)
+        report(work, ours_ms("lists", folder, {}, url=url), "Scrapy, gerapy and pandas", theirs, 3)

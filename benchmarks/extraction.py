@@ -52,6 +52,21 @@ def known_wrapper(files: list[Path]) -> None:
     )
 
 
+def known_stories(files: list[Path]) -> None:
+    """Each story again under its own host, whose wrapper is then known, against the same as strangers."""
+    pages, arguments = pages_in(files), WORK["articles"][0]
+    copies = 20
+    with TemporaryDirectory() as name:
+        again = (
+            (page.url.replace("://", f"://p{n}.", 1), page.text) for _ in range(copies) for n, page in enumerate(pages)
+        )
+        known, afresh = (
+            extract_ms(write_warc(Path(name, "a.warc"), own), copies * len(pages), *arguments)
+            for own in (again, as_strangers(pages, copies))
+        )
+    report("Articles of known sites", known, "of new sites", afresh, 1)
+
+
 def on_all_cores(files: list[Path]) -> None:
     pages = pages_in(files)
     with TemporaryDirectory() as name:

@@ -1,6 +1,6 @@
 """The table of speeds: CPU time a page, ours and a peer's, in one run.
 
-DATA has a folder for each kind of work (lists, posts, tables, articles, focus, sets, fill) with WARC files.
+DATA has a folder for each kind of work (lists, posts, tables, articles, subjects, focus, sets, fill) with WARC files.
 """
 
 import argparse
@@ -23,11 +23,13 @@ def main() -> None:
 
     rows: dict[str, Callable[[Path], None]] = {
         "crawls": lambda folder: crawls.linked_pages(data / "focus", folder),
-        "notices": crawls.notices,
+        "notices": lambda folder: crawls.notices(folder, warcs("tables") + warcs("subjects")),
+        "small": lambda folder: crawls.notices(folder, []),
         "lists": lambda _: extraction.compare("lists", warcs("lists")),
         "posts": lambda _: extraction.compare("posts", warcs("posts")),
         "tables": lambda _: extraction.compare("tables", warcs("tables")),
         "articles": lambda _: extraction.compare("articles", warcs("articles")),
+        "stories": lambda _: extraction.known_stories(warcs("articles")),
         "wrapper": lambda _: extraction.known_wrapper(warcs("lists")),
         "cores": lambda _: extraction.on_all_cores(warcs("lists")),
         "sets": lambda _: sets.against_walk(data / "sets"),

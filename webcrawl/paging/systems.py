@@ -8,7 +8,7 @@ from math import ceil
 from urllib.parse import urlencode
 
 from webcrawl.fetch import FORM_TYPE, Fetch
-from webcrawl.page import Page
+from webcrawl.page import Page, view
 from webcrawl.paging.addresses import page_number, with_parameters
 from webcrawl.paging.embedded import datastore_of, html_in_json, with_embedded_rows
 from webcrawl.paging.pager import Pager
@@ -28,6 +28,7 @@ _HANWEB_FIELDS = "col appid webid path columnid sourceContentType unitid webname
 _EPOINT_FILES = 100  # later pages are not kept as files
 
 
+@view
 def system_pager(page: Page) -> Pager | None:
     readers: tuple[Callable[[Page], Pager | None], ...] = (_hanweb, _jpaas, _trs, _epoint)
     return next(filter(None, (read(page) for read in readers)), None)

@@ -1,7 +1,9 @@
 """Reading a list page once for the spider and the stages: its rows, by the site's wrapper, and its pager."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property, partial
 from sqlite3 import Connection
 from weakref import WeakKeyDictionary
 
@@ -10,6 +12,7 @@ from webcrawl.items import Status
 from webcrawl.jsonlists import JsonWrapper, infer_json_wrapper, json_of
 from webcrawl.page import Page
 from webcrawl.paging import Pager, find_json_pager, find_pager, with_embedded_rows
+from webcrawl.paging.systems import system_pager
 from webcrawl.run.health import SCRAMBLED, compare_first_page, emptied_columns, has_scrambled_cells
 from webcrawl.run.rows import KnownRows, SeenRow, key_column
 from webcrawl.run.templates import Template, Templates
@@ -18,13 +21,17 @@ from webcrawl.wrappers import Wrapper, describe_regions, infer_wrapper, is_list_
 from webcrawl.wrappers.listing import Column, Listing, Role
 
 
-@dataclass(frozen=True)
+@dataclass
 class ListPage:
     """`listing` is None when the page has no list, or not the site's."""
 
     listing: Listing | None
-    pager: Pager
+    find_pager: Callable[[], Pager]
     rows: list[SeenRow] = field(default_factory=list)
+
+    @cached_property
+    def pager(self) -> Pager:
+        return self.find_pager()
 
 
 class ListReader:
@@ -71,8 +78,11 @@ class ListReader:
     def _read_afresh(self, visit: Visit) -> ListPage:
         shown = with_embedded_rows(visit.page)
         is_json = json_of(shown) is not None
-        pager = Pager() if is_json else find_pager(visit.page, visit.site.choices.next)
-        if pager.next and pager.next.memo.get("first"):  # the rows are in the reply to that request
+        pager: Callable[[], Pager] = Pager if is_json else partial(find_pager, visit.page, visit.site.choices.next)
+        may_load = not is_json and (visit.page.drawn or system_pager(visit.page))
+        if (
+            may_load and (loader := pager().next) and loader.memo.get("first")
+        ):  # the rows are in the reply to that request
             return ListPage(None, pager)
         found = self._by_known_template(visit, shown, is_json) or self._by_new_template(visit, shown, is_json)
         visit.page.malformed_links |= shown.malformed_links
@@ -80,12 +90,12 @@ class ListReader:
             return ListPage(None, pager)
         template, listing = found
         if is_json:
-            pager = find_json_pager(visit.page, listing, visit.site.choices.next)
+            pager = partial(find_json_pager, visit.page, listing, visit.site.choices.next)
         rows = self._known.identify(visit, listing, template.key_column)
         if has_scrambled_cells(listing):
             visit.site.alarm(Status.INCOMPLETE, f"{SCRAMBLED}: {visit.page.url}")
         if visit.opens_list and rows:
-            compare_first_page(visit.site, listing, paged=bool(pager.next), any_known=any(s.last_walk for s in rows))
+            compare_first_page(visit.site, listing, paged=bool(pager().next), any_known=any(s.last_walk for s in rows))
         return ListPage(listing, pager, rows)
 
     def _by_known_template(self, visit: Visit, page: Page, is_json: bool) -> tuple[Template, Listing] | None:

@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime, timedelta
+from zlib import crc32
 
 from webcrawl.items import digest
 from webcrawl.text.dates import find_dates
@@ -21,6 +22,9 @@ _BADGE = "|".join(words("steady", "badges"))
 _BADGES = re.compile(rf"[\[【(（](?:{_BADGE})[\]】)）]|^(?:{_BADGE})!?$", re.IGNORECASE)
 _PASSING = re.compile("|".join(words("steady", "passing")), re.IGNORECASE | re.MULTILINE)
 _TIME = re.compile(r"(?<![\d:])(\d\d?:\d\d):\d\d(?![\d:])")
+# What shifts stands in short lines near a text's beginning or end. The rest is compared as it is, which is far quicker.
+_LONG_LINE = 150
+_EDGE = 30
 _RELATIVE, _NOW = "*", "~"
 _URL = re.compile(r"https?://[^\s\"'<>]+")
 
@@ -38,10 +42,16 @@ def fingerprint(text: str, fetched: datetime) -> str:
 
     One reading cannot tell a clock on the page from the date of a notice published today. Two readings can.
     """
-    rest, dates = _split(_PASSING.sub("", text))
+    short, settled = list[str](), list[str]()
+    for line in text.split("\n"):
+        (short if len(line) < _LONG_LINE or "http" in line else settled).append(line)
+    settled += short[_EDGE:-_EDGE]
+    del short[_EDGE:-_EDGE]
+    rest, dates = _split(_PASSING.sub("", "\n".join(short)))
+    body = crc32("\n".join(settled).encode("utf-8", "replace"))
     dates += [time for part in rest for time in _TIME.findall(part)]
     marked = (_RELATIVE if when is None else _NOW * _is_now(when, fetched) + when.replace(" ", "") for when in dates)
-    return " ".join([digest([_TIME.sub("", part) for part in rest]), *marked])
+    return " ".join([digest([_TIME.sub("", part) for part in rest], body), *marked])
 
 
 def same_fingerprint(old: str, new: str) -> bool:
