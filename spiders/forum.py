@@ -22,7 +22,7 @@ from webcrawl.run.forums import KnownThreads, thread_id
 from webcrawl.run.frontier import Task
 from webcrawl.run.sites import Site
 from webcrawl.run.visit import Visit
-from webcrawl.urls import host_of, is_same_site
+from webcrawl.urls import host_of, is_same_site, without_anchor
 
 _ALL_UNREAD = 3  # threads; fewer may merely have been deleted
 _MAX_DEPTH = 6  # of boards within boards
@@ -105,7 +105,7 @@ class ForumSpider(FrontierSpider):
         )
         for thread, movement in moved if self.wants(Kind.THREAD) else ():
             (topic, bonus), key = topics[thread.link], thread_id(visit, thread.link)
-            fetch = Fetch(movement.resume or thread.link.partition("#")[0], memo={"topic": topic})
+            fetch = Fetch(movement.resume or without_anchor(thread.link), memo={"topic": topic})
             if is_same_site(fetch.url, visit.page.url):
                 yield Task(
                     site.id,

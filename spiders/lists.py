@@ -15,6 +15,7 @@ from webcrawl.gates import Gate, gate_in_place_of_detail, gate_in_place_of_list,
 from webcrawl.items import Status
 from webcrawl.jsonlists import detail_fetch, json_of, placeholders
 from webcrawl.page import Kind
+from webcrawl.paging import find_pager, may_page_by_script
 from webcrawl.run.frontier import Task
 from webcrawl.run.lists import ListPage
 from webcrawl.run.rows import SeenRow
@@ -22,7 +23,7 @@ from webcrawl.run.sites import Site
 from webcrawl.run.visit import Visit
 from webcrawl.run.walk import Walk
 from webcrawl.text.content import content_of
-from webcrawl.urls import host_of
+from webcrawl.urls import host_of, without_anchor
 from webcrawl.wrappers import is_list_page
 
 _REREAD_PAGES = 3  # kept whole in the state, so that a quiet night can ask whether they have changed
@@ -60,8 +61,8 @@ class ListsSpider(FrontierSpider):
             site.host = host_of(visit.page.url)
         visit.key, visit.opens_list = walk.place.name, not walk.pages
         found = self.run.lists.read(visit)
-        if not walk.pages and (found.pager.stuck or _awaits_rows(visit, found)):
-            try_browser(visit)
+        if not walk.pages and not found.pager.next:
+            _doubt_lone_page(visit, found)
         self.run.topics_of([seen.row.text for seen in found.rows], meet=True)
         news = [seen for seen in found.rows if walk.is_new(seen) or seen.corrected]
         visit.on_the_way = visit.walk > 1 and not news
@@ -134,7 +135,7 @@ class ListsSpider(FrontierSpider):
         for seen, (topic, bonus) in zip(rows, self.run.topics_of([seen.row.text for seen in rows]), strict=True):
             fetch = template and detail_fetch(template, seen.row.fields)
             source = None if fetch else page.url
-            fetch = fetch or (Fetch(seen.row.link.partition("#")[0]) if seen.row.link else None)
+            fetch = fetch or (Fetch(without_anchor(seen.row.link)) if seen.row.link else None)
             if fetch and fetch.key not in own:
                 fetch = replace(fetch, memo={"topic": topic}) if topic else fetch
                 born = self._born(visit, seen)
@@ -149,8 +150,17 @@ class ListsSpider(FrontierSpider):
         return min(self.run.now, datetime.combine(seen.day, time(), UTC).timestamp()) if seen.day else None
 
 
-def _awaits_rows(visit: Visit, found: ListPage) -> bool:
-    """The rows that were found may be only a sidebar's, beside the place where a script will put the list."""
-    if not visit.may_render or found.pager.next:
-        return False
-    return gate_in_place_of_list(visit.page) is Gate.SHELL and not is_list_page(visit.page)
+def _doubt_lone_page(visit: Visit, found: ListPage) -> None:
+    """A list of one page may be paged by a script, or be only a sidebar beside the list that is to come."""
+    page, selector = visit.page, visit.site.choices.next
+    if json_of(page) is not None:
+        return
+    if found.pager.is_unmatched and find_pager(page).next:
+        visit.site.alarm(Status.INCOMPLETE, f"next={selector} selects nothing, though the page has a next link")
+    elif visit.may_render and (
+        found.pager.stuck
+        or may_page_by_script(page)
+        or (selector and not found.pager.is_unmatched and "<script" in page.text)
+        or (gate_in_place_of_list(page) is Gate.SHELL and not is_list_page(page))
+    ):
+        try_browser(visit)

@@ -51,7 +51,9 @@ class StagesMiddleware:
 
     def _items_of(self, response: Response | None) -> Iterator[dict[str, Any]]:
         kind = response.meta.get("webcrawl", True) if response else False
-        if isinstance(response, TextResponse) and kind:
+        if kind and kind not in (True, *Kind):
+            logger.error("meta['webcrawl'] is %r; it must be False, or one of %s", kind, ", ".join(Kind))
+        elif isinstance(response, TextResponse) and kind:
             page = Page(response.text, response.url, encoding=response.encoding)
             result = self._extraction.add(Saved(page), None if kind is True else Kind(kind))
             for failure in result.failures:

@@ -1,6 +1,7 @@
 """Each method on HTML strings, in a line. The results are a feed's items, as dicts."""
 
 import json
+import re
 import warnings
 from collections.abc import Iterable, Mapping
 from contextlib import closing
@@ -23,7 +24,10 @@ _SITE = "http://localhost/"
 
 def extract(pages: Pages, url: str = _SITE, kind: str | None = None, **arguments: object) -> Items:
     """As `webcrawl extract`, with its options as arguments. Without `kind`, each page's is detected."""
-    return _run(pages, url, kind, Arguments.read(arguments, FOR_SAVED_PAGES))
+    typed = {
+        name: ",".join(value) if isinstance(value, list | tuple | set) else value for name, value in arguments.items()
+    }
+    return _run(pages, url, kind, Arguments.read(typed, FOR_SAVED_PAGES))
 
 
 def records(pages: Pages, url: str = _SITE, **arguments: object) -> Items:
@@ -56,14 +60,18 @@ def fill(pages: Pages, header: Iterable[str], known: Iterable[Iterable[object]] 
     """`header` and `known` are the columns and the rows of the table that is to be filled."""
     from webcrawl.filling import Known
 
+    if isinstance(header, str) or isinstance(known, str):
+        raise TypeError(
+            "give header as a list of names, and known as a list of rows; for a file, use extract(known=FILE)"
+        )
     table = Known.of(list(header), [["" if cell is None else str(cell) for cell in row] for row in known])
     return _run(pages, _SITE, None, Arguments(types=frozenset({"filled"}), known=table, rules=rules))
 
 
 def _run(pages: Pages, url: str, kind: str | None, arguments: Arguments) -> Items:
     """A page that cannot be read raises PageError. What the command would remark is a warning."""
-    if isinstance(pages, bytes):
-        raise TypeError("give a page as text, not as bytes")
+    if isinstance(pages, bytes) or (isinstance(pages, str) and re.fullmatch(r"https?://\S+", pages)):
+        raise TypeError("give a page's HTML as text, and not its bytes or its URL")
     url = read_start_url(url)
     several = [pages] if isinstance(pages, str) else pages
     named = several.items() if isinstance(several, Mapping) else ((url, html) for html in several)

@@ -32,10 +32,9 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True)
 class Drawn:
-    """What the browser found: the request that leads on, and why the last of the page's own requests failed."""
+    """What the browser found: the request that leads on, if there is one."""
 
     onward: Fetch | None = None
-    refused: str | None = None
 
 
 @dataclass(eq=False, repr=False)

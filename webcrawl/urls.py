@@ -61,14 +61,20 @@ def is_token(name: str, value: str) -> bool:
     )
 
 
+def without_anchor(url: str) -> str:
+    """Without its fragment, unless that is a script's route."""
+    page, _, fragment = url.partition("#")
+    return url if fragment.startswith(("/", "!")) else page
+
+
 def without_tokens(url: str) -> str:
     """The URL as it would be on any visit: no session tokens, and no fragment unless that is a script's route."""
-    url, _, fragment = url.partition("#")
+    url, sign, route = without_anchor(url).partition("#")
     path, _, query = url.partition("?")
     if ";" in path or "(" in path:
         path = _PATH_SESSION.sub("", path)
     query = query and "&".join(pair for pair in query.split("&") if pair and not is_token(*pair.partition("=")[::2]))
-    return path + (query and f"?{query}") + (f"#{fragment}" if fragment.startswith(("/", "!")) else "")
+    return path + (query and f"?{query}") + sign + route
 
 
 def link_shape(link: str | None) -> str:

@@ -120,3 +120,26 @@ def test_a_hung_or_crashed_browser_costs_a_retry_and_leaves_no_process(fault, se
     )
     assert (len(titles(outcome)), outcome.exit, asked.count("/list") > 1) == (5, 0, True)
     assert [line for line in processes(mark).values() if "crashpad" not in line] == []
+
+
+def test_an_error_inside_a_reply_is_retried_and_reported(served):
+    failure = Reply('{"code": 500, "msg": "系统繁忙", "data": null}', content_type="application/json")
+    url = served(
+        Faulty(ScriptedSite(make_notices(25)), lambda request: failure if request.query().get("page") == "2" else None)
+    ).url
+    outcome = run(crawl_command("lists", {"RETRY_TIMES": 0}, url=f"{url}/list", types="record"))
+    assert (len(titles(outcome)), outcome.site["status"], "系统繁忙" in outcome.site["reason"]) == (
+        10,
+        "incomplete",
+        True,
+    )
+
+
+def test_a_bound_click_and_routes_to_detail_pages(served):
+    script = """const rows = (ns) => ns.map((n) => `<li><a href="#/notice/${n}">第${n}号地块挂牌出让公告</a> 2026-03-0${n}`).join("");
+    if (location.hash) document.body.innerHTML = `<p>这是${location.hash.slice(-1)}号地块的公告正文，内容从略。</p>`;
+    else onward.addEventListener("click", () => { ul.innerHTML = rows([4, 5, 6]); onward.remove() });"""
+    rows = "".join(f'<li><a href="#/notice/{n}">第{n}号地块挂牌出让公告</a> 2026-03-0{n}' for n in (1, 2, 3))
+    page = Reply(f'<ul id="ul">{rows}</ul><a href="#" id="onward">Next</a><script>{script}</script>')
+    outcome = run(crawl_command(url=served(lambda request: page).url))
+    assert sorted(page["text"][2] for page in outcome.of("page") if page["kind"] == "detail") == list("123456")

@@ -82,7 +82,9 @@ def test_cells_stay_what_they_were(tmp_path):
 
 
 def test_a_torn_or_foreign_line_is_named_and_the_rest_is_written(tmp_path):
-    (tmp_path / "feed.jsonl").write_text(record("a", lot="A") + '{"mine": 1}\n' + record("b", lot="B")[:30])
+    (tmp_path / "feed.jsonl").write_text(
+        record("a", lot="A") + record("c").replace("{}", "null") + record("b", lot="B")[:30]
+    )
     outcome = export(tmp_path)
     assert (
         outcome.exit,

@@ -11,7 +11,7 @@ def test_what_it_shows_can_be_given_for_one_site(served, tmp_path):
     )
     sidebar = next(line for line in shown.splitlines() if "div.side" in line).split("'")[1]
     (tmp_path / "sites.csv").write_text(
-        f"名称,网址,rows,next\n甲,{first},,\n乙,{second},{sidebar},#none\n", encoding="utf-8"
+        f"名称,网址,rows,next\n甲,{first},,\n乙,{second},{sidebar},\n", encoding="utf-8"
     )
     outcome = run(crawl_command(urls_file=tmp_path / "sites.csv", types="record"))
     names = [record["site"] for record in outcome.of("record")]

@@ -88,9 +88,10 @@ def test_a_new_worker_moves_only_the_hosts_that_it_takes():
     assert (list(moved), 70 < moved[9] < 130) == ([9], True)
 
 
-def test_each_site_falls_to_one_shard_and_the_other_exits_well(served):
+def test_each_site_falls_to_one_shard_and_the_other_exits_well(served, tmp_path):
     url = f"{served(PlainSite()).url}/list"
-    outcomes = [run(crawl_command(url=url, shard=f"{n}/2", types="record")) for n in (1, 2)]
+    outcomes = [run(crawl_command(url=url, shard=f"{n}/2", types="record"), tmp_path / f"{n}.jsonl") for n in (1, 2)]
+    assert len(list(tmp_path.glob("*.jsonl"))) == 2
     assert sorted((outcome.exit, len(outcome.of("record"))) for outcome in outcomes) == [(0, 0), (0, 47)]
 
 

@@ -57,7 +57,7 @@ def test_the_items_of_a_small_crawl(served):
     outcome = run(crawl_command(url=f"{url}/list"))
     notice, record, detail = site.notices[0], outcome.of("record")[0], outcome.of("page")[1]
     assert record | {"id": "", "fetched": ""} == {
-        "type": "record", "id": "", "url": f"{url}/list", "fetched": "", "region": 0,
+        "type": "record", "id": "", "url": f"{url}/list", "fetched": "", "site": None, "region": 0,
         "fields": {"title": notice.title, "date": "2026-06-30"}, "link": url + notice.path, "topic": None,
     }  # fmt: skip
     assert (detail["kind"], detail["record"], detail["attachments"]) == ("detail", record["id"], [f"{url}/files/3.pdf"])
@@ -172,3 +172,8 @@ def test_an_undeclared_gbk_page_is_read(served):
     site = PlainSite(make_notices(12))
     url = served(lambda request: Reply(site(request).content.decode().encode("gbk"), content_type="text/html")).url
     assert titles(run(crawl_command(url=f"{url}/list", types="record")), site) == [n.title for n in site.notices]
+
+
+def test_a_selector_for_next_that_finds_nothing_raises_the_alarm(served):
+    site = run(crawl_command(url=f"{served(PlainSite()).url}/list", next="a.gone", types="record")).site
+    assert (site["status"], "next=a.gone selects nothing" in site["reason"]) == ("incomplete", True)

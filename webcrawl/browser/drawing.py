@@ -15,7 +15,7 @@ from webcrawl.browser.rows import listing_of, reply_behind, rows_shown
 from webcrawl.browser.tab import Tab
 from webcrawl.crawl.trouble import Cause, Trouble, header, trouble_with_reply
 from webcrawl.fetch import TURN, Fetch
-from webcrawl.gates import is_bare
+from webcrawl.gates import gate_in_place_of_list, is_bare
 from webcrawl.page import Drawn, Kind, Page
 from webcrawl.paging import find_pager
 from webcrawl.run.frontier import Task
@@ -80,23 +80,22 @@ class Drawing:
 
     async def _open(self, request: Request, tab: Tab, task: Task, url: str, turns: int) -> None:
         route = task.fetch.url.partition("#")[2]
-        await tab.open(
-            url.partition("#")[0] + (route and f"#{route}"), _shows_list if task.kind is Kind.LIST else _shows_anything
-        )
+        address = url.partition("#")[0] + (route and f"#{route}")
+        is_ready = await tab.open(address, is_list_page if task.kind is Kind.LIST else lambda page: not is_bare(page))
+        if not is_ready and tab.relay.trouble and not _has_rows(tab.shown):
+            raise tab.relay.trouble
         while tab.turns < turns:
             if not await tab.turn(request.meta["next"]):
-                raise Trouble(
-                    Cause.PASSING if tab.relay.refused else Cause.GONE, tab.relay.refused or "the list has no such page"
-                )
+                raise tab.relay.trouble or Trouble(Cause.GONE, "the list has no such page")
 
     async def _show(self, request: Request, tab: Tab, task: Task) -> Response:
-        shown, refused = tab.shown, tab.relay.refused
+        shown = tab.shown
         onward = (
             None
             if task.kind in (Kind.DETAIL, Kind.ARTICLE) or not rows_shown(shown)
             else await self._onward(request, tab, task)
         )
-        request.meta["drawn"] = Drawn(onward, refused)
+        request.meta["drawn"] = Drawn(onward)
         self._crawler.stats.inc_value("browser/pages")
         headers = {"Content-Type": "text/html; charset=utf-8"}
         return Response(shown.url, 200, headers, shown.text.encode("utf-8", "replace"), request=request)
@@ -146,9 +145,6 @@ class Drawing:
             await self._chromium.close()
 
 
-def _shows_anything(page: Page) -> bool:
-    return not is_bare(page)
-
-
-def _shows_list(page: Page) -> bool:
-    return is_list_page(page)
+def _has_rows(page: Page) -> bool:
+    """Though they may not look like a list that the page is for."""
+    return bool(rows_shown(page)) and gate_in_place_of_list(page) is None

@@ -12,9 +12,11 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 
-from webcrawl.crawl.trouble import header, trouble_from, trouble_with_reply
+from webcrawl.crawl.trouble import Cause, Trouble, header, trouble_from, trouble_with_reply
 from webcrawl.fetch import Fetch
+from webcrawl.jsonlists import reply_error
 from webcrawl.page import Page
+from webcrawl.urls import is_within
 
 MAX_REQUESTS = 300  # for one page, or one turn of it
 
@@ -35,7 +37,7 @@ class Files(dict[str, Response]):
 
 
 class Relay:
-    """`replies` are the latest data that the page asked for, and `refused` why its last request failed."""
+    """`replies` are the latest data that the page asked for, and `trouble` is with the last request that failed."""
 
     def __init__(self, crawler: Crawler, document: Response, meta: dict[str, Any], files: Files) -> None:
         self._crawler, self._files = crawler, files
@@ -43,7 +45,7 @@ class Relay:
         self._meta = {"site": meta["site"], "credentials": meta["credentials"], "source": document.url}
         self._downloads: dict[asyncio.Task[Any] | None, str] = {}
         self.replies: deque[Page] = deque(maxlen=20)
-        self.refused: str | None = None
+        self.trouble: Trouble | None = None
         self.count = 0
 
     def awaits(self, *, data: bool) -> bool:
@@ -59,7 +61,10 @@ class Relay:
     @property
     def lost_rows(self) -> bool:
         """Whether the request that failed was like one that had brought data, as against a counter's or an advert's."""
-        return any((self.refused or "").startswith(reply.url.partition("?")[0]) for reply in self.replies)
+        return any(
+            (self.trouble.reason if self.trouble else "").startswith(reply.url.partition("?")[0])
+            for reply in self.replies
+        )
 
     def stop(self) -> None:
         for download in filter(None, self._downloads):
@@ -85,7 +90,7 @@ class Relay:
             return None
         self.count += 1
         if self.count > MAX_REQUESTS:
-            self.refused = f"it makes more than the limit of {MAX_REQUESTS} requests"
+            self.trouble = Trouble(Cause.UNREADABLE, f"it makes more than the limit of {MAX_REQUESTS} requests")
             return None
         return await self._download(asked)
 
@@ -95,18 +100,27 @@ class Relay:
         try:
             response = await self._crawler.engine.download_async(request)
         except Exception as error:  # noqa: BLE001  # the page is told that its request failed
-            self.refused = f"{asked.url}: {trouble_from(error).reason}"
+            self._note(asked, trouble_from(error))
             return None
         if trouble := trouble_with_reply(response):
-            self.refused = f"{asked.url}: {trouble.reason}"
+            self._note(asked, trouble)
         elif asked.resource_type in _FILES:
             self._files.keep(asked.url, response)
         elif asked.resource_type in _DATA:
             # Any other header may be a secret, and the request may be stored.
             public = {name.title(): headers[name] for name in ("content-type", "x-requested-with") if name in headers}
             fetch = Fetch(asked.url, asked.method, request.body.decode("utf-8", "replace"), public)
-            self.replies.append(Page.decode(response.body, asked.url, header(response, "Content-Type"), request=fetch))
+            reply = Page.decode(response.body, asked.url, header(response, "Content-Type"), request=fetch)
+            if said := reply_error(reply):
+                self._note(asked, Trouble(Cause.PASSING, f"the reply says that it failed: {said}"))
+            else:
+                self.replies.append(reply)
         return response
+
+    def _note(self, asked: Asked, trouble: Trouble) -> None:
+        """Another site's counter or advert may fail without harm, so it does not hide the site's own failure."""
+        if self.trouble is None or is_within(asked.url, self._meta["source"]):
+            self.trouble = Trouble(trouble.cause, f"{asked.url}: {trouble.reason}", trouble.wait)
 
 
 async def _fulfil(route: Route, response: Response) -> None:

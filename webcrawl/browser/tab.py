@@ -30,13 +30,13 @@ class Tab:
         self.shown = Page("")
         self.turns = 0
 
-    async def open(self, url: str, is_ready: Callable[[Page], bool]) -> None:
+    async def open(self, url: str, is_ready: Callable[[Page], bool]) -> bool:
         await self._window.goto(url, wait_until="commit", timeout=0)
-        await self._wait(is_ready, _PATIENCE)
+        return await self._wait(is_ready, _PATIENCE)
 
     async def turn(self, selector: str | None) -> bool:
         """The result is whether it now shows rows that it did not."""
-        before, self.relay.count, self.relay.refused = rows_shown(self.shown), 0, None
+        before, self.relay.count, self.relay.trouble = rows_shown(self.shown), 0, None
         if selector:
             control = self._window.locator(
                 f"xpath={selector}" if selector.startswith(("/", "(", "./")) else selector

@@ -33,7 +33,7 @@ def report_shell(visit: Visit) -> None:
     try_browser(visit)
     page = visit.page
     if page.drawn:
-        visit.site.alarm(Status.EMPTY, f"the page's scripts drew nothing: {page.drawn.refused or page.url}")
+        visit.site.alarm(Status.EMPTY, f"the page's scripts drew nothing: {page.url}")
     else:
         ways = f"for render=auto, {INSTALL}; or copy the request for its rows as cURL, and give -a curl=FILE"
         visit.site.alarm(Status.NEEDS_BROWSER, f"the page is {Gate.SHELL}: {page.url}; {ways}")

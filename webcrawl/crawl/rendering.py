@@ -12,6 +12,7 @@ from webcrawl.errors import InputError
 from webcrawl.fetch import TURN
 from webcrawl.run.frontier import Task
 from webcrawl.run.sites import Site
+from webcrawl.urls import without_anchor
 
 if TYPE_CHECKING:
     from webcrawl.browser.drawing import Drawing
@@ -32,7 +33,8 @@ class Rendering:
             raise InputError(f"render: no browser was found{f' at {named}' if named else ''}; {INSTALL}")
 
     def is_wanted(self, site: Site, task: Task) -> bool:
-        known = self._always or task.fetch.method == TURN or _name(task) in site.memory.drawn
+        is_route = "#" in without_anchor(task.fetch.url)
+        known = self._always or is_route or task.fetch.method == TURN or _name(task) in site.memory.drawn
         return bool(self.browser) and known
 
     def remember(self, site: Site, task: Task) -> None:

@@ -128,9 +128,7 @@ class FrontierSpider(Spider):
         )
         if not self.starts:
             raise InputError("say where to start: -a url=URL, or urls, urls_file or curl")
-        if not (arguments.queue or (own := [start for start in self.starts if arguments.owns(start.url)])):
-            raise NothingToDoError(f"none of the start URLs falls to shard {arguments.shard}")
-        self.starts = self.starts if arguments.queue else own
+        self.starts = [start for start in self.starts if arguments.queue or arguments.owns(start.url)]
         self.run = Run(arguments, clock)
         self.exit, self.outcome = Exit.ATTENTION, "webcrawl: the crawl did not end"
         self.credentials: dict[int, list[Credentials]] = {}
@@ -145,6 +143,9 @@ class FrontierSpider(Spider):
         run.stages = stages
         self._rendering = Rendering(self.arguments.render, self.settings)
         delivery = Delivery(self.crawler, run, pipelines)  # first, for it may refuse the run
+        if not self.starts:
+            delivery.close(failed=False)  # its feed is there, and empty
+            raise NothingToDoError(f"none of the start URLs falls to shard {self.arguments.shard}")
         self.frontier = Frontier(db, self.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN"))
         self._validators = Validators(db) if self.arguments.state else None
         with run.transaction():

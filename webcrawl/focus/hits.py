@@ -50,16 +50,16 @@ def rank(graph: Graph, confidence: dict[int, float]) -> Ranks:
     if len(web) < 3:
         return Ranks()
     try:
-        found = nx.hits(web, max_iter=300, tol=1e-4, nstart=dict.fromkeys(web, 1.0))
+        found = nx.hits(web, max_iter=300, tol=1e-4, nstart=dict.fromkeys(web, 1.0), normalized=False)
     except nx.PowerIterationFailedConvergence:
         return Ranks()
-    return Ranks(
-        *(
-            {node: score / top for node, score in scores.items() if score > 1e-9}
-            for scores in found
-            for top in [max(scores.values())]
-        )
-    )
+    return Ranks(*map(_as_shares, found))
+
+
+def _as_shares(scores: dict[int, float]) -> dict[int, float]:
+    """The eigenvector may come with either sign."""
+    top = max(map(abs, scores.values()))
+    return {node: abs(score) / top for node, score in scores.items() if abs(score) > 1e-9 * top}
 
 
 def archetypes(

@@ -60,7 +60,8 @@ def _table(columns: list[str], rows: Iterable[list[object]], title: str | None =
 
 def _newness(histories: list[list[Fields]]) -> Callable[[Fields], bool]:
     """An item is new if it came after the last run but one of its host, or else of any."""
-    before = {_host(runs[0]["url"]): runs[-2]["fetched"] if len(runs) > 1 else "" for runs in histories}
+    earlier = sorted((runs[-2]["fetched"] if len(runs) > 1 else "", _host(runs[0]["url"])) for runs in histories)
+    before = {host: fetched for fetched, host in earlier}
     latest = max(before.values(), default="")
     return lambda item: item["fetched"] > before.get(_host(item["url"]), latest)
 

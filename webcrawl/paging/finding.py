@@ -15,6 +15,7 @@ from webcrawl.paging.systems import system_pager, widget_pager
 from webcrawl.paging.totals import stated, stated_page, text_around
 from webcrawl.parsing import Element
 from webcrawl.text.visible import text_of
+from webcrawl.wrappers.markup import is_named
 from webcrawl.wrappers.selectors import compile_selector
 
 
@@ -39,12 +40,32 @@ def _own(page: Page) -> Pager:
     return shown if shown.next else widget_pager(page) or shown
 
 
+def may_page_by_script(page: Page) -> bool:
+    """Whether only a browser can tell if it goes on: it has a bound click, or a place for a pager or a loader."""
+    if "<script" not in page.text:
+        return False
+    inert = (
+        c
+        for c in controls_of(page)
+        if c.says in (Says.NEXT, Says.OLDER) and not c.is_disabled and not target_of(page, c.element)
+    )
+    if any(not _says_last(text_around([control.element])) for control in inert):
+        return True
+    boxes = (node for node in page.tree.iter("div", "ul", "nav") if len(node) < 2 and node.keys())
+    return any(
+        is_named(node, "paging", "loader_class")
+        or (not len(node) and not (node.text or "").strip() and is_named(node, "paging", "pager_class"))
+        for node in boxes
+    )
+
+
 def _chosen(page: Page, selector: str) -> Pager:
-    for element in compile_selector(selector)(page.tree):
+    chosen = compile_selector(selector)(page.tree)
+    for element in chosen:
         for control in (element, *element.iterdescendants("a"), *element.iterancestors("a")):
             if not Control(control, Says.NEXT).is_disabled and (fetch := target_of(page, control)):
                 return _with_totals(fetch, [element])
-    return Pager()
+    return Pager(is_unmatched=not chosen)
 
 
 def _inferred(page: Page) -> Pager:
@@ -65,7 +86,8 @@ def _inferred(page: Page) -> Pager:
     best = ranked[0]
     pager = _with_totals(best.fetch, [best.element])
     label = text_of(best.element) or ("next" if any(run.following for run in runs) else "")
-    if best.fetch is None and label and _is_live(page, best.element) and not _says_last(text_around([best.element])):
+    is_live = _is_live(page, best.element) or ("<script" in page.text and any(run.following for run in runs))
+    if best.fetch is None and label and is_live and not _says_last(text_around([best.element])):
         return replace(pager, stuck=f"its '{label}' runs a script that we cannot follow")
     return pager
 

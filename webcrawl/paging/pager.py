@@ -18,3 +18,4 @@ class Pager:
     total_rows: int | None = None
     total_pages: int | None = None
     stuck: str | None = None
+    is_unmatched: bool = False  # the user's selector finds nothing on the page

@@ -19,7 +19,7 @@ from warcio.warcwriter import WARCWriter
 
 from webcrawl.errors import PageError, writing
 from webcrawl.fetch import Fetch
-from webcrawl.page import Kind, Page
+from webcrawl.page import Drawn, Kind, Page
 from webcrawl.run.appending import AppendFile
 from webcrawl.run.saved import Saved, Unreadable, read_limited
 from webcrawl.run.visit import Visit
@@ -35,6 +35,7 @@ class _Noted:
     walk: int
     key: str
     request: dict[str, Any]
+    drawn: dict[str, Any] | None
 
 
 class Archive:
@@ -52,7 +53,15 @@ class Archive:
     def add(self, visit: Visit, body: bytes) -> None:
         page = visit.page
         request = asdict(page.request or Fetch(page.url))
-        noted = _Noted(visit.site.start.url, visit.kind, visit.parent, visit.walk, visit.key, request)
+        noted = _Noted(
+            visit.site.start.url,
+            visit.kind,
+            visit.parent,
+            visit.walk,
+            visit.key,
+            request,
+            asdict(page.drawn) if page.drawn else None,
+        )
         buffer = BytesIO()
         writer = WARCWriter(buffer, gzip=self.path.suffix == ".gz")
         headers = [("Content-Type", page.content_type), ("Content-Length", str(len(body)))]
@@ -125,6 +134,8 @@ def _saved(record: Any, url: str) -> Saved:
     if header := record.rec_headers.get_header(_CRAWL_HEADER):
         noted = _Noted(**json.loads(header))
         saved.page.request = Fetch(**noted.request)
+        if noted.drawn:
+            saved.page.drawn = Drawn(noted.drawn["onward"] and Fetch(**noted.drawn["onward"]))
         return replace(
             saved, site=noted.site, kind=Kind(noted.kind), parent=noted.parent, walk=noted.walk, key=noted.key
         )

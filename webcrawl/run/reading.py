@@ -4,8 +4,9 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import MISSING, fields
 from functools import cache
+from numbers import Real
 from pathlib import Path
-from typing import Any
+from typing import Any, get_origin
 
 from webcrawl.errors import InputError
 from webcrawl.items import ITEM_TYPES
@@ -69,7 +70,7 @@ def _is_ours(item: Fields) -> bool:
     if not all(isinstance(item.get(name), str) for name in ("type", "id", "url", "fetched")):
         return False
     kind = ITEM_TYPES.get(item["type"])
-    if kind is None or not _needed(item["type"]) <= item.keys():
+    if kind is None or not all(isinstance(item.get(name), form) for name, form in _needed(item["type"])):
         return False
     for name in kind.__dataclass_fields__:
         item.setdefault(name, None)
@@ -77,7 +78,10 @@ def _is_ours(item: Fields) -> bool:
 
 
 @cache
-def _needed(name: str) -> frozenset[str]:
-    return frozenset(
-        one.name for one in fields(ITEM_TYPES[name]) if one.default is MISSING and one.default_factory is MISSING
-    )
+def _needed(name: str) -> list[tuple[str, Any]]:
+    """The fields of a type that are never null, each with the class of its value."""
+    required = (one for one in fields(ITEM_TYPES[name]) if one.default is MISSING and one.default_factory is MISSING)
+    forms = ((one.name, get_origin(one.type) or one.type) for one in required)
+    return [
+        (field, Real if form is float else form) for field, form in forms if form in (str, int, float, bool, list, dict)
+    ]
