@@ -34,7 +34,7 @@ def test_a_month(served, tmp_path):
             assert isinstance(sites[0].site, PlainSite)
             sites[0].site.rows = table
         command = crawl_command(
-            urls=" ".join(urls), state=tmp_path / "state", settings={"WEBCRAWL_NOW": f"{day}T02:00Z"}
+            urls=" ".join(urls), state=tmp_path / "state", types="record", settings={"WEBCRAWL_NOW": f"{day}T02:00Z"}
         )
         outcome = run(command)
         titles = {title for _, title in expected}

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from webcrawl.fetch import Fetch
+from webcrawl.fetch import TURN, Fetch
 from webcrawl.page import Page, view
 from webcrawl.paging.addresses import is_same_page, step_between
 from webcrawl.paging.choosing import ENOUGH, choices, declared_next
@@ -23,7 +23,8 @@ def find_pager(page: Page, next: str | None = None) -> Pager:
     """`next` is CSS or XPath for the control that leads on, which overrules inference."""
     if page.drawn:
         own = _inferred(page)
-        return replace(own, next=page.drawn.onward, stuck=None if page.drawn.onward else own.stuck)
+        has_turned = page.drawn.onward or (page.request and page.request.method == TURN)
+        return replace(own, next=page.drawn.onward, stuck=None if has_turned else own.stuck)
     if next:
         return _chosen(with_embedded_rows(page), next)
     return _own(page)
