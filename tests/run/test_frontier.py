@@ -58,12 +58,6 @@ def test_requests_that_differ_only_in_tokens_are_one(frontier):
     assert drain(frontier) == ["http://a/", "http://a/", "http://a/n?PHPSESSID=1"]
 
 
-def test_it_can_be_reranked_whole(frontier):
-    frontier.add(tasks("http://a/2", "http://a/1", "http://a/3"))
-    frontier.rerank(lambda task: float(task.fetch.url[-1]))
-    assert drain(frontier) == ["http://a/3", "http://a/2", "http://a/1"]
-
-
 def test_a_retry_waits_while_other_tasks_go(frontier, timer):
     frontier.add(tasks("http://a/1", "http://a/2"))
     first = frontier.take()

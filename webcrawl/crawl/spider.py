@@ -4,10 +4,7 @@ import sys
 from abc import abstractmethod
 from collections.abc import AsyncIterator, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
-from gzip import GzipFile
 from http import HTTPStatus
-from io import BytesIO
 from typing import Any, ClassVar, Self
 
 from scrapy import Request, Spider, signals
@@ -20,24 +17,23 @@ from webcrawl.crawl.conditional import Validators
 from webcrawl.crawl.delivery import Delivery, Pipelines
 from webcrawl.crawl.hosts import Credentials
 from webcrawl.crawl.rendering import NeedsBrowserError, Rendering
+from webcrawl.crawl.responses import page_in
 from webcrawl.crawl.setbacks import Setbacks, status_for
-from webcrawl.crawl.trouble import Cause, Trouble, header, trouble_from, trouble_with_reply
+from webcrawl.crawl.trouble import Cause, Trouble, trouble_from, trouble_with_reply
 from webcrawl.errors import Exit, InputError, NothingToDoError, WriteError, explain
 from webcrawl.fetch import Fetch
 from webcrawl.gates import is_bare
 from webcrawl.items import Status, digest
 from webcrawl.jsonlists import json_of
-from webcrawl.page import Kind, Page
+from webcrawl.page import Kind
 from webcrawl.run.archive import Archive
 from webcrawl.run.arguments import FOR_STAGES, Arguments
 from webcrawl.run.frontier import Frontier, Task
 from webcrawl.run.progress import Progress
 from webcrawl.run.run import Clock, Run, clock_from
-from webcrawl.run.saved import read_limited
 from webcrawl.run.sites import Site
 from webcrawl.run.stage import Stage
 from webcrawl.run.visit import Visit
-from webcrawl.text.documents import document_as_html
 from webcrawl.urls import host_of
 
 
@@ -241,7 +237,8 @@ class FrontierSpider(Spider):
     def _read(self, response: Response, task: Task) -> Trouble | None:
         site, self._just_met = self.run.sites[task.site], []
         try:
-            visit = Visit(self._page(response, task), site, task.kind, task.parent, self.run.walk, task.fetch.key)
+            page = page_in(response, task.fetch, self.run.clock(), documents=self.reads_documents)
+            visit = Visit(page, site, task.kind, task.parent, self.run.walk, task.fetch.key)
             visit.may_render = (
                 bool(self._rendering.browser) and not response.meta.get("render") and json_of(visit.page) is None
             )
@@ -270,21 +267,6 @@ class FrontierSpider(Spider):
         self.pages_left -= not visit.on_the_way
         self._progress.page_done(self.run.written)
         return None
-
-    def _page(self, response: Response, task: Task) -> Page:
-        fetch, sent = task.fetch, response.request
-        assert sent
-        if drawn := sent.meta.get("drawn"):
-            return Page(response.body.decode(), response.url, self.run.clock(), request=fetch, drawn=drawn)
-        if sent.meta.get("redirect_urls"):
-            fetch = replace(fetch, url=sent.url, method=sent.method, body=fetch.body if sent.body else "")
-        content_type = header(response, "Content-Type")
-        body = response.body
-        if body.startswith(b"\x1f\x8b") and fetch.url.endswith(".xml.gz"):  # a sitemap
-            body, content_type = read_limited(GzipFile(fileobj=BytesIO(body))), "text/xml"
-        if self.reads_documents and (html := document_as_html(body)):
-            return Page(html, fetch.url, self.run.clock(), content_type=content_type, request=fetch)
-        return Page.decode(body, fetch.url, content_type, fetched=self.run.clock(), request=fetch)
 
     async def _settle(self, task: Task, trouble: Trouble | None) -> None:
         self.frontier.release(task)

@@ -127,9 +127,9 @@ class _Reader:
         line = " ".join("".join(text for text, _ in self._runs).split())
         runs = [(text, setting) for raw, setting in self._runs if (text := " ".join(raw.split()))]
         self._runs = []
-        if not runs or (runs[0][1].aside and runs[0][1].linked):  # a menu's entry
-            return
         label, firm = _as_label(self._before)
+        if not runs or (runs[0][1].aside and runs[0][1].linked and not firm):  # a menu's entry
+            return
         self._lines += 1
         first = runs[0][1]
         if len(runs) == 1:

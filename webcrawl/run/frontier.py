@@ -145,12 +145,6 @@ class Frontier:
         self._db.execute(held, (host, site))
         self._retries = [retry for retry in self._retries if not self.is_closed(retry[2])]
 
-    def rerank(self, score: Callable[[Task], float]) -> None:
-        """Give every queued task a new priority."""
-        queued = self._db.execute(f"SELECT {_COLUMNS} FROM tasks WHERE status = 'queued'")
-        scores = [(score(task), task.id) for task in map(_task, queued)]
-        self._db.executemany("UPDATE tasks SET priority = ? WHERE id = ?", scores)
-
     def has_work(self) -> bool:
         for host in [host for host in self._turns if not self._head(host)]:
             del self._turns[host]
