@@ -25,6 +25,7 @@ class ListGraph:
         self.urls: list[str] = []
         self._entries, self._ends, self._linked = array("i"), array("i", [0]), array("i")
         self._headers, self._header_numbers = array("i"), {"": 0}
+        self._spellings: dict[str, int] = {}
         self._seen: dict[int, int] = {}
         pools: dict[str, tuple[NameList, set[int]]] = {}
         for one in lists:
@@ -43,7 +44,7 @@ class ListGraph:
         self.degrees: Array = np.diff(self.by_name.indptr)
         self.headers: Array = np.array(self._headers, np.int32)  # the same number for the same header; 0 for none
         self.is_linked: Array = np.bincount(np.array(self._linked, np.int32), minlength=len(self.names)) > 0
-        del self._seen, self._linked
+        del self._spellings, self._seen, self._linked
 
     def find(self, name: str) -> int | None:
         number = self.numbers.get(key_of(name))
@@ -69,7 +70,9 @@ class ListGraph:
         return _spread(self.by_list, lists, values)
 
     def _number(self, name: str) -> int:
-        number = self.numbers.setdefault(key_of(name), len(self.names))
+        if (number := self._spellings.get(name)) is not None:
+            return number
+        number = self._spellings[name] = self.numbers.setdefault(key_of(name), len(self.names))
         if number == len(self.names):
             self.names.append(name)
         elif self.names[number].isupper():  # capitals are a page's style, and seldom the name's
