@@ -153,7 +153,7 @@ class ListsSpider(FrontierSpider):
 def _doubt_lone_page(visit: Visit, found: ListPage) -> None:
     """A list of one page may be paged by a script, or be only a sidebar beside the list that is to come."""
     page, selector = visit.page, visit.site.choices.next
-    if json_of(page) is not None:
+    if json_of(page) is not None or 0 < (found.pager.total_rows or 0) <= len(found.rows):
         return
     if found.pager.is_unmatched and find_pager(page).next:
         visit.site.alarm(Status.INCOMPLETE, f"next={selector} selects nothing, though the page has a next link")

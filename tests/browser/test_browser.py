@@ -8,6 +8,7 @@ import pytest
 from demo.commands import crawl_command, run
 from demo.server import Reply
 from demo.sites.notices import make_notices
+from demo.sites.pagers import PAGERS
 from demo.sites.plain import Faulty, PlainSite
 from demo.sites.scripted import ScriptedSite
 
@@ -143,3 +144,9 @@ def test_a_bound_click_and_routes_to_detail_pages(served):
     page = Reply(f'<ul id="ul">{rows}</ul><a href="#" id="onward">Next</a><script>{script}</script>')
     outcome = run(crawl_command(url=served(lambda request: page).url))
     assert sorted(page["text"][2] for page in outcome.of("page") if page["kind"] == "detail") == list("123456")
+
+
+def test_a_known_systems_single_page_starts_no_browser(served):
+    site = PAGERS["hanweb"](make_notices(14), per_page=5)
+    outcome = run(crawl_command("lists", {"LOG_LEVEL": "INFO"}, url=served(site).url + site.start, types="record"))
+    assert (len(outcome.of("record")), "browser/pages" in outcome.stderr) == (14, False)

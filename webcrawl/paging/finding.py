@@ -43,7 +43,7 @@ def _own(page: Page) -> Pager:
 
 def may_page_by_script(page: Page) -> bool:
     """Whether only a browser can tell if it goes on: it has a bound click, or a place for a pager or a loader."""
-    if "<script" not in page.text:
+    if "<script" not in page.text or system_pager(page):
         return False
     inert = (
         c
