@@ -12,8 +12,8 @@ from webcrawl.crawl.hosts import Credentials
 from webcrawl.crawl.spider import FrontierSpider
 from webcrawl.crawl.trouble import Cause, Trouble
 from webcrawl.fetch import Fetch
-from webcrawl.focus.method import UNNAMED
-from webcrawl.items import TopicItem, digest
+from webcrawl.focus.method import UNNAMED, is_under
+from webcrawl.items import TopicItem, digest, timestamp
 from webcrawl.page import Kind
 from webcrawl.run.arguments import Arguments
 from webcrawl.run.frontier import Task
@@ -135,7 +135,7 @@ class FocusSpider(FrontierSpider):
         planner.learn()
         self._release()
         self._leave_crew()
-        site, fetched = next(iter(self.run.sites.values())), self.run.clock().isoformat(timespec="seconds")
+        site, fetched = self.run.first_site, timestamp(self.run.clock())
         for name, summary in planner.learner.summaries():
             item = TopicItem(id=digest("topic", name), url=self._first_of(name), fetched=fetched, topic=name, **summary)
             self.run.emit(site, Found(item, digest(item.pages)))
@@ -144,11 +144,7 @@ class FocusSpider(FrontierSpider):
 
     def _first_of(self, topic: str) -> str:
         planner = self._store.planner
-        return next(
-            planner.graph.urls[nodes[0]]
-            for name, nodes in planner.bookmarks.items()
-            if f"{name}/".startswith(f"{topic}/")
-        )
+        return next(planner.graph.urls[nodes[0]] for name, nodes in planner.bookmarks.items() if is_under(name, topic))
 
     def _leave_crew(self) -> None:
         """A worker that was stopped stays busy in the others' eyes, so that they wait for it to come back."""
@@ -174,7 +170,7 @@ class FocusSpider(FrontierSpider):
         if self._sharing and self._feeder.is_idle and not self._sharing.crew.takes_turn():
             return
         planner, nodes = self._store.planner, list[int]()
-        if self.is_first_time(next(iter(self.run.sites.values())), "hubs"):
+        if self.is_first_time(self.run.first_site, "hubs"):
             self._bookmarks_left = 0
             nodes = planner.hubs_to_revisit(_HUBS) if self.run.walk > 1 else []
         while found := self._feeder.more(lambda node: self.frontier.is_closed(self._task(node))):
@@ -187,15 +183,13 @@ class FocusSpider(FrontierSpider):
     def _task(self, node: int) -> Task:
         graph = self._store.planner.graph
         source = graph.first_source(node)
-        site = self._site_of.get(node if source is None else source) or next(iter(self.run.sites))
+        site = self._site_of.get(node if source is None else source) or self.run.first_site.id
         fetch = Fetch(graph.urls[node], memo={"node": node})
         return Task(site, Kind.DETAIL, fetch, graph.urls[node if source is None else source], fleeting=True)
 
     def _release(self) -> None:
         for node, site, page in self._store.release():
-            visit = Visit(
-                page, self.run.sites.get(site) or next(iter(self.run.sites.values())), Kind.DETAIL, walk=self.run.walk
-            )
+            visit = Visit(page, self.run.sites.get(site) or self.run.first_site, Kind.DETAIL, walk=self.run.walk)
             self._label(visit, node)
             self.run.process(visit)
 

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass, field
+from datetime import datetime
 from enum import StrEnum
 from hashlib import blake2b
 from typing import Any
@@ -159,6 +160,11 @@ _LINE_BREAKS = ("\u2028", "\u2029", "\x85")
 def digest(*parts: object) -> str:
     """A short name that is the same for the same parts, in every run: the form of ids and of fingerprints."""
     return blake2b(ascii(parts).encode(), digest_size=10).hexdigest()
+
+
+def timestamp(moment: datetime) -> str:
+    """The form of `fetched`, in which times are also compared."""
+    return moment.isoformat(timespec="seconds")
 
 
 def to_line(fields: dict[str, Any]) -> bytes:

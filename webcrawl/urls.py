@@ -36,6 +36,11 @@ def host_of(url: str) -> str:
     return url.split("/", 3)[2].rpartition("@")[2]
 
 
+def host_or_folder(url: str) -> str:
+    """Saved files have no host, so those of one folder are one site."""
+    return host_of(url) or url.rpartition("/")[0]
+
+
 def is_same_site(url: str, other: str) -> bool:
     return host_of(url).removeprefix("www.") == host_of(other).removeprefix("www.")
 

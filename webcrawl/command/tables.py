@@ -12,7 +12,7 @@ from typing import Any
 from webcrawl.command.inputs import Inputs
 from webcrawl.command.output import plan_output
 from webcrawl.errors import Exit, InputError, PageError
-from webcrawl.items import TableItem, digest, to_line
+from webcrawl.items import TableItem, digest, timestamp, to_line
 from webcrawl.page import Page
 from webcrawl.run.appending import AppendFile
 from webcrawl.run.feeds import LineFeed, as_text
@@ -70,7 +70,7 @@ def _tables(inputs: Inputs, options: argparse.Namespace, failures: list[str]) ->
 
 def _as_line(page: Page, table: Table) -> bytes:
     fields: dict[str, Any] = table.fields()
-    name, fetched = digest(page.url, table.header, table.rows), page.fetched.isoformat(timespec="seconds")
+    name, fetched = digest(page.url, table.header, table.rows), timestamp(page.fetched)
     return to_line(vars(TableItem(id=name, url=page.url, fetched=fetched, **fields)))
 
 

@@ -17,7 +17,7 @@ _FIRST = 1e9
 class Bookmarks:
     def __init__(self, run: Run, frontier: Frontier, topics: Topics | None) -> None:
         self._run, self._frontier = run, frontier
-        site = next(iter(run.sites))
+        site = run.first_site.id
         fetches = (Fetch(url, memo={"bookmark": name}) for name, urls in (topics or {}).items() for url in urls)
         tasks = [
             Task(site, Kind.DETAIL, fetch, priority=_FIRST, fleeting=True, key=f"bookmark {n}")

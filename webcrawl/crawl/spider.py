@@ -205,7 +205,7 @@ class FrontierSpider(Spider):
             return
         with self.writing(), self.run.transaction(*self.run.sites.values()):
             self.wind_up()
-            self.run.finish(next(iter(self.run.sites.values())))
+            self.run.finish(self.run.first_site)
             for site in self.run.sites.values():
                 if site.pages or site.alarms or self.arguments.owns(site.start.url):
                     self._judge(site)

@@ -12,7 +12,7 @@ from webcrawl.paging import with_embedded_rows
 from webcrawl.parsing import Element
 from webcrawl.tables.cells import row_groups
 from webcrawl.tables.grid import lay_out
-from webcrawl.text.labels import is_known_label, labelled_parts
+from webcrawl.text.labels import ends_in_colon, is_known_label, labelled_parts
 from webcrawl.urls import host_of
 from webcrawl.wrappers.outline import Node, Outline, outline_of
 
@@ -62,7 +62,7 @@ def _labelled(page: Page) -> Iterator[tuple[str, Entry]]:
         if parent.element.tag == "tr" and len(children) in (2, 4):
             for label, value in zip(children[::2], children[1::2], strict=True):
                 text = outline.texts[label.start]
-                is_label = label.element.tag == "th" or text.endswith((":", "：")) or is_known_label(text)
+                is_label = label.element.tag == "th" or ends_in_colon(text) or is_known_label(text)
                 if (
                     is_label
                     and value.element.tag == "td"

@@ -16,9 +16,10 @@ from webcrawl.filling.snippets import Snippet, snippets_in_row, snippets_of
 from webcrawl.filling.spans import Cutter
 from webcrawl.filling.teaching import Lesson, learn, lessons_in
 from webcrawl.filling.templates import Floats, Template, slots_of
+from webcrawl.items import timestamp
 from webcrawl.page import Page
 from webcrawl.text.quantities import read_quantity
-from webcrawl.urls import host_of
+from webcrawl.urls import host_or_folder
 from webcrawl.words import pattern
 
 SAMPLE = 12  # the first pages of a site, from which its template is learned
@@ -43,7 +44,7 @@ class Source:
 
     @property
     def site(self) -> tuple[str, bool]:
-        return host_of(self.url) or self.url.rpartition("/")[0], self.is_row
+        return host_or_folder(self.url), self.is_row
 
 
 class Filler:
@@ -67,7 +68,7 @@ class Filler:
             snippets_of(page, self._cutter),
             record,
             False,
-            page.fetched.isoformat(timespec="seconds"),
+            timestamp(page.fetched),
         )
 
     def row(self, fields: Mapping[str, str | None], url: str, record: str, fetched: str = "") -> Source:
@@ -195,7 +196,7 @@ class Filler:
     def _offers(self, snippets: Sequence[Snippet], context: Context, scores: Floats, template: Template) -> list[Offer]:
         """Each value once, by its best snippet. A number outside the entity's part is a total, or another's."""
         places = np.array(context.own + context.shared, np.int64)
-        own = scores[places].copy()
+        own = scores[places]
         numbers = [n for n, attribute in enumerate(self.known.attributes) if attribute.holds is Holds.NUMBER or not n]
         own[len(context.own) :] -= _SHARED
         own[len(context.own) :, numbers] = -np.inf

@@ -18,6 +18,7 @@ from webcrawl.filling.naming import Naming
 from webcrawl.filling.rules import Value
 from webcrawl.filling.snippets import Snippet
 from webcrawl.filling.templates import Floats, Template, slots_of
+from webcrawl.text.labels import ends_in_colon
 
 _LABEL = ("label", "label_like", "rival")
 _PLACE = (
@@ -125,7 +126,7 @@ class Model:
                 "later" in s.part or s.part[-1:] in ("1", "2", "3"),
                 "loose" in s.part,
                 s.part == "joined",
-                s.text in labels or s.text.endswith((":", "：")) or self.naming.is_name(s.text),
+                s.text in labels or ends_in_colon(s.text) or self.naming.is_name(s.text),
             )
             for s in snippets
         )

@@ -12,7 +12,7 @@ from webcrawl.page import Page
 from webcrawl.parsing import Element, parse_html
 from webcrawl.tables import Table, find_tables
 from webcrawl.text.content import is_furniture
-from webcrawl.text.labels import is_known_label, labelled_parts
+from webcrawl.text.labels import ends_in_colon, is_known_label, labelled_parts
 from webcrawl.text.quantities import read_unit, split_unit
 from webcrawl.text.visible import BLOCKS, UNSHOWN, is_hidden
 from webcrawl.words import pattern
@@ -102,7 +102,7 @@ class _Reader:
                         self.end_line()
                     if tag == "dt":
                         self._before = f"{self._before.rstrip(':：')}:"
-                elif tag in ("td", "dd") and self._before.endswith((":", "：")):
+                elif tag in ("td", "dd") and ends_in_colon(self._before):
                     self._before = ""
             if node.tail and (self._runs or node.tail.strip()):
                 self._runs.append((node.tail, outer))
@@ -141,10 +141,10 @@ class _Reader:
             self.add(line, first._replace(path=first.path + 1), label, firm=firm, part="joined")
             self.snippets[whole:] = [s for s in self.snippets[whole:] if (s.text, s.label) not in given]
         self._before = line if any(map(str.isalnum, line)) else self._before + line
-        if not line.endswith((":", "：")) and len(labelled_parts(line[:_MAX_LABEL])) > 1:
+        if not ends_in_colon(line) and len(labelled_parts(line[:_MAX_LABEL])) > 1:
             self._inline.add(first.path)
         elif (
-            first.path in self._inline and not first.box and line.endswith((":", "："))
+            first.path in self._inline and not first.box and ends_in_colon(line)
         ):  # its like have their values on their own line, so this one has none
             self._before = ""
 
@@ -164,7 +164,7 @@ class _Reader:
                 firm = True
             role = None if firm else _ROLE.match(after)
             self.add(text, setting, role[1] if role else label, firm=firm, part=part)
-            if text.endswith((":", "：")) and len(text) > 1:
+            if ends_in_colon(text) and len(text) > 1:
                 (label, firm), part = _as_label(text), ""
             elif any(map(str.isalnum, text)):
                 label, firm, part = (label, firm, "later") if firm and label else (*_as_label(text), "")
@@ -210,7 +210,7 @@ class _Reader:
 def _as_label(text: str) -> tuple[str, bool]:
     if len(text) > _MAX_LABEL:
         return "", False
-    return text.strip(" :："), text.endswith((":", "："))
+    return text.strip(" :："), ends_in_colon(text)
 
 
 def _records(table: Table) -> Iterator[list[tuple[str, str]]]:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from scipy.sparse import vstack
 from sklearn.svm import LinearSVC
 
-from webcrawl.focus.method import Method
+from webcrawl.focus.method import Method, is_under
 from webcrawl.focus.reading import TERMS, Floats, Reading
 from webcrawl.focus.vectors import Matrix, cosines, idf_of, rows_of, sigmoid, unit
 
@@ -155,7 +155,7 @@ def classify(confidences: dict[str, float]) -> tuple[str | None, float]:
     """From the root down, into the surest child while one is sure. A child's confidence vouches for its parent."""
 
     def vouched(name: str) -> float:
-        return max(value for other, value in confidences.items() if f"{other}/".startswith(f"{name}/"))
+        return max(value for other, value in confidences.items() if is_under(other, name))
 
     label, confidence = None, 0.0
     while children := [name for name in confidences if name.rpartition("/")[0] == (label or "")]:

@@ -13,7 +13,7 @@ from webcrawl.focus.bingo import ON_TOPIC, Space, Topic, classify
 from webcrawl.focus.graph import Graph, grown
 from webcrawl.focus.hits import Ranks, archetypes, rank
 from webcrawl.focus.links import Lessons, Links, LinkScorer
-from webcrawl.focus.method import OTHERS, UNNAMED, Method
+from webcrawl.focus.method import OTHERS, UNNAMED, Method, is_under
 from webcrawl.focus.reading import Reading
 
 Array = NDArray[Any]
@@ -186,11 +186,7 @@ class Learner:
             yield from ("/".join(parts[: depth + 1]) for depth in range(len(parts)))
 
     def _bookmarks(self, name: str) -> list[int]:
-        return list(
-            dict.fromkeys(
-                n for other, nodes in self._given.items() if f"{other}/".startswith(f"{name}/") for n in nodes
-            )
-        )
+        return list(dict.fromkeys(n for other, nodes in self._given.items() if is_under(other, name) for n in nodes))
 
     def _forget(self) -> None:
         """Keep the bookmarks and archetypes, the newest pages, and an even sample of the older ones."""
@@ -207,4 +203,4 @@ class Learner:
 
 
 def _related(name: str, other: str) -> bool:
-    return f"{name}/".startswith(f"{other}/") or f"{other}/".startswith(f"{name}/")
+    return is_under(name, other) or is_under(other, name)

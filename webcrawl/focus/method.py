@@ -22,3 +22,8 @@ class Method:
 
 
 PAPER = Method(likeness=0, svm=3, learned=0, words=0, name=0, source=5, votes=0, hubs=0, authority=0)
+
+
+def is_under(topic: str, other: str) -> bool:
+    """Whether a topic is the other, or one of its subtopics."""
+    return f"{topic}/".startswith(f"{other}/")

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from math import log
 from operator import mul
 
+from webcrawl.focus.method import OTHERS
 from webcrawl.text.tokens import tokens_of
 
 _ENOUGH = 0.12  # of a text's weight, in a topic's terms
@@ -49,5 +50,5 @@ class Steering:
             strengths = (_KEY if term in keys else min(1.0, terms[term] / enough) ** 2 for term in weights)
             return min(1.0, sum(map(mul, weights.values(), strengths)) / total)
 
-        score, topic = max(((share(topic), topic) for topic in self._terms), default=(0.0, "others"))
-        return (topic, score) if score >= _ENOUGH and topic != "others" else (None, 0.0)
+        score, topic = max(((share(topic), topic) for topic in self._terms), default=(0.0, OTHERS))
+        return (topic, score) if score >= _ENOUGH and topic != OTHERS else (None, 0.0)

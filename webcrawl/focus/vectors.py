@@ -22,10 +22,10 @@ def rows_of(terms: Sequence[Ints], counts: Sequence[Ints] | None = None) -> Matr
     return matrix
 
 
-def rows_from_table(table: NDArray[Any], weights: NDArray[Any] | None = None) -> Matrix:
+def rows_from_table(table: NDArray[Any]) -> Matrix:
     """A row for each row of a table of terms, in which 0 is none."""
     present = table != 0
-    data = np.ones(present.sum(), np.float32) if weights is None else weights[present].astype(np.float32)
+    data = np.ones(present.sum(), np.float32)
     starts = np.concatenate([[0], np.cumsum(present.sum(axis=1))]).astype(np.int32)
     return csr_array((data, table[present].astype(np.int32), starts), shape=(len(table), TERMS))
 

@@ -7,6 +7,7 @@ from webcrawl.errors import InputError
 from webcrawl.page import Page
 from webcrawl.parsing import Element
 from webcrawl.text.dates import is_date, read_date
+from webcrawl.text.labels import ends_in_colon
 from webcrawl.text.quantities import read_count
 from webcrawl.words import languages, pattern
 from webcrawl.wrappers.cells import Cell
@@ -48,7 +49,7 @@ def leads_to(concept: str, href: str | None) -> bool:
 
 @lru_cache(maxsize=8192)
 def could_be_name(text: str) -> bool:
-    if not 0 < len(text) <= _MAX_NAME or text.count(" ") > 4 or text[0] == "#" or text.endswith((":", "：")):
+    if not 0 < len(text) <= _MAX_NAME or text.count(" ") > 4 or text[0] == "#" or ends_in_colon(text):
         return False
     return not (is_filler(text) or is_date(text) or pattern("forum", "not_name").fullmatch(text.lower()))
 

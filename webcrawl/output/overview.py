@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate
 from typing import Any
 
+from webcrawl.focus.method import is_under
 from webcrawl.items import Status
 from webcrawl.output.sheets import filled_tables
 from webcrawl.run.reading import Fields, last_forms
@@ -146,7 +147,7 @@ def _topics(topics: list[Fields], pages: list[Fields]) -> Iterator[Block]:
     titles, told = {page["url"]: page["title"] for page in judged}, {topic["topic"]: topic for topic in topics}
     for name in sorted({*told, *(page["topic"] for page in judged if page["topic"])}, key=lambda name: name.split("/")):
         own = sorted(
-            (page for page in judged if f"{page['topic']}/".startswith(f"{name}/")),
+            (page for page in judged if is_under(page["topic"], name)),
             key=lambda page: -page["confidence"],
         )
         topic = told.get(name, {})

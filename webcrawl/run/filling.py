@@ -17,16 +17,15 @@ from webcrawl.filling import Entity, Filler, Known
 from webcrawl.filling.attributes import key_of
 from webcrawl.filling.filler import SAMPLE, Source
 from webcrawl.filling.merging import Evidence, Offer, groups_of
-from webcrawl.items import FilledItem, digest
+from webcrawl.items import FilledItem, digest, timestamp
 from webcrawl.jsonlists import json_of
 from webcrawl.page import Kind, Page
 from webcrawl.run.run import Run
 from webcrawl.run.visit import Visit
-from webcrawl.urls import host_of
+from webcrawl.urls import host_of, host_or_folder
 
 _MENTIONS = 6  # pages of one host that are tried for each known name; a name in a menu is on all of them
 _NOT_ALNUM = re.compile(r"[^\w\0]+")
-_COLUMNS = "id, key, url, record, is_row, fetched, content"
 
 
 def keep_page(run: Run, visit: Visit) -> None:
@@ -46,7 +45,7 @@ def keep_page(run: Run, visit: Visit) -> None:
 def _keep(run: Run, visit: Visit, key: str, record: str | None, content: str, text: str, heading: str) -> None:
     assert run.arguments.known
     page, db = visit.page, run.state.db
-    host = host_of(page.url) or page.url.rpartition("/")[0]
+    host = host_or_folder(page.url)
     packed = zlib.compress(content.encode("utf-8", "replace"), 1)
     row = (
         key,
@@ -55,7 +54,7 @@ def _keep(run: Run, visit: Visit, key: str, record: str | None, content: str, te
         page.url,
         record,
         key == record,
-        page.fetched.isoformat(timespec="seconds"),
+        timestamp(page.fetched),
         packed,
     )
     plain = _plain(f"{heading}\0{text}")
@@ -131,8 +130,8 @@ def _teaching(db: Connection, known: Known) -> list[int]:
 
 
 def _source(run: Run, filler: Filler, place: int) -> Source | None:
-    _, key, url, record, is_row, fetched, packed = run.state.db.execute(
-        f"SELECT {_COLUMNS} FROM fill_pages WHERE id = ?", (place,)
+    key, url, record, is_row, fetched, packed = run.state.db.execute(
+        "SELECT key, url, record, is_row, fetched, content FROM fill_pages WHERE id = ?", (place,)
     ).fetchone()
     content = zlib.decompress(packed).decode()
     if is_row:

@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 from webcrawl.errors import Exit, InputError, WriteError, explain
 from webcrawl.fetch import Fetch
 from webcrawl.focus.steering import Steering
-from webcrawl.items import ITEM_TYPES, SiteItem, Status
+from webcrawl.items import ITEM_TYPES, SiteItem, Status, timestamp
 from webcrawl.page import Kind
 from webcrawl.run.arguments import Arguments
 from webcrawl.run.lists import ListReader
@@ -53,6 +53,11 @@ class Run:
     @property
     def now(self) -> float:
         return self.clock().timestamp()
+
+    @property
+    def first_site(self) -> Site:
+        """It stands for all of them, where something belongs to no one site."""
+        return next(iter(self.sites.values()))
 
     def begin(self) -> None:
         """Give this run its number, inside the caller's transaction."""
@@ -154,7 +159,7 @@ class Run:
 
     def close_site(self, site: Site) -> None:
         """Write the site's item, whatever `types` says."""
-        item = site.item(self.clock().isoformat(timespec="seconds"))
+        item = site.item(timestamp(self.clock()))
         self.outbox.put(item)
         self._outcomes.append(item)
         history = (site.id, self.walk, item.status, item.reason, item.pages, item.new)

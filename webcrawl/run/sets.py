@@ -6,7 +6,7 @@ from sqlite3 import Connection
 
 from webcrawl.expansion import Candidate, ListGraph, NameList, expand, lists_on, support
 from webcrawl.expansion.names import key_of
-from webcrawl.items import EntityItem, digest
+from webcrawl.items import EntityItem, digest, timestamp
 from webcrawl.run.run import Run
 from webcrawl.run.visit import Visit
 
@@ -29,7 +29,7 @@ def keep_lists(db: Connection, visit: Visit) -> None:
 
 def entities(run: Run) -> Iterator[EntityItem]:
     """The candidates of each set that the user asked for. A seed that occurs nowhere is named."""
-    db, fetched = run.state.db, run.clock().isoformat(timespec="seconds")
+    db, fetched = run.state.db, timestamp(run.clock())
     rows = db.execute("SELECT names, header, url, linked, pool FROM name_lists ORDER BY url, key")
     graph = ListGraph(NameList(names.split("\n"), *rest) for names, *rest in rows)
     run.stats["expansion/lists"], run.stats["expansion/names"] = len(graph.urls), len(graph.names)

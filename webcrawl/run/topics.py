@@ -5,7 +5,7 @@ import unicodedata
 from pathlib import Path
 
 from webcrawl.errors import InputError
-from webcrawl.focus.method import UNNAMED
+from webcrawl.focus.method import OTHERS, UNNAMED, is_under
 from webcrawl.parsing import parse_html
 from webcrawl.run.spreadsheets import Line, read_bytes, read_sheet, read_text
 from webcrawl.run.starts import cell_at, looks_like_url, read_start_url, url_column
@@ -20,12 +20,12 @@ _TOKEN = re.compile(r"</?dl\b[^>]*>|<h3\b.*?</h3>|<a\s[^>]*>", re.IGNORECASE | r
 def read_topics(path: Path) -> Topics:
     is_export = b"<dt>" in read_bytes(path)[:20_000].lower()
     topics: Topics = {}
-    spellings: dict[str, str] = {"others": "others", "其他": "others", "其它": "others"}
+    spellings: dict[str, str] = dict.fromkeys((OTHERS, "其他", "其它"), OTHERS)
     for name, url in _exported(read_text(path)) if is_export else _listed(path):
         parts = [squeeze(part) for part in unicodedata.normalize("NFKC", name).split("/") if part.strip()] or [UNNAMED]
         name = "/".join(spellings.setdefault(fold(part), part) for part in parts)
-        topics.setdefault("others" if name.startswith("others/") else name, []).append(url)
-    if not topics.keys() - {"others"}:
+        topics.setdefault(OTHERS if is_under(name, OTHERS) else name, []).append(url)
+    if not topics.keys() - {OTHERS}:
         raise InputError(f"{path} has no bookmark of any topic but 'others'")
     return {name: list(dict.fromkeys(urls)) for name, urls in topics.items()}
 

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any, TypedDict
 
 from webcrawl.fetch import Fetch
-from webcrawl.items import digest
+from webcrawl.items import digest, timestamp
 from webcrawl.page import Kind, Page
 from webcrawl.run.sites import Site
 
@@ -50,4 +50,4 @@ class Visit:
 
     @cached_property
     def _fetched(self) -> str:
-        return self.page.fetched.isoformat(timespec="seconds")
+        return timestamp(self.page.fetched)

@@ -9,6 +9,7 @@ from webcrawl.tables.cells import Cell, Line, lines_of, row_groups
 from webcrawl.tables.headers import guessed_depth, is_banner, marked_depth, name_of, names_of
 from webcrawl.tables.pairs import holds_pairs, records_of
 from webcrawl.tables.table import Table
+from webcrawl.text.labels import ends_in_colon
 from webcrawl.text.names import free_name
 from webcrawl.text.visible import is_hidden, text_of
 from webcrawl.words import pattern
@@ -91,7 +92,7 @@ def _is_unit_note(line: Line) -> bool:
 
 
 def _is_lone_label(line: Line) -> bool:
-    return line.filled[0].text.endswith((":", "："))
+    return ends_in_colon(line.filled[0].text)
 
 
 def _holds_data(element: Element, lines: list[Line], *, marked: bool) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from webcrawl.tables.cells import Cell, Line
 from webcrawl.tables.headers import LEVELS, is_banner, is_value, name_of
-from webcrawl.text.labels import is_known_label, labelled_parts
+from webcrawl.text.labels import ends_in_colon, is_known_label, labelled_parts
 from webcrawl.text.names import free_name
 from webcrawl.words import pattern
 
@@ -23,15 +23,11 @@ def holds_pairs(lines: list[Line]) -> bool:
     even = [row for row in rows if len(row) % 2 == 0 or _is_label(row[1])]
     if not rows or len(even) < _ENOUGH * len(rows):
         return False
-    if (
-        all(_is_label(cell) for cell in rows[0] if cell.text)
-        and len(rows) > 1
-        and not rows[0][0].text.endswith((":", "："))
-    ):
+    if all(_is_label(cell) for cell in rows[0] if cell.text) and len(rows) > 1 and not ends_in_colon(rows[0][0].text):
         return False
     labels = [cell for row in even for cell in row[: -1 : 2 if len(row) % 2 == 0 else len(row)]]
     if len(rows) == 1:
-        return len(labels) > 1 and all(cell.text.endswith((":", "：")) or is_known_label(cell.text) for cell in labels)
+        return len(labels) > 1 and all(ends_in_colon(cell.text) or is_known_label(cell.text) for cell in labels)
     if sum(map(_is_label, labels)) >= _ENOUGH * len(labels):
         return True
     return all(map(_could_be_label, labels)) and len({c.text for c in labels}) == len(labels) and _values_differ(even)
@@ -61,7 +57,7 @@ def _could_be_label(cell: Cell) -> bool:
 def _is_label(cell: Cell) -> bool:
     if cell.element is not None and len(cell.element) and cell.element.find(".//table") is not None:
         return False
-    return _could_be_label(cell) and (cell.text.endswith((":", "：")) or is_known_label(cell.text) or cell.stands_out)
+    return _could_be_label(cell) and (ends_in_colon(cell.text) or is_known_label(cell.text) or cell.stands_out)
 
 
 def _values_differ(rows: list[list[Cell]]) -> bool:
@@ -100,8 +96,8 @@ def _stands_over(row: list[Cell], below: list[Cell]) -> bool:
     if not all(map(_is_label, row)):
         return False
     own = [cell for cell in below if cell not in row]
-    titled = len(row) == 1 and not (row[0].text.endswith((":", "：")) or is_known_label(row[0].text))
-    return bool(own) and not titled and not own[0].text.endswith((":", "：")) and not all(map(_is_label, own[::2]))
+    titled = len(row) == 1 and not (ends_in_colon(row[0].text) or is_known_label(row[0].text))
+    return bool(own) and not titled and not ends_in_colon(own[0].text) and not all(map(_is_label, own[::2]))
 
 
 def _pairs_in(row: list[Cell], spanning: list[Cell]) -> Iterator[tuple[str, str]]:
@@ -113,7 +109,7 @@ def _pairs_in(row: list[Cell], spanning: list[Cell]) -> Iterator[tuple[str, str]
         cell, rest = row[place], row[place + 1 :]
         inline = [(label, value) for label, value in labelled_parts(cell.text) if label and value]
         if inline or not (cell.text and rest):
-            yield from inline or ([(name_of(cell.text), "")] if cell.text.endswith((":", "：")) else [])
+            yield from inline or ([(name_of(cell.text), "")] if ends_in_colon(cell.text) else [])
             place += 1
         elif len(rest) > 1 and (
             _is_sublabel(rest[0]) or (len(rest) % 2 == 0 and _is_label(rest[0]) and not _is_label(rest[1]))
@@ -122,7 +118,7 @@ def _pairs_in(row: list[Cell], spanning: list[Cell]) -> Iterator[tuple[str, str]
             first = rest[0]
         else:
             parent = parent if parent and (cell is first or _is_sublabel(cell)) else ""
-            value = "" if rest[0].text.endswith((":", "：")) and _could_be_label(rest[0]) else rest[0].text
+            value = "" if ends_in_colon(rest[0].text) and _could_be_label(rest[0]) else rest[0].text
             yield LEVELS.join(filter(None, (over, parent, name_of(cell.text)))), value
             place += 1 if rest[0].text and not value else 2
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from webcrawl.text.visible import fold
 from webcrawl.words import pattern
 
-__all__ = ["is_known_label", "label_in", "labelled_parts"]
+__all__ = ["ends_in_colon", "is_known_label", "label_in", "labelled_parts"]
 
 _LABEL = (
     r"(?:[\u4e00-\u9fff]{2,10}|[^\W\d_][^\W\d_.]{1,15}\.?(?: [^\W\d_]{1,12}\.?){0,2})(?: ?[(（][^()（）]{1,12}[)）])?"
@@ -17,9 +17,13 @@ _UNIT = re.compile(r" ?\([^()]*\)$")
 _AROUND_VALUE = " |;；,，。"
 
 
+def ends_in_colon(text: str) -> bool:
+    return text.endswith((":", "："))
+
+
 def label_in(text: str) -> str | None:
     """The label, if the text is one with its colon and no more."""
-    match = _ONLY_LABEL.fullmatch(text) if text.endswith((":", "：")) else None
+    match = _ONLY_LABEL.fullmatch(text) if ends_in_colon(text) else None
     return match[1] if match else None
 
 

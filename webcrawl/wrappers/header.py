@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from webcrawl.parsing import Element
 from webcrawl.tables.grid import cells_of, lay_out
 from webcrawl.text.dates import is_date
+from webcrawl.text.labels import ends_in_colon
 from webcrawl.text.visible import text_of
 from webcrawl.wrappers.markup import href_of
 from webcrawl.wrappers.roles import named_role
@@ -45,7 +46,7 @@ def _are_names(names: dict[int, str]) -> bool:
     texts = set(names.values())
     worded = sum(not text[0].isdigit() for text in texts)
     return worded > max(1, len(texts) / 2) and all(
-        len(t) <= _MAX_NAME and not is_date(t) and not t.endswith((":", "：")) for t in texts
+        len(t) <= _MAX_NAME and not is_date(t) and not ends_in_colon(t) for t in texts
     )
 
 

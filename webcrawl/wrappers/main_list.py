@@ -9,7 +9,7 @@ from math import exp, log
 from webcrawl.page import Page, view
 from webcrawl.parsing import Element
 from webcrawl.text.date_forms import written_dates
-from webcrawl.text.labels import is_known_label
+from webcrawl.text.labels import ends_in_colon, is_known_label
 from webcrawl.text.visible import is_hidden
 from webcrawl.words import pattern
 from webcrawl.wrappers.markup import HEADINGS, href_of, is_named, landmark_of
@@ -161,9 +161,7 @@ def _read(outline: Outline, row: Node) -> tuple[dict[str, float], tuple[str, ...
         "tabular": element.tag == "tr" and len(element) >= 3 and len(texts) >= 3,
         "terse": size < _TERSE and len(texts) < 3 and not (dates or priced),
         "all_links": len(links) > 3 and linked > 0.85 * size and not (dates or priced),
-        "labelled": element.tag == "tr"
-        and bool(texts)
-        and (texts[0].endswith((":", "：")) or is_known_label(texts[0])),
+        "labelled": element.tag == "tr" and bool(texts) and (ends_in_colon(texts[0]) or is_known_label(texts[0])),
     }, links
 
 
