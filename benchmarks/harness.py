@@ -14,9 +14,9 @@ from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
 from demo.commands import WEBCRAWL, environment
+from webcrawl.feeds.archive import read_archive
+from webcrawl.inputs.saved import Saved
 from webcrawl.page import Page
-from webcrawl.run.archive import read_archive
-from webcrawl.run.saved import Saved
 
 HERE = Path(__file__).parent
 PEERS = HERE.parent / ".venv-peers"

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from demo.commands import crawl_command, run
 from demo.server import serve
 from demo.sites.plain import PlainSite
-from webcrawl.run.state import State
+from webcrawl.state.database import State
 
 _NUMBERS = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?) "
 _KEY = "lower(hex(randomblob(10)))"

@@ -17,7 +17,7 @@ from demo.server import serve
 from demo.sites.notices import make_notices, notice_page
 from demo.sites.plain import Faulty, PlainSite
 from demo.sites.web import TopicWeb
-from webcrawl.run.shards import Shard
+from webcrawl.inputs.shards import Shard
 
 
 def costs(*commands: Iterable[object]) -> list[tuple[float, float]]:

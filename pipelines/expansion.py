@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from webcrawl.page import Kind
 from webcrawl.run.stage import Found, Stage
-from webcrawl.run.visit import Visit
+from webcrawl.tracking.visit import Visit
 
 
 class ExpansionStage(Stage):
@@ -16,13 +16,13 @@ class ExpansionStage(Stage):
         return bool(self.run.arguments.sets and {"entity", "filled"} & self.run.arguments.types)
 
     def extract(self, visit: Visit) -> Iterable[Found]:
-        from webcrawl.run.sets import keep_lists
+        from webcrawl.tracking.sets import keep_lists
 
         keep_lists(self.run.state.db, visit)
         return ()
 
     def finish(self) -> Iterable[Found]:
-        from webcrawl.run.sets import entities
+        from webcrawl.tracking.sets import entities
 
         for item in entities(self.run):
             if item.member:

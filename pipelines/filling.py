@@ -6,7 +6,7 @@ from typing import ClassVar
 from webcrawl.items import digest
 from webcrawl.page import Kind
 from webcrawl.run.stage import Found, Stage
-from webcrawl.run.visit import Visit
+from webcrawl.tracking.visit import Visit
 
 
 class FillingStage(Stage):
@@ -17,14 +17,14 @@ class FillingStage(Stage):
         return "filled" in self.run.arguments.types
 
     def extract(self, visit: Visit) -> Iterable[Found]:
-        from webcrawl.run.filling import keep_page
+        from webcrawl.tracking.entities import keep_page
 
         if not visit.crawled or visit.kind in self.makes["filled"]:
             keep_page(self.run, visit)
         return ()
 
     def finish(self) -> Iterable[Found]:
-        from webcrawl.run.filling import filled_items
+        from webcrawl.tracking.entities import filled_items
 
         assert self.run.arguments.known
         for item in filled_items(self.run, self.run.arguments.known):

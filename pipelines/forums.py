@@ -7,9 +7,9 @@ from typing import ClassVar
 from webcrawl.forums import find_posts, find_threads
 from webcrawl.items import PostItem, ThreadItem, digest
 from webcrawl.page import Kind
-from webcrawl.run.forums import post_ids, thread_fingerprint, thread_id
 from webcrawl.run.stage import Found, Stage
-from webcrawl.run.visit import Visit
+from webcrawl.tracking.threads import post_ids, thread_fingerprint, thread_id
+from webcrawl.tracking.visit import Visit
 
 
 class ForumStage(Stage):

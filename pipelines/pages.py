@@ -4,15 +4,15 @@ from collections.abc import Iterable
 from typing import ClassVar
 from zlib import crc32
 
+from webcrawl.dom.content import attachments_of, content_of, title_of
 from webcrawl.items import PageItem, Status, digest
 from webcrawl.jsonlists import json_of
 from webcrawl.page import Kind
 from webcrawl.paging import find_pager
-from webcrawl.run.health import SCRAMBLED, is_scrambled
 from webcrawl.run.stage import Found, Stage
-from webcrawl.run.visit import Visit
-from webcrawl.text.content import attachments_of, content_of, title_of
-from webcrawl.text.steady import fingerprint
+from webcrawl.text.fingerprints import fingerprint
+from webcrawl.tracking.health import SCRAMBLED, is_scrambled
+from webcrawl.tracking.visit import Visit
 from webcrawl.urls import without_tokens
 
 

@@ -7,15 +7,15 @@ from typing import ClassVar
 from webcrawl.items import ArticleItem, digest
 from webcrawl.page import Kind
 from webcrawl.run.stage import Found, Stage
-from webcrawl.run.visit import Visit
+from webcrawl.tracking.visit import Visit
 
 
 class SubjectStage(Stage):
     makes: ClassVar = {"article": {Kind.ARTICLE}}
 
     def extract(self, visit: Visit) -> Iterable[Found]:
-        from webcrawl.run.stories import story_id, story_of
         from webcrawl.subjects import subjects_of
+        from webcrawl.tracking.stories import story_id, story_of
 
         story = story_of(self.run, visit)
         if story.following or self.run.arguments.is_before(story.article.published):

@@ -8,10 +8,10 @@ from typing import Any, ClassVar
 from webcrawl.items import TableItem
 from webcrawl.page import Kind
 from webcrawl.run.stage import Found, Stage
-from webcrawl.run.visit import Visit
 from webcrawl.tables import Table, find_tables
+from webcrawl.text.fingerprints import fingerprint
 from webcrawl.text.names import free_name
-from webcrawl.text.steady import fingerprint
+from webcrawl.tracking.visit import Visit
 
 
 class TableStage(Stage):

@@ -6,7 +6,7 @@ from typing import ClassVar
 from webcrawl.items import Record
 from webcrawl.page import Kind
 from webcrawl.run.stage import Found, Stage
-from webcrawl.run.visit import Visit
+from webcrawl.tracking.visit import Visit
 
 
 class WrapperStage(Stage):

@@ -3,7 +3,7 @@
 import os
 
 from webcrawl import __version__
-from webcrawl.run.saved import MAX_PAGE_BYTES
+from webcrawl.inputs.saved import MAX_PAGE_BYTES
 
 # The first cookie would make tldextract download the public suffix list; its own copy will do.
 os.environ.setdefault("TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS", "")
@@ -50,9 +50,9 @@ DOWNLOADER_MIDDLEWARES = {
     "scrapy.downloadermiddlewares.retry.RetryMiddleware": None,  # it retries at once; the frontier backs off
     "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,  # it reads a failure as "all allowed"
     "webcrawl.crawl.rendering.RenderMiddleware": 10,  # first: the requests that it makes pass all the others
-    "webcrawl.crawl.hosts.HostMiddleware": 650,  # before cookies
-    "webcrawl.crawl.guard.AddressGuard": 760,  # after the proxy is chosen
-    "webcrawl.crawl.robots.RobotsMiddleware": 770,  # after the guard, or it would ask a private address for its rules
+    "webcrawl.downloading.credentials.CredentialsMiddleware": 650,  # before cookies
+    "webcrawl.downloading.guard.AddressGuard": 760,  # after the proxy is chosen
+    "webcrawl.downloading.robots.RobotsMiddleware": 770,  # after the guard, which must see its request too
 }
 
 # The browser, and the queue between workers

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from webcrawl.crawl.spider import FrontierSpider
 from webcrawl.page import Kind
-from webcrawl.run.frontier import Task
-from webcrawl.run.sites import Site
-from webcrawl.run.visit import Visit
+from webcrawl.state.frontier import Task
+from webcrawl.state.sites import Site
+from webcrawl.tracking.visit import Visit
 
 
 class DownloadSpider(FrontierSpider):

@@ -8,25 +8,25 @@ from typing import TYPE_CHECKING
 from scrapy import Request
 
 from webcrawl.crawl.delivery import Pipelines
-from webcrawl.crawl.hosts import Credentials
 from webcrawl.crawl.spider import FrontierSpider
-from webcrawl.crawl.trouble import Cause, Trouble
+from webcrawl.downloading.credentials import Credentials
+from webcrawl.downloading.failures import Cause, FetchError
 from webcrawl.fetch import Fetch
 from webcrawl.focus.method import UNNAMED, is_under
+from webcrawl.inputs.arguments import Arguments
 from webcrawl.items import TopicItem, digest, timestamp
 from webcrawl.page import Kind
-from webcrawl.run.arguments import Arguments
-from webcrawl.run.frontier import Task
 from webcrawl.run.run import Clock
-from webcrawl.run.sites import Site
 from webcrawl.run.stage import Found, Stage
-from webcrawl.run.visit import Visit
+from webcrawl.state.frontier import Task
+from webcrawl.state.sites import Site
+from webcrawl.tracking.visit import Visit
 from webcrawl.urls import without_tokens
 
 if TYPE_CHECKING:
-    from webcrawl.crawl.feeder import Feeder
+    from webcrawl.crawl.dispatcher import Dispatcher
     from webcrawl.crawl.sharing import Sharing
-    from webcrawl.run.focus import FocusStore
+    from webcrawl.tracking.focus import FocusStore
 
 DEFAULT_PAGES = 1000
 _HELD = 300  # the first pages of a crawl wait for their labels until so many have been learned from
@@ -52,26 +52,26 @@ class FocusSpider(FrontierSpider):
 
     @cached_property
     def _store(self) -> "FocusStore":
-        from webcrawl.run.focus import FocusStore
+        from webcrawl.tracking.focus import FocusStore
 
         starts = [start.url for start in self.starts]
         names = {name: [self._public(url) for url in urls] for name, urls in self._topics.items()} or {UNNAMED: starts}
         return FocusStore(self.run.state.db, names, self.arguments.owns, lasting=bool(self.arguments.state))
 
     @cached_property
-    def _feeder(self) -> "Feeder":
-        from webcrawl.crawl.feeder import Feeder
+    def _feeder(self) -> "Dispatcher":
+        from webcrawl.crawl.dispatcher import Dispatcher
 
-        return Feeder(self._store.planner)
+        return Dispatcher(self._store.planner)
 
     def open(self, stages: list[Stage], pipelines: Pipelines | None) -> None:
         if self.arguments.queue:
-            from webcrawl.crawl.crew import Crew
             from webcrawl.crawl.sharing import Sharing
+            from webcrawl.crawl.workers import Workers
 
             name, patience = digest(sorted(self._topics.items())), self.settings.getfloat("WEBCRAWL_QUEUE_PATIENCE")
             self._sharing = Sharing(
-                Crew(self.arguments.queue, name, self.arguments.shard, self, patience), self._store, self.run
+                Workers(self.arguments.queue, name, self.arguments.shard, self, patience), self._store, self.run
             )
         super().open(stages, pipelines)
 
@@ -120,13 +120,13 @@ class FocusSpider(FrontierSpider):
         self._settled(task)
         return ()
 
-    def failed(self, task: Task, site: Site, trouble: Trouble) -> Iterable[Task]:
+    def failed(self, task: Task, site: Site, failure: FetchError) -> Iterable[Task]:
         self._settled(task)
         if task.source is None:
-            return super().failed(task, site, trouble)
+            return super().failed(task, site, failure)
         self.frontier.finish(task)
-        site.skip(task.fetch.url, trouble.reason)
-        if trouble.cause not in (Cause.PASSING, Cause.THROTTLED):
+        site.skip(task.fetch.url, failure.reason)
+        if failure.cause not in (Cause.TRANSIENT, Cause.THROTTLED):
             self._store.close(task.fetch.memo["node"])
         return ()
 

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from webcrawl.crawl.checks import check_gate, report_nothing, try_browser
 from webcrawl.crawl.spider import FrontierSpider
-from webcrawl.crawl.trouble import Cause, Trouble
+from webcrawl.downloading.failures import Cause, FetchError
 from webcrawl.fetch import Fetch
 from webcrawl.forums import find_boards, find_posts, find_threads, thread_key
 from webcrawl.forums.addresses import is_action
@@ -18,10 +18,10 @@ from webcrawl.kinds import shows_posts
 from webcrawl.page import Kind
 from webcrawl.paging import find_pager
 from webcrawl.paging.controls import links_to_first
-from webcrawl.run.forums import KnownThreads, thread_id
-from webcrawl.run.frontier import Task
-from webcrawl.run.sites import Site
-from webcrawl.run.visit import Visit
+from webcrawl.state.frontier import Task
+from webcrawl.state.sites import Site
+from webcrawl.tracking.threads import KnownThreads, thread_id
+from webcrawl.tracking.visit import Visit
 from webcrawl.urls import host_of, is_same_site, without_anchor
 
 _ALL_UNREAD = 3  # threads; fewer may merely have been deleted
@@ -132,7 +132,7 @@ class ForumSpider(FrontierSpider):
             if gate is Gate.SHELL:
                 report_nothing(visit, gate, "posts")
             self._unread[task.site] += 1
-            raise Trouble(Cause.UNREADABLE, f"it shows no posts, but {gate}" if gate else "it shows no posts")
+            raise FetchError(Cause.UNREADABLE, f"it shows no posts, but {gate}" if gate else "it shows no posts")
         self._with_posts.add(task.site)
         first = next((url for url in links_to_first(page) if thread_key(url) == thread_key(page.url)), None)
         if task.source is None and first and not self._threads.resume(key):

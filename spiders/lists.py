@@ -6,23 +6,23 @@ from datetime import UTC, datetime, time
 from functools import cached_property
 
 from webcrawl.crawl.checks import check_gate, check_reply, report_shell, try_browser
-from webcrawl.crawl.hosts import Credentials
-from webcrawl.crawl.setbacks import status_for
 from webcrawl.crawl.spider import FrontierSpider
-from webcrawl.crawl.trouble import Cause, Trouble
+from webcrawl.dom.content import content_of
+from webcrawl.downloading.credentials import Credentials
+from webcrawl.downloading.failures import Cause, FetchError
+from webcrawl.downloading.retries import status_for
 from webcrawl.fetch import Fetch
 from webcrawl.gates import Gate, gate_in_place_of_detail, gate_in_place_of_list, is_bare
 from webcrawl.items import Status
 from webcrawl.jsonlists import detail_fetch, json_of, placeholders
 from webcrawl.page import Kind
 from webcrawl.paging import find_pager, may_page_by_script
-from webcrawl.run.frontier import Task
-from webcrawl.run.lists import ListPage
-from webcrawl.run.rows import SeenRow
-from webcrawl.run.sites import Site
-from webcrawl.run.visit import Visit
-from webcrawl.run.walk import Walk
-from webcrawl.text.content import content_of
+from webcrawl.state.frontier import Task
+from webcrawl.state.sites import Site
+from webcrawl.tracking.lists import ListPage
+from webcrawl.tracking.rows import SeenRow
+from webcrawl.tracking.visit import Visit
+from webcrawl.tracking.walk import Walk
 from webcrawl.urls import host_of, without_anchor
 from webcrawl.wrappers import is_list_page
 
@@ -77,23 +77,23 @@ class ListsSpider(FrontierSpider):
     def retries(self, task: Task) -> bool:
         return not (task.kind is Kind.LIST and self._walks[task.site].jumping)
 
-    def failed(self, task: Task, site: Site, trouble: Trouble) -> Iterable[Task]:
+    def failed(self, task: Task, site: Site, failure: FetchError) -> Iterable[Task]:
         if task.kind is not Kind.LIST:
-            return super().failed(task, site, trouble)
+            return super().failed(task, site, failure)
         walk = self._walks[site.id]
         self.frontier.finish(task)
         if walk.jumping and walk.jump_failed():
             return [self._list_task(site)]
-        if trouble.cause is Cause.REFUSED or (trouble.cause is Cause.PASSING and not walk.pages):
-            self.setbacks.leave_alone(task.host, site.id, trouble)
+        if failure.cause is Cause.REFUSED or (failure.cause is Cause.TRANSIENT and not walk.pages):
+            self.setbacks.leave_alone(task.host, site.id, failure)
         if not walk.pages:
-            site.alarm(status_for(trouble), trouble.reason)
-        elif trouble.cause is Cause.GONE and not walk.has_more:  # a next link may point past the last page
-            site.notes.append(f"the list ends after page {walk.pages}, whose next link is dead ({trouble.reason})")
+            site.alarm(status_for(failure), failure.reason)
+        elif failure.cause is Cause.GONE and not walk.has_more:  # a next link may point past the last page
+            site.notes.append(f"the list ends after page {walk.pages}, whose next link is dead ({failure.reason})")
             walk.end()
         else:
-            status = Status.BLOCKED if trouble.cause in (Cause.REFUSED, Cause.THROTTLED) else Status.INCOMPLETE
-            site.alarm(status, f"page {walk.pages + 1} of the list could not be read: {trouble.reason}")
+            status = Status.BLOCKED if failure.cause in (Cause.REFUSED, Cause.THROTTLED) else Status.INCOMPLETE
+            site.alarm(status, f"page {walk.pages + 1} of the list could not be read: {failure.reason}")
         return ()
 
     def _list_task(self, site: Site) -> Task:

@@ -9,20 +9,20 @@ from functools import cached_property
 
 from webcrawl.crawl.checks import check_gate, report_nothing, report_shell
 from webcrawl.crawl.spider import FrontierSpider
-from webcrawl.crawl.trouble import Cause, Trouble
+from webcrawl.downloading.failures import Cause, FetchError
 from webcrawl.fetch import Fetch
 from webcrawl.gates import Gate, gate_in_place_of_detail, gate_in_place_of_list
 from webcrawl.items import Status
 from webcrawl.kinds import kind_of
+from webcrawl.news.detection import ENOUGH, is_story, story_score
 from webcrawl.news.feeds import links_in_feed
 from webcrawl.news.links import Link, beginning_of, is_front, links_on
-from webcrawl.news.telling import ENOUGH, is_story, story_score
 from webcrawl.page import Kind, Page
 from webcrawl.paging import find_pager
-from webcrawl.run.frontier import Task
-from webcrawl.run.sites import Site
-from webcrawl.run.stories import MAX_PARTS, story_of
-from webcrawl.run.visit import Visit
+from webcrawl.state.frontier import Task
+from webcrawl.state.sites import Site
+from webcrawl.tracking.stories import MAX_PARTS, story_of
+from webcrawl.tracking.visit import Visit
 from webcrawl.urls import host_of
 
 _MAX_SECTIONS = 60
@@ -72,11 +72,11 @@ class NewsSpider(FrontierSpider):
             return ()
         return list(self._index(visit, task, entries))
 
-    def failed(self, task: Task, site: Site, trouble: Trouble) -> Iterable[Task]:
+    def failed(self, task: Task, site: Site, failure: FetchError) -> Iterable[Task]:
         """A story whose next page is gone ends with the page before."""
-        super().failed(task, site, trouble)
+        super().failed(task, site, failure)
         memo = task.fetch.memo
-        if task.source and memo.get("parts", MAX_PARTS) < MAX_PARTS and trouble.cause in (Cause.GONE, Cause.FORBIDDEN):
+        if task.source and memo.get("parts", MAX_PARTS) < MAX_PARTS and failure.cause in (Cause.GONE, Cause.FORBIDDEN):
             self.frontier.finish(task)
             fetch = Fetch(task.source, memo=memo | {"parts": MAX_PARTS})
             yield Task(site.id, Kind.ARTICLE, fetch, task.source, priority=task.priority, key=f"end {task.source}")

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from webcrawl import api
+from webcrawl.dom.grid import span_of
 from webcrawl.errors import InputError
 from webcrawl.expansion.names import MAX_NAME, clean_name
 from webcrawl.filling import Known, read_rules
@@ -15,7 +16,6 @@ from webcrawl.news import Article
 from webcrawl.page import Page
 from webcrawl.paging import find_pager
 from webcrawl.subjects import subjects_of
-from webcrawl.tables.grid import span_of
 from webcrawl.text.dates import find_dates
 from webcrawl.text.quantities import find_quantities, read_count, read_quantity
 

@@ -1,8 +1,8 @@
 import pytest
 
+from webcrawl.dom.visible import text_of
 from webcrawl.errors import PageError
 from webcrawl.page import Page, view
-from webcrawl.text.visible import text_of
 from webcrawl.urls import without_tokens
 
 

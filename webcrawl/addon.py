@@ -12,10 +12,10 @@ from scrapy.http import Response, TextResponse
 from scrapy.settings import BaseSettings
 from scrapy.utils.defer import deferred_from_coro
 
+from webcrawl.inputs.arguments import FOR_SAVED_PAGES, Arguments
+from webcrawl.inputs.saved import Saved
 from webcrawl.page import Kind, Page
-from webcrawl.run.arguments import FOR_SAVED_PAGES, Arguments
 from webcrawl.run.extraction import Extraction
-from webcrawl.run.saved import Saved
 
 logger = logging.getLogger(__name__)
 

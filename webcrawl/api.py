@@ -8,11 +8,11 @@ from contextlib import closing
 from typing import Any
 
 from webcrawl.errors import PageError
+from webcrawl.inputs.arguments import FOR_SAVED_PAGES, Arguments
+from webcrawl.inputs.saved import Saved
+from webcrawl.inputs.starts import read_start_url
 from webcrawl.page import Kind, Page
-from webcrawl.run.arguments import FOR_SAVED_PAGES, Arguments
 from webcrawl.run.extraction import Extraction
-from webcrawl.run.saved import Saved
-from webcrawl.run.starts import read_start_url
 
 __all__ = ["article", "expand", "extract", "fill", "posts", "records", "tables", "threads"]
 

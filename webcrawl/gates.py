@@ -2,9 +2,10 @@
 
 from enum import StrEnum
 
+from webcrawl.dom.content import content_of, title_of
+from webcrawl.dom.visible import text_of
 from webcrawl.page import Page
-from webcrawl.text.content import content_of, title_of
-from webcrawl.text.visible import fold, text_of
+from webcrawl.text.normalize import fold
 from webcrawl.words import pattern
 
 __all__ = ["Gate", "gate_in_place_of_detail", "gate_in_place_of_list", "is_bare"]

@@ -2,18 +2,18 @@
 
 from itertools import pairwise
 
+from webcrawl.dom.metadata import described
+from webcrawl.dom.outline import outline_of
 from webcrawl.forums import find_posts, find_threads
 from webcrawl.forums.indexes import lists_threads
 from webcrawl.forums.ontology import leads_to
 from webcrawl.jsonlists import infer_json_wrapper, json_of
-from webcrawl.news.telling import ENOUGH as STORY
-from webcrawl.news.telling import story_score
+from webcrawl.news.detection import ENOUGH as STORY
+from webcrawl.news.detection import story_score
 from webcrawl.page import Kind, Page, view
 from webcrawl.paging import with_embedded_rows
-from webcrawl.text.metadata import described
 from webcrawl.wrappers import is_list_page
 from webcrawl.wrappers.main_list import main_list
-from webcrawl.wrappers.outline import outline_of
 
 __all__ = ["kind_of", "shows_posts"]
 

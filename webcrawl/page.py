@@ -14,7 +14,7 @@ from webcrawl.fetch import Fetch
 from webcrawl.parsing import Element, parse_html
 from webcrawl.urls import resolve
 
-__all__ = ["Drawn", "Kind", "Page", "view"]
+__all__ = ["Kind", "Page", "Rendered", "view"]
 
 T = TypeVar("T")
 
@@ -31,7 +31,7 @@ class Kind(StrEnum):
 
 
 @dataclass(frozen=True)
-class Drawn:
+class Rendered:
     """What the browser found: the request that leads on, if there is one."""
 
     onward: Fetch | None = None
@@ -47,7 +47,7 @@ class Page:
     encoding: str = "utf-8"
     content_type: str = "text/html"
     request: Fetch | None = None
-    drawn: Drawn | None = None
+    rendered: Rendered | None = None
     malformed_links: set[str] = field(default_factory=set, init=False)
     _views: dict[Callable[..., Any], Any] = field(default_factory=dict, init=False)
 

@@ -15,7 +15,7 @@ from demo.commands import WEBCRAWL, crawl_command, environment, read_feed, run
 from demo.sites.plain import Faulty, PlainSite
 from demo.sites.web import TopicWeb
 from webcrawl.command.schedule import Node
-from webcrawl.run.shards import Shard
+from webcrawl.inputs.shards import Shard
 
 ROOT, BIN = Path(__file__).parents[2], Path(sys.executable).parent
 

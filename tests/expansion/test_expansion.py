@@ -8,8 +8,8 @@ from demo.server import Reply
 from webcrawl.errors import InputError
 from webcrawl.expansion import METHODS, ListGraph, NameList, expand, lists_on
 from webcrawl.expansion.thresholding import quality, similarity
+from webcrawl.inputs.seeds import read_seeds_file
 from webcrawl.page import Page
-from webcrawl.run.seeds import read_seeds_file
 
 PAPER = ListGraph(
     NameList(names.split()) for names in ("Land1 Land2", "Land1 Land2 Land3", "Land3 Land4 Land5", "Land4 Land5")

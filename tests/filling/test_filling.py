@@ -7,8 +7,8 @@ from demo.sites.apis import APIS
 from demo.sites.parcels import HEADER, LAYOUTS, ParcelSite, share_right
 from webcrawl.errors import InputError
 from webcrawl.filling import Filler, Known
+from webcrawl.inputs.known import read_known
 from webcrawl.page import Page
-from webcrawl.run.known import read_known
 
 
 def pages_of(site, host):

@@ -12,7 +12,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 
-from webcrawl.crawl.trouble import Cause, Trouble, header, trouble_from, trouble_with_reply
+from webcrawl.downloading.failures import Cause, FetchError, failure_from, failure_in_reply, header
 from webcrawl.fetch import Fetch
 from webcrawl.jsonlists import reply_error
 from webcrawl.page import Page
@@ -37,7 +37,7 @@ class Files(dict[str, Response]):
 
 
 class Relay:
-    """`replies` are the latest data that the page asked for, and `trouble` is with the last request that failed."""
+    """`replies` are the latest data that the page asked for, and `failure` is with the last request that failed."""
 
     def __init__(self, crawler: Crawler, document: Response, meta: dict[str, Any], files: Files) -> None:
         self._crawler, self._files = crawler, files
@@ -45,7 +45,7 @@ class Relay:
         self._meta = {"site": meta["site"], "credentials": meta["credentials"], "source": document.url}
         self._downloads: dict[asyncio.Task[Any] | None, str] = {}
         self.replies: deque[Page] = deque(maxlen=20)
-        self.trouble: Trouble | None = None
+        self.failure: FetchError | None = None
         self.count = 0
 
     def awaits(self, *, data: bool) -> bool:
@@ -62,7 +62,7 @@ class Relay:
     def lost_rows(self) -> bool:
         """Whether the request that failed was like one that had brought data, as against a counter's or an advert's."""
         return any(
-            (self.trouble.reason if self.trouble else "").startswith(reply.url.partition("?")[0])
+            (self.failure.reason if self.failure else "").startswith(reply.url.partition("?")[0])
             for reply in self.replies
         )
 
@@ -90,7 +90,7 @@ class Relay:
             return None
         self.count += 1
         if self.count > MAX_REQUESTS:
-            self.trouble = Trouble(Cause.UNREADABLE, f"it makes more than the limit of {MAX_REQUESTS} requests")
+            self.failure = FetchError(Cause.UNREADABLE, f"it makes more than the limit of {MAX_REQUESTS} requests")
             return None
         return await self._download(asked)
 
@@ -100,10 +100,10 @@ class Relay:
         try:
             response = await self._crawler.engine.download_async(request)
         except Exception as error:  # noqa: BLE001  # the page is told that its request failed
-            self._note(asked, trouble_from(error))
+            self._note(asked, failure_from(error))
             return None
-        if trouble := trouble_with_reply(response):
-            self._note(asked, trouble)
+        if failure := failure_in_reply(response):
+            self._note(asked, failure)
         elif asked.resource_type in _FILES:
             self._files.keep(asked.url, response)
         elif asked.resource_type in _DATA:
@@ -112,15 +112,15 @@ class Relay:
             fetch = Fetch(asked.url, asked.method, request.body.decode("utf-8", "replace"), public)
             reply = Page.decode(response.body, asked.url, header(response, "Content-Type"), request=fetch)
             if said := reply_error(reply):
-                self._note(asked, Trouble(Cause.PASSING, f"the reply says that it failed: {said}"))
+                self._note(asked, FetchError(Cause.TRANSIENT, f"the reply says that it failed: {said}"))
             else:
                 self.replies.append(reply)
         return response
 
-    def _note(self, asked: Asked, trouble: Trouble) -> None:
+    def _note(self, asked: Asked, failure: FetchError) -> None:
         """Another site's counter or advert may fail without harm, so it does not hide the site's own failure."""
-        if self.trouble is None or is_within(asked.url, self._meta["source"]):
-            self.trouble = Trouble(trouble.cause, f"{asked.url}: {trouble.reason}", trouble.wait)
+        if self.failure is None or is_within(asked.url, self._meta["source"]):
+            self.failure = FetchError(failure.cause, f"{asked.url}: {failure.reason}", failure.wait)
 
 
 async def _fulfil(route: Route, response: Response) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from webcrawl.jsonlists import infer_json_wrapper, json_of
 from webcrawl.page import Page, view
 from webcrawl.paging import find_json_pager
-from webcrawl.text.visible import fold
+from webcrawl.text.normalize import fold
 from webcrawl.wrappers import Listing, infer_wrapper
 
 

@@ -36,7 +36,7 @@ class Tab:
 
     async def turn(self, selector: str | None) -> bool:
         """The result is whether it now shows rows that it did not."""
-        before, self.relay.count, self.relay.trouble = rows_shown(self.shown), 0, None
+        before, self.relay.count, self.relay.failure = rows_shown(self.shown), 0, None
         if selector:
             control = self._window.locator(
                 f"xpath={selector}" if selector.startswith(("/", "(", "./")) else selector

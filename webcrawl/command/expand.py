@@ -6,11 +6,11 @@ from contextlib import closing
 
 from webcrawl.command.output import plan_output
 from webcrawl.errors import Exit, InputError
+from webcrawl.inputs.arguments import Arguments
 from webcrawl.items import to_line
-from webcrawl.run.arguments import Arguments
 from webcrawl.run.run import Run
-from webcrawl.run.sets import entities
-from webcrawl.run.state import check_folder
+from webcrawl.state.database import check_folder
+from webcrawl.tracking.sets import entities
 
 _ARGUMENTS = ("state", "expand", "expand_file", "expansion")
 

@@ -5,9 +5,9 @@ import sys
 
 from webcrawl.command.output import replacing
 from webcrawl.errors import Exit, InputError
-from webcrawl.output.sheets import sheets_of
-from webcrawl.output.workbook import write_csv, write_xlsx
-from webcrawl.run.reading import FeedReader
+from webcrawl.feeds.reading import FeedReader
+from webcrawl.reports.sheets import sheets_of
+from webcrawl.reports.workbook import write_csv, write_xlsx
 
 
 def run(options: argparse.Namespace) -> Exit:

@@ -9,8 +9,8 @@ from webcrawl.command.inputs import Inputs
 from webcrawl.command.output import plan_output
 from webcrawl.command.parallel import in_parallel, processes_for
 from webcrawl.errors import Exit
+from webcrawl.inputs.arguments import FOR_SAVED_PAGES, Arguments
 from webcrawl.page import Kind
-from webcrawl.run.arguments import FOR_SAVED_PAGES, Arguments
 from webcrawl.run.extraction import Extraction, Result
 from webcrawl.run.progress import Progress
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from webcrawl.errors import InputError, PageError
-from webcrawl.run.saved import Saved, Unreadable, read_file
-from webcrawl.run.starts import read_start_url
+from webcrawl.inputs.saved import Saved, Unreadable, read_file
+from webcrawl.inputs.starts import read_start_url
 
 _PAGE_ENDINGS = (".html", ".htm", ".shtml", ".xhtml", ".asp", ".aspx", ".jsp", ".php", ".json")
 _ARCHIVE_ENDINGS = (".warc", ".warc.gz")
@@ -34,7 +34,7 @@ class Inputs:
         for path in self.files:
             try:
                 if _is_archive(path):
-                    from webcrawl.run.archive import read_archive
+                    from webcrawl.feeds.archive import read_archive
 
                     yield from read_archive(path)
                 else:
@@ -63,7 +63,7 @@ def _files(path: Path) -> list[Path]:
 
 
 def _downloaded(urls: list[str]) -> Iterator[Saved | Unreadable]:
-    from webcrawl.run.archive import read_archive
+    from webcrawl.feeds.archive import read_archive
 
     with TemporaryDirectory() as folder:
         listed, archive = Path(folder, "urls.txt"), Path(folder, "pages.warc")

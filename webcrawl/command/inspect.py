@@ -8,12 +8,12 @@ from itertools import islice
 from webcrawl.command.inputs import Inputs
 from webcrawl.errors import Exit, PageError
 from webcrawl.gates import gate_in_place_of_list
+from webcrawl.inputs.arguments import Arguments
+from webcrawl.inputs.saved import Unreadable
 from webcrawl.jsonlists import infer_json_wrapper, json_of
 from webcrawl.kinds import kind_of
 from webcrawl.page import Kind, Page
 from webcrawl.paging import Pager, find_json_pager, find_pager, may_page_by_script, with_embedded_rows
-from webcrawl.run.arguments import Arguments
-from webcrawl.run.saved import Unreadable
 from webcrawl.wrappers import Listing, find_regions, infer_wrapper
 from webcrawl.wrappers.main_list import rank_regions
 
@@ -53,7 +53,7 @@ def _describe(page: Page, arguments: Arguments) -> Iterator[str]:
             yield from _rows(f"rows={shlex.quote(selector)}", other)
     if is_json:
         yield from _pager(find_json_pager(page, listing, arguments.next) if listing else Pager())
-    elif page.drawn:
+    elif page.rendered:
         yield "a browser drew it; a crawl pages it by clicks or scrolling, or takes the rows from the JSON behind it"
     else:
         yield from _pager(pager := find_pager(page, arguments.next))

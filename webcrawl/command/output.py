@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from webcrawl.errors import InputError, writing
-from webcrawl.run.feeds import FORMATS, FeedPlan
+from webcrawl.feeds.formats import FORMATS, FeedPlan
 
 
 def plan_output(options: argparse.Namespace, inputs: Collection[Path]) -> FeedPlan:

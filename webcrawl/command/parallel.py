@@ -14,11 +14,11 @@ from typing import Any
 
 from webcrawl.command.inputs import Inputs
 from webcrawl.errors import WriteError
+from webcrawl.inputs.arguments import Arguments
+from webcrawl.inputs.saved import Saved
 from webcrawl.items import digest
 from webcrawl.page import Kind
-from webcrawl.run.arguments import Arguments
 from webcrawl.run.extraction import Extraction, Result
-from webcrawl.run.saved import Saved
 
 _BYTES_A_PROCESS = 2_000_000  # of input; less does not pay for starting one
 _MAX_PROCESSES = 8

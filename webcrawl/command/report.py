@@ -9,8 +9,8 @@ from importlib.resources import files
 
 from webcrawl.command.output import replacing
 from webcrawl.errors import Exit
-from webcrawl.output.overview import overview_of
-from webcrawl.run.reading import FeedReader
+from webcrawl.feeds.reading import FeedReader
+from webcrawl.reports.overview import overview_of
 
 _PAGE = """<!DOCTYPE html>
 <meta charset="utf-8">
@@ -32,7 +32,7 @@ def run(options: argparse.Namespace) -> Exit:
     with replacing(options.output, (".html", ".htm"), feeds.paths) as draft:
         data = json.dumps(overview_of(feeds), ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
         script, style = (
-            (files("webcrawl.output") / name).read_text(encoding="utf-8") for name in ("report.js", "report.css")
+            (files("webcrawl.reports") / name).read_text(encoding="utf-8") for name in ("report.js", "report.css")
         )
         hashes = (f"sha256-{b64encode(sha256(text.encode()).digest()).decode()}" for text in (script, style))
         draft.write_bytes(_PAGE.format(*hashes, style, data, script).encode("utf-8", "replace"))

@@ -8,10 +8,10 @@ from typing import Any
 from urllib.parse import urlencode
 from urllib.request import Request, urlopen
 
-from webcrawl.crawl.hosts import Credentials
+from webcrawl.downloading.credentials import Credentials
 from webcrawl.errors import OUTCOME, Exit, InputError
 from webcrawl.fetch import Fetch
-from webcrawl.run.starts import read_start_url
+from webcrawl.inputs.starts import read_start_url
 
 _PROJECT = "webcrawl"
 _POLL = 1.0  # seconds

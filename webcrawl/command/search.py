@@ -5,10 +5,10 @@ import sys
 from itertools import groupby
 
 from webcrawl.errors import Exit, InputError
+from webcrawl.feeds.reading import FeedReader, Fields
 from webcrawl.focus.search import cosines_to, snippet_of
 from webcrawl.items import to_line
-from webcrawl.run.reading import FeedReader, Fields
-from webcrawl.text.visible import fold
+from webcrawl.text.normalize import fold
 
 
 def run(options: argparse.Namespace) -> Exit:

@@ -8,8 +8,8 @@ from pathlib import Path
 from sqlite3 import Connection
 
 from webcrawl.errors import Exit, InputError
-from webcrawl.run.starts import read_start_url
-from webcrawl.run.state import FILE_NAME, State, check_folder, connect
+from webcrawl.inputs.starts import read_start_url
+from webcrawl.state.database import FILE_NAME, State, check_folder, connect
 from webcrawl.urls import without_tokens
 
 _RUNS_SHOWN = 7

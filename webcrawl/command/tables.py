@@ -12,11 +12,11 @@ from typing import Any
 from webcrawl.command.inputs import Inputs
 from webcrawl.command.output import plan_output
 from webcrawl.errors import Exit, InputError, PageError
+from webcrawl.feeds.appending import AppendFile
+from webcrawl.feeds.formats import LineFeed, as_text
+from webcrawl.inputs.saved import Unreadable
 from webcrawl.items import TableItem, digest, timestamp, to_line
 from webcrawl.page import Page
-from webcrawl.run.appending import AppendFile
-from webcrawl.run.feeds import LineFeed, as_text
-from webcrawl.run.saved import Unreadable
 from webcrawl.tables import Table, find_tables, query_tables
 
 _MAX_WIDTH = 40  # of a column on a terminal

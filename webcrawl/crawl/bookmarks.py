@@ -1,15 +1,15 @@
 """Reading the bookmarks of `topics` before a lists, forum or news crawl begins."""
 
-from webcrawl.crawl.trouble import Trouble
+from webcrawl.dom.content import content_of, title_of
+from webcrawl.downloading.failures import FetchError
 from webcrawl.fetch import Fetch
+from webcrawl.inputs.topics import Topics
 from webcrawl.items import Status
 from webcrawl.page import Kind
-from webcrawl.run.frontier import Frontier, Task
 from webcrawl.run.run import Run
-from webcrawl.run.sites import Site
-from webcrawl.run.topics import Topics
-from webcrawl.run.visit import Visit
-from webcrawl.text.content import content_of, title_of
+from webcrawl.state.frontier import Frontier, Task
+from webcrawl.state.sites import Site
+from webcrawl.tracking.visit import Visit
 
 _FIRST = 1e9
 
@@ -45,10 +45,10 @@ class Bookmarks:
         self._left -= 1
         return True
 
-    def give_up(self, task: Task, site: Site, trouble: Trouble) -> bool:
+    def give_up(self, task: Task, site: Site, failure: FetchError) -> bool:
         if "bookmark" not in task.fetch.memo:
             return False
         self._frontier.finish(task)
-        site.alarm(Status.INCOMPLETE, f"the bookmark {task.fetch.url} could not be fetched: {trouble.reason}")
+        site.alarm(Status.INCOMPLETE, f"the bookmark {task.fetch.url} could not be fetched: {failure.reason}")
         self._left -= 1
         return True

@@ -1,27 +1,27 @@
-"""Whether a reply with HTTP 200 is the page that was asked for. If it is not, these raise Trouble."""
+"""Whether a reply with HTTP 200 is the page that was asked for. If it is not, these raise FetchError."""
 
 from webcrawl.browser import INSTALL
 from webcrawl.crawl.rendering import NeedsBrowserError
-from webcrawl.crawl.trouble import Cause, Trouble
+from webcrawl.downloading.failures import Cause, FetchError
 from webcrawl.gates import Gate
 from webcrawl.items import Status
 from webcrawl.jsonlists import reply_error
 from webcrawl.page import Page
-from webcrawl.run.visit import Visit
+from webcrawl.tracking.visit import Visit
 from webcrawl.wrappers import describe_regions
 
-_CAUSES = {Gate.CAPTCHA: Cause.REFUSED, Gate.LOGIN: Cause.REFUSED, Gate.MAINTENANCE: Cause.PASSING}
+_CAUSES = {Gate.CAPTCHA: Cause.REFUSED, Gate.LOGIN: Cause.REFUSED, Gate.MAINTENANCE: Cause.TRANSIENT}
 
 
 def check_reply(page: Page) -> None:
     if error := reply_error(page):
-        raise Trouble(Cause.PASSING, f"the reply says that it failed: {error}")
+        raise FetchError(Cause.TRANSIENT, f"the reply says that it failed: {error}")
 
 
 def check_gate(gate: Gate | None) -> None:
     if gate in _CAUSES:
         way_out = "; log in with a browser, and give its request as -a curl=FILE" if gate is Gate.LOGIN else ""
-        raise Trouble(_CAUSES[gate], f"the page shows {gate}{way_out}")
+        raise FetchError(_CAUSES[gate], f"the page shows {gate}{way_out}")
 
 
 def try_browser(visit: Visit) -> None:
@@ -32,7 +32,7 @@ def try_browser(visit: Visit) -> None:
 def report_shell(visit: Visit) -> None:
     try_browser(visit)
     page = visit.page
-    if page.drawn:
+    if page.rendered:
         visit.site.alarm(Status.EMPTY, f"the page's scripts drew nothing: {page.url}")
     else:
         ways = f"for render=auto, {INSTALL}; or copy the request for its rows as cURL, and give -a curl=FILE"

@@ -12,9 +12,9 @@ from scrapy.exceptions import DropItem
 
 from webcrawl.crawl.exporting import OtherFeeds
 from webcrawl.errors import InputError, WriteError
+from webcrawl.feeds.formats import FeedPlan
+from webcrawl.feeds.writer import FeedWriter
 from webcrawl.items import from_line, to_line
-from webcrawl.run.feeds import FeedPlan
-from webcrawl.run.ledger import Ledger
 from webcrawl.run.run import Run
 
 logger = logging.getLogger(__name__)
@@ -33,7 +33,7 @@ class Delivery:
         if exporter is None and crawler.settings.getdict("FEEDS"):
             raise InputError("the feed cannot be written, for the reason given above")
         self.plans = list(exporter.plans(crawler.spider)) if exporter else [FeedPlan()]
-        self._ledger = Ledger(run.state, run.outbox, self.plans)
+        self._ledger = FeedWriter(run.state, run.outbox, self.plans)
 
     async def deliver(self) -> None:
         """Write what the outbox holds, in order."""

@@ -11,7 +11,7 @@ from scrapy.extensions.feedexport import FeedExporter, apply_uri_params
 from w3lib.url import file_uri_to_path
 
 from webcrawl.errors import InputError
-from webcrawl.run.feeds import FORMATS, LINE_FORMATS, FeedPlan, as_text
+from webcrawl.feeds.formats import FORMATS, LINE_FORMATS, FeedPlan, as_text
 
 _SHAPING_OPTIONS = (
     "batch_item_count", "fields", "item_classes", "item_export_kwargs", "item_filter", "item_processor",

@@ -10,12 +10,12 @@ from scrapy.settings import BaseSettings
 from webcrawl.browser import INSTALL, find_browser
 from webcrawl.errors import InputError
 from webcrawl.fetch import TURN
-from webcrawl.run.frontier import Task
-from webcrawl.run.sites import Site
+from webcrawl.state.frontier import Task
+from webcrawl.state.sites import Site
 from webcrawl.urls import without_anchor
 
 if TYPE_CHECKING:
-    from webcrawl.browser.drawing import Drawing
+    from webcrawl.browser.renderer import Renderer
 
 
 class NeedsBrowserError(Exception):
@@ -46,7 +46,7 @@ class RenderMiddleware:
 
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
-        self._drawing: Drawing | None = None
+        self._drawing: Renderer | None = None
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -58,9 +58,9 @@ class RenderMiddleware:
         if not request.meta.get("render"):
             return None
         if self._drawing is None:
-            from webcrawl.browser.drawing import Drawing
+            from webcrawl.browser.renderer import Renderer
 
-            self._drawing = Drawing(self._crawler, request.meta["render"])
+            self._drawing = Renderer(self._crawler, request.meta["render"])
         return await self._drawing.draw(request)
 
     async def close(self) -> None:

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from webcrawl.crawl.crew import Crew
+from webcrawl.crawl.workers import Workers
 from webcrawl.focus.reading import TERMS, WIDTH, Ints, Reading
-from webcrawl.run.focus import FocusStore
 from webcrawl.run.run import Run
+from webcrawl.tracking.focus import FocusStore
 from webcrawl.urls import resolve
 
 _TEACHING = 60  # a worker's first pages, which go to all the others whole
@@ -19,7 +19,7 @@ _EVERY = 0.05  # seconds between two looks at Redis
 
 
 class Sharing:
-    def __init__(self, crew: Crew, store: FocusStore, run: Run) -> None:
+    def __init__(self, crew: Workers, store: FocusStore, run: Run) -> None:
         self.crew, self._store, self._run = crew, store, run
         self._planner, self._shard = store.planner, run.arguments.shard
         self._harvest, self._new_pages, self._told = 1.0, 0, len(store.planner.graph.links)

@@ -13,27 +13,27 @@ from scrapy.http import Response
 from twisted.python.failure import Failure
 
 from webcrawl.crawl.bookmarks import Bookmarks
-from webcrawl.crawl.conditional import Validators
 from webcrawl.crawl.delivery import Delivery, Pipelines
-from webcrawl.crawl.hosts import Credentials
 from webcrawl.crawl.rendering import NeedsBrowserError, Rendering
-from webcrawl.crawl.responses import page_in
-from webcrawl.crawl.setbacks import Setbacks, status_for
-from webcrawl.crawl.trouble import Cause, Trouble, trouble_from, trouble_with_reply
+from webcrawl.downloading.conditional import Validators
+from webcrawl.downloading.credentials import Credentials
+from webcrawl.downloading.failures import Cause, FetchError, failure_from, failure_in_reply
+from webcrawl.downloading.responses import page_in
+from webcrawl.downloading.retries import Retries, status_for
 from webcrawl.errors import Exit, InputError, NothingToDoError, WriteError, explain
+from webcrawl.feeds.archive import Archive
 from webcrawl.fetch import Fetch
 from webcrawl.gates import is_bare
+from webcrawl.inputs.arguments import FOR_STAGES, Arguments
 from webcrawl.items import Status, digest
 from webcrawl.jsonlists import json_of
 from webcrawl.page import Kind
-from webcrawl.run.archive import Archive
-from webcrawl.run.arguments import FOR_STAGES, Arguments
-from webcrawl.run.frontier import Frontier, Task
 from webcrawl.run.progress import Progress
 from webcrawl.run.run import Clock, Run, clock_from
-from webcrawl.run.sites import Site
 from webcrawl.run.stage import Stage
-from webcrawl.run.visit import Visit
+from webcrawl.state.frontier import Frontier, Task
+from webcrawl.state.sites import Site
+from webcrawl.tracking.visit import Visit
 from webcrawl.urls import host_of
 
 
@@ -65,17 +65,17 @@ class FrontierSpider(Spider):
 
     @abstractmethod
     def follow(self, visit: Visit, task: Task) -> Iterable[Task]:
-        """What to fetch because of this page. Raise Trouble if it is not the page that was asked for."""
+        """What to fetch because of this page. Raise FetchError if it is not the page that was asked for."""
 
-    def failed(self, task: Task, site: Site, trouble: Trouble) -> Iterable[Task]:
+    def failed(self, task: Task, site: Site, failure: FetchError) -> Iterable[Task]:
         """What to fetch instead of a page that cannot be had in this run."""
         if task.fleeting and task.source is None:
             self.frontier.finish(task)
-            site.alarm(status_for(trouble), trouble.reason)
-            if trouble.cause in (Cause.REFUSED, Cause.PASSING):
-                self.setbacks.leave_alone(task.host, site.id, trouble)
+            site.alarm(status_for(failure), failure.reason)
+            if failure.cause in (Cause.REFUSED, Cause.TRANSIENT):
+                self.setbacks.leave_alone(task.host, site.id, failure)
         else:
-            self.setbacks.give_up(task, site, trouble)
+            self.setbacks.give_up(task, site, failure)
         return ()
 
     def is_first_time(self, site: Site, what: str) -> bool:
@@ -156,7 +156,7 @@ class FrontierSpider(Spider):
                     self.frontier.redo(site.id)
                 site.save(db)
             self.frontier.resume(run.sites, run.now)
-            self.setbacks = Setbacks(run, self.frontier, self.settings)
+            self.setbacks = Retries(run, self.frontier, self.settings)
             self._bookmarks = Bookmarks(run, self.frontier, self.arguments.topics if self.is_steered else None)
             self._begin()
         self._delivery = delivery
@@ -221,20 +221,20 @@ class FrontierSpider(Spider):
             kept = self._validators.kept(task, response)
             await self._settle(task, self._unchanged(task) if kept is None else self._read(kept, task))
         else:
-            await self._settle(task, trouble_with_reply(response) or self._read(response, task))
+            await self._settle(task, failure_in_reply(response) or self._read(response, task))
 
-    def _unchanged(self, task: Task) -> Trouble | None:
+    def _unchanged(self, task: Task) -> FetchError | None:
         if task.fleeting:
-            return Trouble(Cause.PASSING, "HTTP 304 Not Modified, which was not asked for")
+            return FetchError(Cause.TRANSIENT, "HTTP 304 Not Modified, which was not asked for")
         with self.writing(), self.run.transaction():
             self.frontier.finish(task, self.run.now)
         return None
 
     async def _lost(self, failure: Failure) -> None:
         assert failure.value
-        await self._settle(failure.request.meta["task"], trouble_from(failure.value))  # type: ignore[attr-defined]
+        await self._settle(failure.request.meta["task"], failure_from(failure.value))  # type: ignore[attr-defined]
 
-    def _read(self, response: Response, task: Task) -> Trouble | None:
+    def _read(self, response: Response, task: Task) -> FetchError | None:
         site, self._just_met = self.run.sites[task.site], []
         try:
             page = page_in(response, task.fetch, self.run.clock(), documents=self.reads_documents)
@@ -263,24 +263,24 @@ class FrontierSpider(Spider):
             return None
         except Exception as error:  # noqa: BLE001  # one bad page never ends a crawl
             self._met.difference_update(self._just_met)
-            return error if isinstance(error, Trouble) else Trouble(Cause.UNREADABLE, explain(error))
+            return error if isinstance(error, FetchError) else FetchError(Cause.UNREADABLE, explain(error))
         self.pages_left -= not visit.on_the_way
         self._progress.page_done(self.run.written)
         return None
 
-    async def _settle(self, task: Task, trouble: Trouble | None) -> None:
+    async def _settle(self, task: Task, failure: FetchError | None) -> None:
         self.frontier.release(task)
-        if trouble is None:
+        if failure is None:
             self.setbacks.succeeded(task)
         else:
             site = self.run.sites[task.site]
             with self.writing(), self.run.transaction(site):
-                if self.retries(task) and self.setbacks.retry(task, trouble):
+                if self.retries(task) and self.setbacks.retry(task, failure):
                     self.run.stats["retry/count"] += 1
                 else:
-                    self.run.stats[f"failed/{trouble.cause.name.lower()}"] += 1
-                    if not self._bookmarks.give_up(task, site, trouble):
-                        self.frontier.add(self.failed(task, site, trouble))
+                    self.run.stats[f"failed/{failure.cause.name.lower()}"] += 1
+                    if not self._bookmarks.give_up(task, site, failure):
+                        self.frontier.add(self.failed(task, site, failure))
         await self._deliver()
 
     async def _deliver(self) -> None:

@@ -5,16 +5,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise, zip_longest
 
+from webcrawl.dom.grid import lay_out
+from webcrawl.dom.outline import Node, Outline, outline_of
 from webcrawl.expansion.names import clean_name, key_of
 from webcrawl.jsonlists import infer_json_wrapper, json_of
 from webcrawl.page import Page
 from webcrawl.paging import with_embedded_rows
 from webcrawl.parsing import Element
 from webcrawl.tables.cells import row_groups
-from webcrawl.tables.grid import lay_out
 from webcrawl.text.labels import ends_in_colon, is_known_label, labelled_parts
 from webcrawl.urls import host_of
-from webcrawl.wrappers.outline import Node, Outline, outline_of
 
 MIN_NAMES = 3
 

@@ -11,9 +11,9 @@ from functools import lru_cache
 
 from webcrawl.errors import InputError
 from webcrawl.text.dates import is_date, read_date, settle_day_first
+from webcrawl.text.normalize import fold
 from webcrawl.text.numerals import with_digits
 from webcrawl.text.quantities import Quantity, Unit, read_quantity, read_unit, split_unit
-from webcrawl.text.visible import fold
 from webcrawl.words import pattern
 
 MAX_COLUMNS = 100

@@ -6,17 +6,17 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from webcrawl.dom.content import is_boilerplate
+from webcrawl.dom.json_values import MAX_DEPTH, Json, json_of, opened
+from webcrawl.dom.markup import step
+from webcrawl.dom.visible import BLOCKS, UNSHOWN, is_hidden
 from webcrawl.filling.spans import MAX_VALUE, Cutter
-from webcrawl.jsonlists.values import MAX_DEPTH, Json, json_of, opened
 from webcrawl.page import Page
 from webcrawl.parsing import Element, parse_html
 from webcrawl.tables import Table, find_tables
-from webcrawl.text.content import is_furniture
 from webcrawl.text.labels import ends_in_colon, is_known_label, labelled_parts
 from webcrawl.text.quantities import read_unit, split_unit
-from webcrawl.text.visible import BLOCKS, UNSHOWN, is_hidden
 from webcrawl.words import pattern
-from webcrawl.wrappers.markup import step
 
 _UNREAD = UNSHOWN | {"select", "textarea", "button"}
 _ROLE = re.compile(r"[(（]([^\W\d]{1,12})[)）]\W*$")  # a label after its value, as in Ann Lee (Author)
@@ -178,7 +178,7 @@ class _Reader:
             if named := f"{classes or ''} {node.get('id', '')} {node.get('itemprop', '')}".strip():
                 names = f"{named}|{names.partition('|')[0]}"
         if tag in BLOCKS:
-            aside = aside or is_furniture(node) or (has_keys and is_hidden(node))
+            aside = aside or is_boilerplate(node) or (has_keys and is_hidden(node))
             heading = 2 if tag == "h1" else 1 if tag in ("h2", "h3") else heading
             box += (self._boxes + 1 - box) * (tag == "table")
         setting = Setting(

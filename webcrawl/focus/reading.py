@@ -8,11 +8,11 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
+from webcrawl.dom.content import is_boilerplate
+from webcrawl.dom.visible import UNSHOWN
 from webcrawl.page import Page
 from webcrawl.parsing import Element
-from webcrawl.text.content import is_furniture
 from webcrawl.text.tokens import MARK, pieces_of, token_of
-from webcrawl.text.visible import UNSHOWN
 from webcrawl.urls import without_tokens
 
 Ints = NDArray[np.int32]
@@ -114,7 +114,7 @@ def _gather(parent: Element, parts: list[str], hrefs: list[str], margin: list[El
         elif tag not in UNSHOWN:
             if not len(node):
                 parts.append(node.text or "")
-            elif room and not is_furniture(node):
+            elif room and not is_boilerplate(node):
                 parts.append(node.text or "")
                 _gather(node, parts, hrefs, margin, room - 1)
             else:

@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 from math import log, sqrt
 
+from webcrawl.text.normalize import fold, squeeze
 from webcrawl.text.tokens import tokens_of
-from webcrawl.text.visible import fold, squeeze
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _SNIPPET = 160

@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from itertools import islice
 
+from webcrawl.dom.markup import step_of
 from webcrawl.forums.addresses import thread_key
 from webcrawl.forums.bylines import name_score, stated_date
 from webcrawl.forums.counts import counts_of
@@ -15,7 +16,6 @@ from webcrawl.text.dates import DateSpan, find_dates, settle_day_first
 from webcrawl.urls import link_shape
 from webcrawl.wrappers import infer_wrapper
 from webcrawl.wrappers.cells import Cell, row_cells
-from webcrawl.wrappers.markup import step_of
 
 _BY = re.compile(r"^(?:started by|posted by|by|von|par|de)\s+|\s*[»,].*$", re.IGNORECASE)
 

@@ -5,14 +5,15 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from webcrawl.dom.markup import step_of
+from webcrawl.dom.visible import text_of
 from webcrawl.forums.ontology import could_be_name, is_marked, leads_to, says
 from webcrawl.parsing import Element
 from webcrawl.text.dates import is_date
 from webcrawl.text.labels import labelled_parts
-from webcrawl.text.visible import squeeze, text_of
+from webcrawl.text.normalize import squeeze
 from webcrawl.words import pattern
 from webcrawl.wrappers.cells import Cell, cells_in, split_labels
-from webcrawl.wrappers.markup import step_of
 
 _SHORT = 25  # bytes; a shorter text may as well be a rank or a place
 _INLINE = frozenset(

@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from itertools import islice, pairwise
 
+from webcrawl.dom.visible import text_of
 from webcrawl.forums.bodies import Record
 from webcrawl.forums.ontology import could_be_name, is_marked, is_worded, leads_to, says
 from webcrawl.page import Page
 from webcrawl.parsing import Element
 from webcrawl.text.dates import DateSpan, find_dates, read_date, settle_day_first
-from webcrawl.text.visible import text_of
 from webcrawl.words import pattern
 from webcrawl.wrappers.cells import Cell
 

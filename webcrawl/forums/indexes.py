@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 
+from webcrawl.dom.markup import is_named
+from webcrawl.dom.visible import text_of
 from webcrawl.forums.boards import forum_rows
 from webcrawl.forums.ontology import is_marked, is_worded, leads_to, says
 from webcrawl.page import Page
 from webcrawl.parsing import Element
-from webcrawl.text.visible import text_of
 from webcrawl.urls import is_same_site, link_shape
 from webcrawl.wrappers.cells import Cell
-from webcrawl.wrappers.markup import is_named
 
 _TRAIL = frozenset("›»>→/")
 

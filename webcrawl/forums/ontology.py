@@ -3,6 +3,7 @@
 import re
 from functools import cache, lru_cache
 
+from webcrawl.dom.markup import has_name
 from webcrawl.errors import InputError
 from webcrawl.page import Page
 from webcrawl.parsing import Element
@@ -11,7 +12,6 @@ from webcrawl.text.labels import ends_in_colon
 from webcrawl.text.quantities import read_count
 from webcrawl.words import languages, pattern
 from webcrawl.wrappers.cells import Cell
-from webcrawl.wrappers.markup import has_name
 from webcrawl.wrappers.roles import is_filler
 
 Value = str | int | None

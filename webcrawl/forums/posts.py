@@ -6,16 +6,16 @@ from dataclasses import dataclass, field, replace
 from html import unescape
 from itertools import islice
 
+from webcrawl.dom.json_values import Json
+from webcrawl.dom.metadata import described, name_in
+from webcrawl.dom.visible import BLOCKS, text_of
 from webcrawl.forums.bodies import Record, text_in
 from webcrawl.forums.bylines import When, authors_of, dates_of
 from webcrawl.forums.ontology import Value, extras_in
 from webcrawl.forums.records import find_records
-from webcrawl.jsonlists.values import Json
 from webcrawl.page import Page, view
 from webcrawl.parsing import Element, parse_html
 from webcrawl.text.dates import read_date
-from webcrawl.text.metadata import described, name_in
-from webcrawl.text.visible import BLOCKS, text_of
 from webcrawl.wrappers.cells import Cell
 
 _NOSCRIPT = re.compile(r"(</?)noscript\b", re.IGNORECASE)

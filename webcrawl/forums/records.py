@@ -4,16 +4,16 @@ from collections.abc import Container, Iterator
 from itertools import islice
 from math import log
 
+from webcrawl.dom.markup import is_named, step_of
+from webcrawl.dom.outline import Node, Outline, outline_of
+from webcrawl.dom.visible import is_hidden
 from webcrawl.forums.bodies import Record, find_bodies, names_author
 from webcrawl.forums.bylines import name_score
 from webcrawl.forums.ontology import could_be_name, is_marked, leads_to
 from webcrawl.page import Page
 from webcrawl.parsing import Element
 from webcrawl.text.date_forms import written_dates
-from webcrawl.text.visible import is_hidden
 from webcrawl.wrappers.locator import Locator
-from webcrawl.wrappers.markup import is_named, step_of
-from webcrawl.wrappers.outline import Node, Outline, outline_of
 from webcrawl.wrappers.regions import Region, find_regions
 
 _SAMPLE = 12

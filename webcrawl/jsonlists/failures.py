@@ -1,6 +1,6 @@
 """A reply that says "error" inside HTTP 200."""
 
-from webcrawl.jsonlists.values import Json, json_of, leaves, whole_number
+from webcrawl.dom.json_values import Json, json_of, leaves, whole_number
 from webcrawl.page import Page
 from webcrawl.words import pattern
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from math import log
 from typing import Self
 
-from webcrawl.jsonlists.values import MAX_DEPTH, Json, Path, at, dumps, json_of, leaves, opened
+from webcrawl.dom.json_values import MAX_DEPTH, Json, Path, at, dumps, json_of, leaves, opened
 from webcrawl.page import Page
 from webcrawl.words import pattern
 from webcrawl.wrappers.listing import Column, Listing, Role, Row, carried_names

@@ -6,11 +6,11 @@ from collections import defaultdict
 from dataclasses import dataclass
 from itertools import islice, takewhile
 
+from webcrawl.dom.lines import Line, lines_in
+from webcrawl.dom.markup import is_named, step_of
 from webcrawl.page import Page, view
 from webcrawl.parsing import Element
-from webcrawl.text.lines import Line, lines_in
 from webcrawl.words import pattern
-from webcrawl.wrappers.markup import is_named, step_of
 
 _UNREAD = re.compile(r"<(script|style|svg)\b[^<]*+(?:<(?!/\1)[^<]*+)*+</\1>")  # it spends a third of its time on them
 _MAX_TAGS = 40_000  # no story has more, and trafilatura's time grows faster than they do

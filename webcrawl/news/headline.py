@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from webcrawl.dom.markup import is_named
+from webcrawl.dom.metadata import described, meta_of
+from webcrawl.dom.visible import text_of
 from webcrawl.page import Page, view
 from webcrawl.parsing import Element
-from webcrawl.text.metadata import described, meta_of
-from webcrawl.text.visible import fold, squeeze, text_of
-from webcrawl.wrappers.markup import is_named
+from webcrawl.text.normalize import fold, squeeze
 
 _SEPARATOR = re.compile(r"\s+[-–—|·•»/:]{1,2}\s+|\s*(?:[|_｜]|--|——)\s*|(?<=[^\x00-\x7f])-|-(?=[^\x00-\x7f])")
 _SIGNS = re.compile(r"[\W_]+")

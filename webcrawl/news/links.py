@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from itertools import islice
 
+from webcrawl.dom.markup import is_named
+from webcrawl.dom.visible import text_of
 from webcrawl.fetch import Fetch
 from webcrawl.news.published import day_in
 from webcrawl.page import Page
@@ -12,10 +14,8 @@ from webcrawl.paging.addresses import is_same_page, is_same_path
 from webcrawl.paging.controls import links_to_first
 from webcrawl.parsing import Element
 from webcrawl.text.dates import find_dates
-from webcrawl.text.visible import text_of
 from webcrawl.urls import is_document, is_within
 from webcrawl.words import pattern
-from webcrawl.wrappers.markup import is_named
 
 _HEADLINE = 22  # bytes of a link's text, at least
 _NAMES_STORY = re.compile(r"\d{4,}|(?:[a-z0-9]+-){3}[a-z0-9]|[?&]\w*(?:id|p)=\d|/[A-Za-z0-9]*\d[A-Za-z0-9]{8,}")

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from datetime import timedelta
 from itertools import islice
 
+from webcrawl.dom.metadata import described, meta_of
+from webcrawl.dom.visible import UNSHOWN, text_of
 from webcrawl.news.headline import headline_of
 from webcrawl.page import Page
 from webcrawl.parsing import Element
 from webcrawl.text.dates import DateSpan, find_dates, read_date
-from webcrawl.text.metadata import described, meta_of
-from webcrawl.text.visible import UNSHOWN, text_of
 from webcrawl.words import pattern
 
 _IN_ADDRESS = re.compile(r"(?<!\d)(20\d\d)[-/_]?(0[1-9]|1[0-2])[-/_]?(0[1-9]|[12]\d|3[01])(?!\d)")

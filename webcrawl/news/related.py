@@ -2,9 +2,9 @@
 
 from itertools import islice
 
+from webcrawl.dom.visible import text_of
 from webcrawl.page import Page
 from webcrawl.parsing import Element
-from webcrawl.text.visible import text_of
 from webcrawl.words import pattern
 from webcrawl.wrappers.regions import regions_in
 

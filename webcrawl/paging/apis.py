@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from urllib.parse import parse_qsl, urlsplit
 
+from webcrawl.dom.json_values import Json, Number, Path, dumps, json_of, leaves, opened, parse_json, whole_number
 from webcrawl.fetch import Fetch
 from webcrawl.jsonlists.failures import outcome_of
-from webcrawl.jsonlists.values import Json, Number, Path, dumps, json_of, leaves, opened, parse_json, whole_number
 from webcrawl.page import Page
 from webcrawl.paging.addresses import is_parameter, with_fields, with_parameters
 from webcrawl.paging.pager import Pager

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from webcrawl.dom.markup import is_named
 from webcrawl.fetch import Fetch
 from webcrawl.page import Page
 from webcrawl.paging.addresses import is_same_page, is_same_path, page_number, step_between
@@ -13,7 +14,6 @@ from webcrawl.paging.numbers import Run
 from webcrawl.paging.scripts import request_of
 from webcrawl.parsing import Element
 from webcrawl.urls import host_of, without_tokens
-from webcrawl.wrappers.markup import is_named
 
 WORDS = {
     Says.EARLIER: 1.5,

@@ -8,13 +8,13 @@ from functools import cache, lru_cache
 
 from lxml import etree
 
+from webcrawl.dom.markup import is_named
 from webcrawl.fetch import Fetch
 from webcrawl.page import Page
 from webcrawl.paging.scripts import request_of, script_of
 from webcrawl.parsing import Element
-from webcrawl.text.visible import fold
+from webcrawl.text.normalize import fold
 from webcrawl.words import pattern
-from webcrawl.wrappers.markup import is_named
 
 _MAX_LABEL = 40
 _NUMBER = re.compile(r"[\[(<第]? ?(?:page |seite )?(\d{1,6}) ?[\])>页]?[,.]?")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from webcrawl.jsonlists.values import Json, json_of
+from webcrawl.dom.json_values import Json, json_of
 from webcrawl.page import Page, view
 from webcrawl.paging.scripts import written_by
 

@@ -2,6 +2,9 @@
 
 from dataclasses import replace
 
+from webcrawl.dom.markup import is_named
+from webcrawl.dom.selectors import compile_selector
+from webcrawl.dom.visible import text_of
 from webcrawl.fetch import TURN, Fetch
 from webcrawl.page import Page, view
 from webcrawl.paging.addresses import is_same_page, step_between
@@ -14,17 +17,14 @@ from webcrawl.paging.scripts import script_of
 from webcrawl.paging.systems import system_pager, widget_pager
 from webcrawl.paging.totals import stated, stated_page, text_around
 from webcrawl.parsing import Element
-from webcrawl.text.visible import text_of
-from webcrawl.wrappers.markup import is_named
-from webcrawl.wrappers.selectors import compile_selector
 
 
 def find_pager(page: Page, next: str | None = None) -> Pager:
     """`next` is CSS or XPath for the control that leads on, which overrules inference."""
-    if page.drawn:
+    if page.rendered:
         own = _inferred(page)
-        has_turned = page.drawn.onward or (page.request and page.request.method == TURN)
-        return replace(own, next=page.drawn.onward, stuck=None if has_turned else own.stuck)
+        has_turned = page.rendered.onward or (page.request and page.request.method == TURN)
+        return replace(own, next=page.rendered.onward, stuck=None if has_turned else own.stuck)
     if next:
         return _chosen(with_embedded_rows(page), next)
     return _own(page)

@@ -5,11 +5,11 @@ from collections import defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 
+from webcrawl.dom.markup import is_named
 from webcrawl.page import Page
 from webcrawl.paging.addresses import is_same_page, page_number, step_between
 from webcrawl.paging.controls import Control, Says
 from webcrawl.parsing import Element
-from webcrawl.wrappers.markup import is_named
 
 _MAX_RUNS = 200
 _PLAIN_NUMBERS = re.compile(r"[\s\[\]()<>|·,.…第页]*(\d{1,6})[\s\[\]()<>|·,.…页]*")

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable
 
+from webcrawl.dom.visible import text_of
 from webcrawl.parsing import Element
-from webcrawl.text.visible import fold, text_of
+from webcrawl.text.normalize import fold
 from webcrawl.words import pattern
 
 _MAX_TEXT = 300

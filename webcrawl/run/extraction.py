@@ -8,12 +8,12 @@ from typing import Any
 from webcrawl.errors import WriteError, explain
 from webcrawl.fetch import Fetch
 from webcrawl.gates import gate_in_place_of_list
+from webcrawl.inputs.arguments import Arguments
+from webcrawl.inputs.saved import Saved, Unreadable
 from webcrawl.page import Kind
-from webcrawl.run.arguments import Arguments
 from webcrawl.run.run import Run
-from webcrawl.run.saved import Saved, Unreadable
 from webcrawl.run.stage import Stage
-from webcrawl.run.visit import Visit
+from webcrawl.tracking.visit import Visit
 
 _GATHERED = ("name_lists", "fill_pages")  # the tables that stages keep for the run's end
 

@@ -8,15 +8,15 @@ from datetime import UTC, datetime, timedelta
 from webcrawl.errors import Exit, InputError, WriteError, explain
 from webcrawl.fetch import Fetch
 from webcrawl.focus.steering import Steering
+from webcrawl.inputs.arguments import Arguments
 from webcrawl.items import ITEM_TYPES, SiteItem, Status, timestamp
 from webcrawl.page import Kind
-from webcrawl.run.arguments import Arguments
-from webcrawl.run.lists import ListReader
-from webcrawl.run.outbox import Outbox
-from webcrawl.run.sites import Site
 from webcrawl.run.stage import Found, Stage
-from webcrawl.run.state import State, is_storage_failure
-from webcrawl.run.visit import Visit
+from webcrawl.state.database import State, is_storage_failure
+from webcrawl.state.outbox import Outbox
+from webcrawl.state.sites import Site
+from webcrawl.tracking.lists import ListReader
+from webcrawl.tracking.visit import Visit
 
 Clock = Callable[[], datetime]
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 from webcrawl.items import Item
 from webcrawl.page import Kind
-from webcrawl.run.visit import Visit
+from webcrawl.tracking.visit import Visit
 
 if TYPE_CHECKING:
     from webcrawl.run.run import Run

@@ -8,10 +8,10 @@ import tomllib
 from functools import cache
 from importlib.resources import files
 
+from webcrawl.dom.metadata import meta_of
 from webcrawl.news import Article
 from webcrawl.page import Page
 from webcrawl.subjects.spans import Evidence, Features, candidates
-from webcrawl.text.metadata import meta_of
 
 Weights = dict[str, dict[str, float]]
 

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
+from webcrawl.dom.grid import check_size, lay_out
+from webcrawl.dom.visible import is_hidden, text_of
 from webcrawl.parsing import Element
-from webcrawl.tables.grid import check_size, lay_out
-from webcrawl.text.visible import is_hidden, squeeze, text_of
+from webcrawl.text.normalize import squeeze
 
 _FOOTNOTE = re.compile(r"\s*(?:\[[^\]]{1,25}\]|[*†‡§]+)\s*")
 _FOOTNOTE_CLASS = re.compile(r"reference|footnote|sortkey", re.IGNORECASE)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from webcrawl.dom.visible import is_hidden, text_of
 from webcrawl.errors import PageError
 from webcrawl.page import Page, view
 from webcrawl.parsing import Element
@@ -11,7 +12,6 @@ from webcrawl.tables.pairs import holds_pairs, records_of
 from webcrawl.tables.table import Table
 from webcrawl.text.labels import ends_in_colon
 from webcrawl.text.names import free_name
-from webcrawl.text.visible import is_hidden, text_of
 from webcrawl.words import pattern
 
 _MAX_NESTING = 3  # a table with more levels of tables inside it is layout

@@ -8,12 +8,13 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Literal
 
+from webcrawl.dom.visible import text_of
 from webcrawl.errors import InputError, PageError
 from webcrawl.page import Page
 from webcrawl.parsing import Element
 from webcrawl.tables.finding import find_tables, read_table
 from webcrawl.tables.table import Table
-from webcrawl.text.visible import fold, text_of
+from webcrawl.text.normalize import fold
 
 Take = Literal["row", "column", "table"]
 

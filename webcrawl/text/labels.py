@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from webcrawl.text.visible import fold
+from webcrawl.text.normalize import fold
 from webcrawl.words import pattern
 
 __all__ = ["ends_in_colon", "is_known_label", "label_in", "labelled_parts"]

@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from webcrawl.dom.grid import lay_out
+from webcrawl.dom.markup import FORMATTING, LINKING, href_of, step, step_of
+from webcrawl.dom.visible import BLOCKS, UNSHOWN, is_hidden, text_of
 from webcrawl.page import Page, view
 from webcrawl.parsing import Element
-from webcrawl.tables.grid import lay_out
 from webcrawl.text.dates import find_dates, is_date
 from webcrawl.text.labels import label_in, labelled_parts
-from webcrawl.text.visible import BLOCKS, UNSHOWN, is_hidden, squeeze, text_of
+from webcrawl.text.normalize import squeeze
 from webcrawl.wrappers.listing import Role
-from webcrawl.wrappers.markup import FORMATTING, LINKING, href_of, step, step_of
 from webcrawl.wrappers.roles import is_price, named_role
 
 __all__ = ["Cell", "cells_in", "row_cells", "split_date", "split_labels"]

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from webcrawl.dom.grid import cells_of, lay_out
+from webcrawl.dom.markup import href_of
+from webcrawl.dom.visible import text_of
 from webcrawl.parsing import Element
-from webcrawl.tables.grid import cells_of, lay_out
 from webcrawl.text.dates import is_date
 from webcrawl.text.labels import ends_in_colon
-from webcrawl.text.visible import text_of
-from webcrawl.wrappers.markup import href_of
 from webcrawl.wrappers.roles import named_role
 
 _MAX_NAME = 40

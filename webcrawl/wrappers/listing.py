@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 from enum import StrEnum
 
+from webcrawl.text.fingerprints import same_text
 from webcrawl.text.names import free_name
-from webcrawl.text.steady import same_text
 
 __all__ = ["Column", "Listing", "Role", "Row", "carried_names"]
 

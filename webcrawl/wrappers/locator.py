@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Self
 
+from webcrawl.dom.markup import landmark_of, step_of
+from webcrawl.dom.selectors import compile_selector
 from webcrawl.parsing import Element
-from webcrawl.wrappers.markup import landmark_of, step_of
 from webcrawl.wrappers.regions import Region
-from webcrawl.wrappers.selectors import compile_selector
 
 
 @dataclass

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from math import exp, log
 
+from webcrawl.dom.markup import HEADINGS, href_of, is_named, landmark_of
+from webcrawl.dom.outline import Node, Outline
+from webcrawl.dom.visible import is_hidden
 from webcrawl.page import Page, view
 from webcrawl.parsing import Element
 from webcrawl.text.date_forms import written_dates
 from webcrawl.text.labels import ends_in_colon, is_known_label
-from webcrawl.text.visible import is_hidden
 from webcrawl.words import pattern
-from webcrawl.wrappers.markup import HEADINGS, href_of, is_named, landmark_of
-from webcrawl.wrappers.outline import Node, Outline
 from webcrawl.wrappers.regions import Region, find_regions
 from webcrawl.wrappers.roles import is_price
 

@@ -11,10 +11,10 @@ from functools import cached_property
 from itertools import pairwise
 from math import sqrt
 
+from webcrawl.dom.markup import landmark_of, step_of
+from webcrawl.dom.outline import Node, Outline, outline_in, outline_of
 from webcrawl.page import Page, view
 from webcrawl.parsing import Element
-from webcrawl.wrappers.markup import landmark_of, step_of
-from webcrawl.wrappers.outline import Node, Outline, outline_in, outline_of
 
 __all__ = ["Region", "find_regions", "regions_in"]
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from webcrawl.text.dates import is_date
-from webcrawl.text.visible import fold
+from webcrawl.text.normalize import fold
 from webcrawl.words import pattern
 from webcrawl.wrappers.listing import Role
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from typing import Self
 
+from webcrawl.dom.markup import is_named, step_of
 from webcrawl.page import Page
 from webcrawl.parsing import Element
 from webcrawl.urls import link_shape
@@ -17,7 +18,6 @@ from webcrawl.wrappers.header import header_of
 from webcrawl.wrappers.listing import Column, Listing, Role, Row, carried_names
 from webcrawl.wrappers.locator import Locator
 from webcrawl.wrappers.main_list import main_list
-from webcrawl.wrappers.markup import is_named, step_of
 from webcrawl.wrappers.roles import is_filler
 
 __all__ = ["Wrapper", "infer_wrapper", "is_list_page"]

@@ -1,0 +1,78 @@
+"""What went wrong with a request, and what that says of the page or of its host."""
+
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from email.utils import parsedate_to_datetime
+from enum import Enum, auto
+from http.client import responses
+
+from scrapy import exceptions
+from scrapy.http import Response
+
+
+class Cause(Enum):
+    TRANSIENT = auto()  # worth another try: a time-out, a server error
+    THROTTLED = auto()  # the host asks us to slow down
+    REFUSED = auto()  # the host does not want us: 403, a CAPTCHA, a login
+    FORBIDDEN = auto()  # we may not ask: robots.txt, a private address
+    GONE = auto()  # there is no such page
+    UNREADABLE = auto()  # there is a page, but we cannot read it
+
+
+@dataclass
+class FetchError(exceptions.IgnoreRequest):
+    """`wait` is the pause, in seconds, that the host asked for."""
+
+    cause: Cause
+    reason: str
+    wait: float | None = None
+
+    __hash__ = Exception.__hash__
+
+
+_CAUSES = {401: Cause.REFUSED, 403: Cause.REFUSED, 407: Cause.REFUSED, 408: Cause.TRANSIENT, 412: Cause.REFUSED,
+           418: Cause.REFUSED, 429: Cause.THROTTLED, 451: Cause.REFUSED}  # fmt: skip
+
+
+def failure_in_reply(response: Response) -> FetchError | None:
+    status = response.status
+    if 200 <= status < 300:
+        return None
+    cause = _CAUSES.get(status, Cause.TRANSIENT if status >= 500 else Cause.GONE)
+    return FetchError(cause, f"HTTP {status} {responses.get(status, '')}".strip(), _retry_after(response))
+
+
+def failure_from(error: BaseException) -> FetchError:
+    """The failure that a failed download stands for."""
+    if isinstance(error, FetchError):
+        return error
+    text = " ".join(str(error).split())
+    if "certificate" in text.lower() or "VerificationError" in text:
+        way_out = "if you trust the site all the same, add -s DOWNLOAD_VERIFY_CERTIFICATES=0"
+        return FetchError(Cause.UNREADABLE, f"its TLS certificate is not valid; {way_out}")
+    if "size" in text.lower() and isinstance(error, exceptions.DownloadCancelledError | exceptions.IgnoreRequest):
+        return FetchError(Cause.UNREADABLE, "it is larger than DOWNLOAD_MAXSIZE")
+    if isinstance(error, exceptions.IgnoreRequest | ValueError):  # redirects in a circle, or to a malformed URL
+        return FetchError(Cause.GONE, text)
+    plain: dict[type[BaseException], str] = {
+        exceptions.CannotResolveHostError: "its host name was not found",
+        exceptions.DownloadConnectionRefusedError: "the connection was refused",
+        exceptions.DownloadTimeoutError: "no reply came in time",
+        exceptions.ResponseDataLossError: "the reply was cut off",
+        exceptions.DownloadFailedError: "the connection broke",
+    }
+    return FetchError(Cause.TRANSIENT, plain.get(type(error)) or text[:200] or type(error).__name__)
+
+
+def header(response: Response, name: str) -> str:
+    return (response.headers.get(name) or b"").decode("latin-1").strip()
+
+
+def _retry_after(response: Response) -> float | None:
+    value = header(response, "Retry-After")
+    if value.isdecimal():
+        return float(value)
+    with suppress(ValueError):
+        return max(0.0, parsedate_to_datetime(value).timestamp() - time.time())
+    return None

@@ -1,0 +1,29 @@
+"""From Scrapy's response to our page."""
+
+from dataclasses import replace
+from datetime import datetime
+from gzip import GzipFile
+from io import BytesIO
+
+from scrapy.http import Response
+
+from webcrawl.documents.reading import document_as_html
+from webcrawl.downloading.failures import header
+from webcrawl.fetch import Fetch
+from webcrawl.inputs.saved import read_limited
+from webcrawl.page import Page
+
+
+def page_in(response: Response, fetch: Fetch, now: datetime, *, documents: bool) -> Page:
+    """`fetch` is what was asked for. With `documents`, a PDF or Word file is read too."""
+    sent, body, content_type = response.request, response.body, header(response, "Content-Type")
+    assert sent
+    if drawn := sent.meta.get("drawn"):
+        return Page(body.decode(), response.url, now, request=fetch, rendered=drawn)
+    if sent.meta.get("redirect_urls"):
+        fetch = replace(fetch, url=sent.url, method=sent.method, body=fetch.body if sent.body else "")
+    if body.startswith(b"\x1f\x8b") and fetch.url.endswith(".xml.gz"):  # a sitemap
+        body, content_type = read_limited(GzipFile(fileobj=BytesIO(body))), "text/xml"
+    if documents and (html := document_as_html(body)):
+        return Page(html, fetch.url, now, content_type=content_type, request=fetch)
+    return Page.decode(body, fetch.url, content_type, fetched=now, request=fetch)

@@ -1,0 +1,105 @@
+"""What to do about a request that failed: try it again later, give it up, or leave its host alone."""
+
+from collections import defaultdict
+from datetime import UTC, datetime
+
+from scrapy.settings import BaseSettings
+
+from webcrawl.downloading.failures import Cause, FetchError
+from webcrawl.items import Status
+from webcrawl.run.run import Run
+from webcrawl.state.frontier import PATIENCE, Frontier, Task
+from webcrawl.state.sites import Site
+from webcrawl.urls import host_of
+
+# One page may be broken or private; this many in a row mean that the host is.
+_STREAKS = {Cause.TRANSIENT: 10, Cause.REFUSED: 3}
+_LONGEST_REST = 7 * 86_400
+_STATUSES = {
+    Cause.TRANSIENT: Status.DOWN,
+    Cause.THROTTLED: Status.BLOCKED,
+    Cause.REFUSED: Status.BLOCKED,
+    Cause.FORBIDDEN: Status.BLOCKED,
+    Cause.GONE: Status.DOWN,
+    Cause.UNREADABLE: Status.DOWN,
+}
+
+
+def status_for(failure: FetchError) -> Status:
+    """The status of a site that this failure keeps us from."""
+    return _STATUSES[failure.cause]
+
+
+class Retries:
+    """A host that asks for a pause gets it from all its sites. Any other failure is one site's own."""
+
+    def __init__(self, run: Run, frontier: Frontier, settings: BaseSettings) -> None:
+        self._run = run
+        self._frontier = frontier
+        self._retries = settings.getint("RETRY_TIMES") if settings.getbool("RETRY_ENABLED") else 0
+        self._backoff = settings.getfloat("WEBCRAWL_BACKOFF")
+        self._max_wait = settings.getfloat("WEBCRAWL_MAX_WAIT")
+        self._streaks: defaultdict[tuple[str, int], set[int]] = defaultdict(set)
+        self._left_alone: dict[tuple[str, int | None], FetchError] = {}
+        for host, until in run.state.db.execute("SELECT host, until FROM rests WHERE until > ?", (run.now,)).fetchall():
+            moment = datetime.fromtimestamp(until, UTC).isoformat(timespec="minutes")
+            self.leave_alone(host, None, FetchError(Cause.THROTTLED, f"it asked for a pause until {moment}"))
+
+    def succeeded(self, task: Task) -> None:
+        self._streaks.pop((task.host, task.site), None)
+
+    def retry(self, task: Task, failure: FetchError) -> bool:
+        """Arrange another try, if one is worth making."""
+        streak, asked = self._streaks[task.host, task.site], failure.wait or 0.0
+        if failure.cause in _STREAKS and task.attempts == 1 and not task.failures:
+            streak.add(task.id)
+        wait = max(asked, self._backoff * 3 ** (task.attempts - 1))
+        if failure.cause is Cause.THROTTLED or failure.wait is not None:
+            self._frontier.pause(task.host, min(wait, self._max_wait))
+        if asked > self._max_wait:
+            rest = (task.host, self._run.now + min(asked, _LONGEST_REST))
+            self._run.state.db.execute("INSERT OR REPLACE INTO rests VALUES (?, ?)", rest)
+            self.leave_alone(task.host, None, failure)
+        elif len(streak) >= _STREAKS.get(failure.cause, float("inf")):
+            self.leave_alone(task.host, task.site, failure)
+        elif failure.cause in (Cause.TRANSIENT, Cause.THROTTLED) and task.attempts <= self._retries:
+            self._frontier.retry(task, wait)
+            return True
+        elif failure.cause is Cause.THROTTLED:
+            self.leave_alone(task.host, None, failure)
+        return False
+
+    def leave_alone(self, host: str, site: int | None, failure: FetchError) -> None:
+        self._left_alone.setdefault((host, site), failure)
+        self._frontier.close(host, site)
+
+    def give_up(self, task: Task, site: Site, failure: FetchError) -> None:
+        """Report a page that the site led to. Only the site's own failures raise an alarm; the rest are dead links."""
+        site.skip(task.fetch.url, failure.reason)
+        if task.fleeting or (
+            failure.cause in (Cause.GONE, Cause.FORBIDDEN, Cause.UNREADABLE)
+            and (task.was_read or task.failures >= PATIENCE)
+        ):
+            self._frontier.finish(task)  # not sooner: a row may be listed before its page is there
+        elif not self._why_left_alone(task.host, site):
+            self._frontier.postpone(task, self._run.now)
+        if (
+            failure.cause is Cause.TRANSIENT
+            and task.host == site.host
+            and not task.was_read
+            and task.failures < PATIENCE
+        ):
+            site.alarm(Status.INCOMPLETE, "some of its pages could not be fetched")
+
+    def report_left_alone(self, site: Site) -> None:
+        """Say which of the site's pages were not asked for, because their host was left alone."""
+        for host in self._frontier.unfinished(site.id) if self._left_alone else ():
+            if failure := self._why_left_alone(host, site):
+                reason = f"{host} was left alone for the rest of this run: {failure.reason}"
+                if host in (site.host, host_of(site.start.url)):
+                    site.alarm(status_for(failure), reason)
+                else:
+                    site.notes.append(reason)
+
+    def _why_left_alone(self, host: str, site: Site) -> FetchError | None:
+        return self._left_alone.get((host, None)) or self._left_alone.get((host, site.id))

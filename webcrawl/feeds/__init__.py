@@ -1,0 +1,1 @@
+"""JSON lines, CSV and WARC files, written exactly once and read back."""

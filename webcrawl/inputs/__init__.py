@@ -1,0 +1,1 @@
+"""What users type and save: arguments, cURL, spreadsheets and saved pages."""

@@ -1,0 +1,115 @@
+"""Requests that a browser copied "as cURL", for bash or for Windows' cmd. They are parsed, never run."""
+
+import codecs
+import re
+import shlex
+from base64 import b64encode
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import quote
+
+from webcrawl.errors import InputError
+from webcrawl.fetch import FORM_TYPE, Fetch
+from webcrawl.inputs.spreadsheets import read_text
+from webcrawl.inputs.starts import read_start_url
+from webcrawl.jsonlists import placeholders
+
+# We say who we are, and make our own connection and conditions.
+_NOT_COPIED = re.compile(
+    r"user-agent|sec-.*|host|content-length|connection|accept-encoding|if-.*|te|priority|range|proxy-.*|authority|",
+    re.IGNORECASE,
+)
+_DATA = ("-d", "--data", "--data-raw", "--data-binary", "--data-ascii", "--data-urlencode", "--json")
+_HEADERS = {"-b": "Cookie", "--cookie": "Cookie", "-e": "Referer", "--referer": "Referer", "-A": "", "--user-agent": ""}
+_WITH_VALUE = (*_DATA, *_HEADERS, "-H", "--header", "-X", "--request", "--url", "-u", "--user")
+_FLAGS = re.compile(r"--(?:compressed|insecure|location|globoff|silent|get|http[\d.]+|path-as-is)|-[kLgsSivG]+")
+_START = re.compile(r"^[ \t]*(?:\$ )?curl(?:\.exe)?(?=\s)", re.IGNORECASE | re.MULTILINE)
+_QUOTED = re.compile(r"""\$'((?:[^'\\]|\\.)*)'|'[^']*'|"(?:[^"\\]|\\.)*"|\\\n|\\.|(?<!\S)#.*""")
+
+
+@dataclass(frozen=True)
+class CurlFile:
+    request: Fetch = field(repr=False)
+    detail: Fetch | None = field(default=None, repr=False)
+
+
+def read_curl(path: Path) -> CurlFile:
+    text = read_text(path).replace("\r\n", "\n")
+    commands = _START.split(text)[1:]
+    if not 1 <= len(commands) <= 2:
+        way_out = "in the browser's network panel choose Copy as cURL (bash), for the list and at most one detail"
+        raise InputError(f"{path} has {len(commands) or 'no'} curl commands; {way_out}")
+    try:
+        request, *details = [_request(_words(command)) for command in commands]
+    except ValueError as error:
+        raise InputError(f"{path}: {error}") from None
+    if details and not placeholders(details[0]):
+        raise InputError(f"{path}: in the second request, write the column's name in place of the row's value: {{id}}")
+    return CurlFile(request, *details)
+
+
+def _words(command: str) -> list[str]:
+    if '^"' in command or re.search(r"\^\n", command):
+        command = re.sub(r"\^(.)", r"\1", command.replace("^\n\n", "\n").replace("^\n", " "))
+    words = shlex.split(_QUOTED.sub(_plainly_quoted, re.sub(r"\\[ \t]+\n", "\\\n", command)))
+    return [word for word in words if word not in (";", "&", "&&")]
+
+
+def _plainly_quoted(match: re.Match[str]) -> str:
+    """Bash's $'...' in quotes that shlex knows; and nothing for a comment or a line's continuation."""
+    if match[1] is not None:
+        return shlex.quote(codecs.decode(match[1].encode("latin-1", "backslashreplace"), "unicode_escape"))
+    return " " if match[0] == "\\\n" or match[0][0] == "#" else match[0]
+
+
+def _request(words: list[str]) -> Fetch:
+    options = _options(words)
+    urls = [value for name, value in options if name == "--url"]
+    if len(urls) != 1:
+        raise InputError(f"a curl command must have one URL, and this has {len(urls)}")
+    url, headers = read_start_url(urls[0]), _headers(options)
+    body = "&".join(_data(name, value) for name, value in options if name in _DATA)
+    if body and any(name in ("-G", "--get") for name, _ in options):
+        url, body = f"{url}{'&' if '?' in url else '?'}{body}", ""
+    if body and "Content-Type" not in headers:
+        headers["Content-Type"] = "application/json" if "--json" in dict(options) else FORM_TYPE
+    method = next((value.upper() for name, value in options if name in ("-X", "--request")), "POST" if body else "GET")
+    if method not in ("GET", "POST"):
+        raise InputError(f"a crawl only reads, with GET or POST, and this request is a {method}")
+    return Fetch(url, method, body, headers)
+
+
+def _options(words: list[str]) -> list[tuple[str, str]]:
+    options, rest = [], iter(words)
+    for word in rest:
+        if word in _WITH_VALUE:
+            options.append((word, next(rest, "")))
+        elif word[:2] in _WITH_VALUE:
+            options.append((word[:2], word[2:]))
+        elif word.startswith("-") and not _FLAGS.fullmatch(word):
+            raise InputError(f"curl's option {word.partition('=')[0]} is not supported; leave it out")
+        else:
+            options.append((word, "") if word.startswith("-") else ("--url", word))
+    return options
+
+
+def _headers(options: list[tuple[str, str]]) -> dict[str, str]:
+    headers = {}
+    for option, value in options:
+        name = _HEADERS.get(option, "")
+        if option in ("-H", "--header"):
+            name, _, value = value.partition(":")
+        elif option in ("-u", "--user"):
+            name, value = "Authorization", f"Basic {b64encode(value.encode()).decode()}"
+        if value.strip() and not _NOT_COPIED.fullmatch(name.strip()):
+            headers[name.strip().title()] = " ".join(value.split())
+    return headers
+
+
+def _data(option: str, value: str) -> str:
+    if value.startswith("@") and option != "--data-raw":
+        raise InputError(f"{option} names a file; put the data itself there")
+    if option != "--data-urlencode":
+        return value
+    name, sign, content = value.partition("=")
+    return f"{name}={quote(content, safe='')}" if sign else quote(value, safe="")

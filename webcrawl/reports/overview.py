@@ -1,0 +1,201 @@
+"""What the report shows, as plain data: sections of tables, whose cells report.js draws."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from itertools import accumulate
+from typing import Any
+
+from webcrawl.feeds.reading import Fields, last_forms
+from webcrawl.focus.method import is_under
+from webcrawl.items import Status
+from webcrawl.reports.sheets import filled_tables
+
+Block = dict[str, Any]
+
+DOUBTFUL = 0.8  # a value of less confidence is marked
+
+_RUNS = 14
+_BEST = 20
+_POINTS = 120  # of the plot
+_STATUSES = list(Status)
+
+
+def overview_of(items: Iterable[Fields]) -> dict[str, list[Block]]:
+    """The sections that have anything, in order. A word in braces is one that the page translates."""
+    runs: defaultdict[str, list[Fields]] = defaultdict(list)
+    by_type: defaultdict[str, list[Fields]] = defaultdict(list)
+    for item in last_forms(
+        map(_lighter, items), lambda item: runs[item["id"]].append(item) if item["type"] == "site" else None
+    ):
+        by_type[item["type"]].append(item)
+    histories = [sorted(own, key=lambda run: run["fetched"]) for own in runs.values()]
+    is_new = _newness(histories)
+    sections = {
+        "sites": _sites(histories),
+        "filled": (_filled(items, is_new) for items in filled_tables(by_type["filled"])),
+        "records": _records(by_type["record"], is_new),
+        "topics": _topics(by_type["topic"], by_type["page"]),
+        "news": _news(by_type["article"]),
+        "threads": _threads(by_type["thread"]),
+        "sets": _sets(by_type["entity"]),
+    }
+    return {name: blocks for name, found in sections.items() if (blocks := [b for b in found if b.get("rows", True)])}
+
+
+def _lighter(item: Fields) -> Fields:
+    return item | {"text": None, "rows": None, "records": None, "links": None}
+
+
+def _host(url: str) -> str:
+    return "".join(url.split("/")[2:3])
+
+
+def _cell(value: object, link: object = None, mark: str | None = None) -> object:
+    is_web = isinstance(link, str) and link.startswith(("http://", "https://"))
+    return [value, link if is_web else None, mark] if is_web or mark else value
+
+
+def _table(columns: list[str], rows: Iterable[list[object]], title: str | None = None) -> Block:
+    return {"title": title, "columns": columns, "rows": list(rows)}
+
+
+def _newness(histories: list[list[Fields]]) -> Callable[[Fields], bool]:
+    """An item is new if it came after the last run but one of its host, or else of any."""
+    earlier = sorted((runs[-2]["fetched"] if len(runs) > 1 else "", _host(runs[0]["url"])) for runs in histories)
+    before = {host: fetched for fetched, host in earlier}
+    latest = max(before.values(), default="")
+    return lambda item: item["fetched"] > before.get(_host(item["url"]), latest)
+
+
+def _sites(histories: list[list[Fields]]) -> Iterator[Block]:
+    def urgency(runs: list[Fields]) -> int:
+        return _STATUSES.index(runs[-1]["status"]) if runs[-1]["status"] in _STATUSES else 0
+
+    rows = []
+    for runs in sorted(histories, key=urgency):
+        last, bars = runs[-1], [[run["new"], _is_well(run), run["fetched"]] for run in runs[-_RUNS:]]
+        status = _cell(last["status"], None, "well" if _is_well(last) else "alarm")
+        rows.append(
+            [
+                _cell(last["site"] or last["url"], last["url"]),
+                status,
+                last["reason"],
+                last["new"],
+                _cell(bars, None, "bars"),
+                _when(last["fetched"]),
+            ]
+        )
+    yield _table(["{site}", "{status}", "{reason}", "{new}", "{runs}", "{last run}"], rows) | {
+        "alarms": sum(not _is_well(runs[-1]) for runs in histories)
+    }
+
+
+def _is_well(run: Fields) -> bool:
+    return run["status"] in (Status.OK, Status.NOTHING_NEW)
+
+
+def _when(iso: str) -> object:
+    return _cell(iso, None, "time")
+
+
+def _filled(items: list[Fields], is_new: Callable[[Fields], bool]) -> Block:
+    units = {
+        name: value["unit"] for item in items for name, value in item["attributes"].items() if value and value["unit"]
+    }
+    names = list(items[0]["attributes"])
+    rows = (
+        [
+            _cell(item["entity"], item["url"], "new" if is_new(item) else None),
+            *(
+                value and _cell(value["value"], value["url"], "doubtful" if value["confidence"] < DOUBTFUL else None)
+                for value in item["attributes"].values()
+            ),
+            item["site"] or _host(item["url"]),
+        ]
+        for item in sorted(items, key=lambda item: not is_new(item))
+    )
+    return _table(
+        [items[0]["named"], *(f"{name}({units[name]})" if name in units else name for name in names), "{site}"], rows
+    )
+
+
+def _records(records: list[Fields], is_new: Callable[[Fields], bool]) -> Iterator[Block]:
+    """A table for each set of columns, with the new rows on top."""
+    alike: defaultdict[tuple[str, ...], list[Fields]] = defaultdict(list)
+    for record in sorted(records, key=lambda record: not is_new(record)):
+        alike[tuple(record["fields"])].append(record)
+    for columns, own in alike.items():
+        rows = []
+        for record in own:
+            texts = list(record["fields"].values())
+            main = max(range(len(texts)), key=lambda n: len(texts[n] or ""), default=0)
+            cells = [
+                _cell(text, record["link"] or record["url"], "new" if is_new(record) else None) if n == main else text
+                for n, text in enumerate(texts)
+            ]
+            rows.append([*cells, _cell(record["site"] or _host(record["url"]), record["url"])])
+        yield _table([*columns, "{site}"], rows) | {"new": sum(map(is_new, own))}
+
+
+def _topics(topics: list[Fields], pages: list[Fields]) -> Iterator[Block]:
+    judged = [page for page in pages if page["confidence"] is not None]
+    if judged:
+        hits, step = list(accumulate(bool(page["topic"]) for page in judged)), -(-len(judged) // _POINTS)
+        yield {
+            "plot": [[n + 1, round(hits[n] / (n + 1), 3)] for n in sorted({*range(0, len(hits), step), len(hits) - 1})]
+        }
+    titles, told = {page["url"]: page["title"] for page in judged}, {topic["topic"]: topic for topic in topics}
+    for name in sorted({*told, *(page["topic"] for page in judged if page["topic"])}, key=lambda name: name.split("/")):
+        own = sorted(
+            (page for page in judged if is_under(page["topic"], name)),
+            key=lambda page: -page["confidence"],
+        )
+        topic = told.get(name, {})
+        lists = {
+            "best pages": [{"url": page["url"], "score": page["confidence"]} for page in own[:_BEST]],
+            "authorities": topic.get("authorities"),
+            "hubs": topic.get("hubs"),
+        }
+        tables = [
+            _table(
+                [f"{{{label}}}", "{score}"],
+                ([_cell(titles.get(one["url"]) or one["url"], one["url"]), one["score"]] for one in found),
+            )
+            for label, found in lists.items()
+            if found
+        ]
+        yield {"topic": name, "count": len(own), "terms": topic.get("terms") or [], "tables": tables}
+
+
+def _news(articles: list[Fields]) -> Iterator[Block]:
+    counts = Counter(article["subject"] for article in articles)
+    newest = sorted(articles, key=lambda article: article["published"] or "", reverse=True)
+    ordered = sorted(newest, key=lambda a: (a["subject"] is None, -counts[a["subject"]], a["subject"] or ""))
+    rows = (
+        [
+            a["subject"],
+            counts[a["subject"]],
+            _cell(a["title"], a["url"]),
+            (a["published"] or "")[:10],
+            a["site"] or _host(a["url"]),
+        ]
+        for a in ordered
+    )
+    yield _table(["{subject}", "{stories}", "{title}", "{published}", "{site}"], rows) | {"grouped": 2}
+
+
+def _threads(threads: list[Fields]) -> Iterator[Block]:
+    busiest = sorted(threads, key=lambda thread: (-(thread["replies"] or 0), -(thread["views"] or 0)))
+    rows = (
+        [_cell(t["title"], t["link"]), t["author"], t["replies"], t["views"], (t["updated"] or "")[:10]]
+        for t in busiest
+    )
+    yield _table(["{title}", "{author}", "{replies}", "{views}", "{updated}"], rows)
+
+
+def _sets(entities: list[Fields]) -> Iterator[Block]:
+    members: defaultdict[str, list[Fields]] = defaultdict(list)
+    for entity in sorted((entity for entity in entities if entity["member"]), key=lambda entity: entity["rank"]):
+        members[entity["set"]].append(entity)
+    for name, own in members.items():
+        yield _table(["{name}", "{score}"], ([_cell(one["name"], one["url"]), one["score"]] for one in own), name)

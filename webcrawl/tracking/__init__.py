@@ -1,0 +1,1 @@
+"""What is new since the last run: row identity, list walks, health, threads, stories and entities."""
