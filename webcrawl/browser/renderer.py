@@ -21,7 +21,7 @@ from webcrawl.paging import find_pager
 from webcrawl.state.frontier import Task
 from webcrawl.wrappers import is_list_page
 
-_AT_ONCE = 4  # pages that are being drawn
+_AT_ONCE = 4  # pages that are being rendered
 _KEPT = 8  # tabs that wait for their next turn; an older one is opened again and turned as far
 _TO_CLOSE = 10.0
 
@@ -43,7 +43,7 @@ class Renderer:
         self._waiting: dict[_Waiting, Tab] = {}
         self._files = Files()
 
-    async def draw(self, request: Request) -> Response:
+    async def render(self, request: Request) -> Response:
         """An error reply, or one that is not HTML, is given back as it is."""
         task: Task = request.meta["task"]
         turns = int(task.fetch.body) if task.fetch.method == TURN else 0
@@ -95,7 +95,7 @@ class Renderer:
             if task.kind in (Kind.DETAIL, Kind.ARTICLE) or not rows_shown(shown)
             else await self._onward(request, tab, task)
         )
-        request.meta["drawn"] = Rendered(onward)
+        request.meta["rendered"] = Rendered(onward)
         self._crawler.stats.inc_value("browser/pages")
         headers = {"Content-Type": "text/html; charset=utf-8"}
         return Response(shown.url, 200, headers, shown.text.encode("utf-8", "replace"), request=request)

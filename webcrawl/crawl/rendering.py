@@ -61,7 +61,7 @@ class RenderMiddleware:
             from webcrawl.browser.renderer import Renderer
 
             self._drawing = Renderer(self._crawler, request.meta["render"])
-        return await self._drawing.draw(request)
+        return await self._drawing.render(request)
 
     async def close(self) -> None:
         if self._drawing:

@@ -18,8 +18,8 @@ def page_in(response: Response, fetch: Fetch, now: datetime, *, documents: bool)
     """`fetch` is what was asked for. With `documents`, a PDF or Word file is read too."""
     sent, body, content_type = response.request, response.body, header(response, "Content-Type")
     assert sent
-    if drawn := sent.meta.get("drawn"):
-        return Page(body.decode(), response.url, now, request=fetch, rendered=drawn)
+    if rendered := sent.meta.get("rendered"):
+        return Page(body.decode(), response.url, now, request=fetch, rendered=rendered)
     if sent.meta.get("redirect_urls"):
         fetch = replace(fetch, url=sent.url, method=sent.method, body=fetch.body if sent.body else "")
     if body.startswith(b"\x1f\x8b") and fetch.url.endswith(".xml.gz"):  # a sitemap
