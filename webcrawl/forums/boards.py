@@ -107,7 +107,7 @@ def _posters(cells: list[Cell], header: dict[int, str]) -> tuple[str | None, str
     names: dict[bool, list[tuple[float, str]]] = {False: [], True: []}
     before = ""
     for cell in cells:
-        name, title = _BY.sub("", cell.text), header.get(cell.lane, "")
+        name, title = _BY.sub("", cell.text), header.get(cell.track, "")
         lead = f"{cell.label or ''} {before if len(before) < 25 else ''}".strip()
         if could_be_name(name) and not find_dates(name) and not says("last", name):
             is_last = says("last", f"{title} {lead}") or (

@@ -52,12 +52,12 @@ def _numbers(cells: list[Cell], header: dict[int, str]) -> Iterator[tuple[str | 
             yield from ((concept, "", value) for concept, value in _worded(text))
         elif not _is_page_link(cell, paths):
             for number in _NUMBER.findall(text):
-                titles = _concepts_in(header.get(cell.lane, ""))
-                by_header = titles[turns[cell.lane]] if turns[cell.lane] < len(titles) else None
+                titles = _concepts_in(header.get(cell.track, ""))
+                by_header = titles[turns[cell.track]] if turns[cell.track] < len(titles) else None
                 concept = _named(cell) or by_header or _beside(cells, place)
-                if concept or cell.lane not in header or not any(map(_concepts_in, header.values())):
+                if concept or cell.track not in header or not any(map(_concepts_in, header.values())):
                     yield concept, f"{cell.path} {turns[cell.path]}", _exact(cell, number)
-                turns[cell.lane] += 1
+                turns[cell.track] += 1
                 turns[cell.path] += 1
 
 
@@ -104,7 +104,9 @@ def _named(cell: Cell) -> str | None:
 
 def _beside(cells: list[Cell], place: int) -> str | None:
     near = (
-        other.text for other in cells[place + 1 : place + 2] if other.lane == cells[place].lane and len(other.text) < 14
+        other.text
+        for other in cells[place + 1 : place + 2]
+        if other.track == cells[place].track and len(other.text) < 14
     )
     return next((concepts[0] for text in near if not _NUMBER.search(text) and (concepts := _concepts_in(text))), None)
 

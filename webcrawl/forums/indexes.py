@@ -34,7 +34,7 @@ def lists_threads(page: Page) -> bool:
             return False
         # An index shows each board's last thread, whose title is longer than the board's name.
         return not most(
-            [is_marked("last", t.element, 4) or says("last", rows.header.get(t.lane, "")) for t in rows.titles]
+            [is_marked("last", t.element, 4) or says("last", rows.header.get(t.track, "")) for t in rows.titles]
         )
     if most([_names_board(page, title.href) for title in rows.titles]):
         named_last = [
@@ -48,7 +48,7 @@ def lists_threads(page: Page) -> bool:
 
 def _opens_with_board(page: Page, title: Cell, cells: list[Cell]) -> bool:
     """A board's link, then counts, and only then the thread. A board's own rows count after their titles."""
-    before = [cell for cell in cells if 0 <= cell.lane < title.lane]
+    before = [cell for cell in cells if 0 <= cell.track < title.track]
     return any(_names_board(page, cell.href) for cell in before) and any(cell.text[0].isdigit() for cell in before)
 
 
@@ -95,7 +95,7 @@ def _first_links(page: Page) -> list[str | None]:
     for title, cells in zip(rows.titles, rows.cells, strict=True):
         linked = (c for c in (title, *cells) if c.href and is_worded(c.text) and not leads_to("author", c.href))
         own = [cell for cell in linked if not (leads_to("thread", cell.href) or is_marked("last", cell.element, 4))]
-        firsts += [min(own, key=lambda cell: cell.lane).href] if own else []
+        firsts += [min(own, key=lambda cell: cell.track).href] if own else []
     return [href for href, count in Counter(firsts).items() if count == 1]
 
 

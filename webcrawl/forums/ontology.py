@@ -65,7 +65,7 @@ def extras_in(page: Page, cells: list[Cell], header: dict[int, str]) -> dict[str
         named = (
             cell
             for cell in cells
-            if says(concept, cell.label or header.get(cell.lane, ""))
+            if says(concept, cell.label or header.get(cell.track, ""))
             or is_marked(concept, cell.element, 2)
             or (rule in ("count", "date") and len(cell.text) < _MAX_NAME and says(concept, cell.text))
         )

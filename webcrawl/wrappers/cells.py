@@ -31,13 +31,13 @@ _DIGIT = re.compile(r"\d")
 
 @dataclass(slots=True)
 class Cell:
-    """`lane` is the table column or the child of the row that it stands in. A link without text is a cell too."""
+    """`track` is the table column or the child of the row that it stands in. A link without text is a cell too."""
 
     path: str
     text: str
     element: Element
     href: str | None = None
-    lane: int = 0
+    track: int = 0
     label: str | None = None
 
     @property
@@ -49,7 +49,7 @@ def row_cells(page: Page, nodes: Sequence[Element]) -> list[Cell]:
     """`cells_in`, with table rows laid out. Each row is read once, however many ask."""
     read, key = _read_so_far(page)[0], tuple(nodes)
     if key not in read:
-        read[key] = cells_in(nodes, _lanes(page, nodes[0]))
+        read[key] = cells_in(nodes, _tracks(page, nodes[0]))
     return read[key]
 
 
@@ -58,29 +58,29 @@ def _read_so_far(page: Page) -> tuple[dict[tuple[Element, ...], list[Cell]], dic
     return {}, {}
 
 
-def _lanes(page: Page, head: Element) -> list[Element | None] | None:
+def _tracks(page: Page, head: Element) -> list[Element | None] | None:
     if head.tag == "tbody" and len(head) == 1:
         head = head[0]
-    lanes, parent = _read_so_far(page)[1], head.getparent()
+    tracks, parent = _read_so_far(page)[1], head.getparent()
     if head.tag != "tr" or parent is None:
         return None
-    if head not in lanes:
+    if head not in tracks:
         rows = parent.findall("tr")
-        lanes.update(zip(rows, lay_out(rows), strict=True))
-    return lanes[head]
+        tracks.update(zip(rows, lay_out(rows), strict=True))
+    return tracks[head]
 
 
-def cells_in(nodes: Sequence[Element], lanes: Sequence[Element | None] | None = None) -> list[Cell]:
-    """The cells of a row made of these siblings. `lanes` are the first one's table cells, by column."""
+def cells_in(nodes: Sequence[Element], tracks: Sequence[Element | None] | None = None) -> list[Cell]:
+    """The cells of a row made of these siblings. `tracks` are the first one's table cells, by column."""
     first, cells = nodes[0], list[Cell]()
     href = href_of(first)
-    if lanes is not None:
-        for lane, node in enumerate(lanes):
-            if node is not None and (lane == 0 or node is not lanes[lane - 1]):
+    if tracks is not None:
+        for track, node in enumerate(tracks):
+            if node is not None and (track == 0 or node is not tracks[track - 1]):
                 count = len(cells)
-                _read(node, f"{lane}", href_of(node) or href, lane, cells, 1)
+                _read(node, f"{track}", href_of(node) or href, track, cells, 1)
                 if len(cells) == count and (picture := node.find("img")) is not None:  # a status may be an icon
-                    _add(cells, f"{lane}", picture.get("alt", ""), node, None, lane)
+                    _add(cells, f"{track}", picture.get("alt", ""), node, None, track)
     else:
         inline = first.tag not in BLOCKS
         if inline and (lead := _text_before(first)):
@@ -127,7 +127,7 @@ def _text_before(first: Element) -> str | None:
     return previous.tail if previous.tag == "br" else None
 
 
-def _read(node: Element, path: str, href: str | None, lane: int | None, cells: list[Cell], depth: int) -> None:
+def _read(node: Element, path: str, href: str | None, track: int | None, cells: list[Cell], depth: int) -> None:
     count, children, run = len(cells), node[:], node.text or ""
     if children and (whole := text_of(node) if depth > _MAX_DEPTH else _one_value(node, children)):
         children, run = [], whole
@@ -139,19 +139,19 @@ def _read(node: Element, path: str, href: str | None, lane: int | None, cells: l
             run += " " if tag == "br" else text_of(child) if len(child) else child.text or ""
         else:
             if run and not run.isspace():
-                _add(cells, path, run, node, href, lane or 0)
+                _add(cells, path, run, node, href, track or 0)
             run, only = "", len(children) == 1
             formats = "class" not in keys and (
                 tag in FORMATTING or (only and tag == "span" and node.tag in ("a", "td"))
             )
             own = path if formats else f"{path}/{step(tag, child.get('class')) if 'class' in keys else tag}"
             inner = href_of(child) or href if keys and not LINKING.isdisjoint(keys) else href
-            _read(child, own, inner, place if lane is None and not only else lane, cells, depth + 1)
+            _read(child, own, inner, place if track is None and not only else track, cells, depth + 1)
         run += child.tail or ""
     if run and not run.isspace():
-        _add(cells, path, run, node, href, lane or 0)
+        _add(cells, path, run, node, href, track or 0)
     if href and len(cells) == count and (not depth or node.tag == "a"):
-        cells.append(Cell(path, "", node, href, lane or 0))
+        cells.append(Cell(path, "", node, href, track or 0))
 
 
 def _runs_on(child: Element, tag: str, before: str, parent: Element, path: str, href: str | None) -> bool:
@@ -198,10 +198,12 @@ def _one_value(node: Element, children: list[Element]) -> str | None:
     return text if spans and spans[0].end - spans[0].start == len(text) else None
 
 
-def _add(cells: list[Cell], path: str, text: str, node: Element, href: str | None, lane: int) -> None:
+def _add(cells: list[Cell], path: str, text: str, node: Element, href: str | None, track: int) -> None:
     if text and _ALNUM.search(text):
         text = squeeze(text)
-        cells.append(Cell(path, _uncut(text, node) if href or text[-1] in ".…。" else _trimmed(text), node, href, lane))
+        cells.append(
+            Cell(path, _uncut(text, node) if href or text[-1] in ".…。" else _trimmed(text), node, href, track)
+        )
 
 
 def _trimmed(text: str) -> str:
@@ -240,14 +242,14 @@ def _tooltips(node: Element, *, inner: bool) -> Iterator[str]:
 def _value_named_by(cell: Cell, near: list[Cell]) -> Cell | None:
     """The number or date beside a word such as "Views", in the same small box."""
     box = (cell.element, cell.element.getparent())
-    values = [other for other in near if other.text[:1].isdigit() and not other.label and other.lane == cell.lane]
+    values = [other for other in near if other.text[:1].isdigit() and not other.label and other.track == cell.track]
     return next((other for other in values if other.element in box or other.element.getparent() in box), None)
 
 
 def _ends_price(before: Cell, cell: Cell) -> bool:
     """A price may have its currency, its number and its cents in elements of their own."""
     one, other = before.text, cell.text
-    if not (one and other) or before.lane != cell.lane:
+    if not (one and other) or before.track != cell.track:
         return False
     if _AMOUNT.fullmatch(other):
         return is_price(f"{one}1") and (other[0] == "." or (len(one) < 4 and not _DIGIT.search(one)))

@@ -52,7 +52,7 @@ def slots_of(cells: Iterable[Cell]) -> Slots:
         if key in slots:
             last = slots[key]
             cell = Cell(
-                last.path, f"{last.text} {cell.text}"[:10_000].strip(), last.element, last.href, last.lane, last.label
+                last.path, f"{last.text} {cell.text}"[:10_000].strip(), last.element, last.href, last.track, last.label
             )
         slots[key] = cell
     return slots
@@ -76,7 +76,7 @@ def align(rows: list[Slots], fields: list[Field]) -> list[Field]:
         host.slots.append(slot)
         host.cells += (row[slot] for row in having)
     order = {slot: place / len(row) for row in sorted(rows, key=len) for place, slot in enumerate(row)}
-    return sorted(added, key=lambda one: (max(one.cells[0].lane, -1) % 10_000, order[one.slots[0]]))
+    return sorted(added, key=lambda one: (max(one.cells[0].track, -1) % 10_000, order[one.slots[0]]))
 
 
 @lru_cache(maxsize=4096)
@@ -111,7 +111,7 @@ def _title_score(one: Field, rows: int, links: Counter[str | None], header: dict
         return 0.0
     first, count = cells[0], len(cells)
     size = sum(len(cell.text.encode("utf-8", "replace")) for cell in cells) / count
-    named = named_role(one.label or header.get(first.lane, ""))
+    named = named_role(one.label or header.get(first.track, ""))
     ends = "/".join(first.path.split("/")[-3:])
     evidence = (
         1.0
@@ -150,7 +150,7 @@ def name_fields(added: list[Field], taken: set[str], title: Field | None, header
     for one in sorted(added, key=lambda one: (one is not title, -len(one.cells))):
         texts = [cell.text for cell in one.cells if cell.text]
         first = one.cells[0]
-        given = one.label or header.get(first.lane, "")
+        given = one.label or header.get(first.track, "")
         if not texts or (one is not title and all(map(is_filler, texts))):
             continue
         one.role = Role.TITLE if one is title else role_of(given or _class_hint(first), texts)

@@ -15,7 +15,7 @@ class Cutting:
     labels: list[str] = field(default_factory=list)  # that recur before a value in one text
     names: list[str] = field(default_factory=list)  # labels without a colon, in cells of their own
     dated: list[str] = field(default_factory=list)  # paths whose text has a date in it, among other things
-    whole: list[int] = field(default_factory=list)  # lanes under a header that are one value each
+    whole: list[int] = field(default_factory=list)  # tracks under a header that are one value each
     runs: list[str] = field(default_factory=list)  # paths that come any number of times, as tags and paragraphs do
     title: str | None = None  # the title's path, which a category's link may share
 
@@ -33,7 +33,7 @@ class Cutting:
         return slots_of(cells)
 
     def learn_splits(self, rows: list[list[Cell]], header: dict[int, str]) -> None:
-        free = [cell for cells in rows for cell in cells if cell.lane not in header and not cell.label]
+        free = [cell for cells in rows for cell in cells if cell.track not in header and not cell.label]
         paired = [cell for cell in free if (":" in cell.text or "：" in cell.text) and not cell.in_heading]
         labels = Counter(part.label for cell in paired for part in split_labels(cell))
         # "Notice: ..." may begin every title.
@@ -42,7 +42,7 @@ class Cutting:
             name for name, n in labels.items() if name and name not in titled and n >= max(2, 0.4 * len(rows))
         ]
         texts = Counter(
-            text for cells in rows for text in {c.text for c in cells[:-1] if c.lane not in header and not c.label}
+            text for cells in rows for text in {c.text for c in cells[:-1] if c.track not in header and not c.label}
         )
         self.names = [text for text, n in texts.items() if n >= max(3, 0.9 * len(rows)) and is_known_label(text)]
         if not any(is_date(cell.text) for cell in rows[len(rows) // 2]):
@@ -51,9 +51,11 @@ class Cutting:
 
     def learn_joins(self, rows: list[list[Cell]], header: dict[int, str], fields: list[Field]) -> bool:
         """`fields` are those of the rows as they are cut so far. The result is whether that changes."""
-        lanes = Counter(one.cells[0].lane for one in fields)
-        apart = {one.cells[0].lane for one in fields if one.label or (one.role in (Role.TITLE, Role.DATE) and one.core)}
-        self.whole = [lane for lane in header if lane not in apart]
+        tracks = Counter(one.cells[0].track for one in fields)
+        apart = {
+            one.cells[0].track for one in fields if one.label or (one.role in (Role.TITLE, Role.DATE) and one.core)
+        }
+        self.whole = [track for track in header if track not in apart]
         title = next((one.cells[0] for one in fields if one.role is Role.TITLE), None)
         self.title = title.path if title and title.href else None
         counts = [Counter(cell.path for cell in cells if _may_run(cell)) for cells in rows]
@@ -62,7 +64,7 @@ class Cutting:
         self.runs = [path for path in varying if not (title and path == title.path) and path[:1] not in "<>"]
         shared = any(row[self.title or "-"] > 1 for row in counts)
         self.title = self.title if shared or not header else None
-        return bool(self.runs or shared or any(lanes[lane] for lane in self.whole))
+        return bool(self.runs or shared or any(tracks[track] for track in self.whole))
 
     def _named(self, cells: list[Cell]) -> list[Cell]:
         pairs = zip([None, *cells], cells, strict=False)
@@ -82,15 +84,15 @@ class Cutting:
         kept: list[Cell] = []
         firsts: dict[str, Cell] = {}
         for cell in cells:
-            whole = cell.lane in self.whole
-            path = str(cell.lane) if whole else cell.path
+            whole = cell.track in self.whole
+            path = str(cell.track) if whole else cell.path
             if not (whole or (path in self.runs and _may_run(cell))):
                 kept.append(cell)
             elif first := firsts.get(path):
                 first.text = f"{first.text}{', ' if cell.href and not whole else ' '}{cell.text}".strip()
                 first.href = first.href or cell.href
             else:
-                kept.append(firsts.setdefault(path, Cell(path, cell.text, cell.element, cell.href, cell.lane)))
+                kept.append(firsts.setdefault(path, Cell(path, cell.text, cell.element, cell.href, cell.track)))
         return kept
 
     def _unlabelled(self, cell: Cell) -> list[Cell]:

@@ -14,30 +14,30 @@ _MAX_NAME = 40
 
 
 def header_of(rows: list[Element]) -> dict[int, str]:
-    """The name of each lane. The header may be the first of `rows`, or stand before it."""
-    width = max((len(_lanes(row)) for row in rows[:3] + rows[-1:]), default=0)
+    """The name of each track. The header may be the first of `rows`, or stand before it."""
+    width = max((len(_tracks(row)) for row in rows[:3] + rows[-1:]), default=0)
     if width < 2:
         return {}
     if len(rows) > 1 and _heads(rows[0], rows[1:4]):
         return _joined(rows[0]) if rows[0].tag == "tr" else _names(rows[0])
     for element in _before(rows[0]):
         names = _names(element)
-        if len(_lanes(element)) == width and _are_names(names) and (element.tag == "tr" or _has_known_name(names)):
+        if len(_tracks(element)) == width and _are_names(names) and (element.tag == "tr" or _has_known_name(names)):
             return _joined(element) if element.tag == "tr" else names
     return {}
 
 
 def _heads(first: Element, others: list[Element]) -> bool:
     names = _names(first)
-    if not _are_names(names) or all(len(_lanes(first)) != len(_lanes(row)) for row in others):
+    if not _are_names(names) or all(len(_tracks(first)) != len(_tracks(row)) for row in others):
         return False
     if first.tag == "tr" and all(cell.tag == "th" for cell in cells_of(first)):
         return True
     if any(map(href_of, first.iter("a"))) and not _has_known_name(names):
         return False
     below = [_names(row) for row in others]
-    numeric = (lane for lane in names if all(any(map(str.isdigit, row.get(lane, ""))) for row in below))
-    plain_above = any(not any(map(str.isdigit, names[lane])) for lane in numeric)
+    numeric = (track for track in names if all(any(map(str.isdigit, row.get(track, ""))) for row in below))
+    plain_above = any(not any(map(str.isdigit, names[track])) for track in numeric)
     linked = all(row.find(".//a") is not None for row in others)
     return (plain_above and (first.tag == "tr" or _has_known_name(names))) or (linked and first.find(".//a") is None)
 
@@ -54,7 +54,7 @@ def _has_known_name(names: dict[int, str]) -> bool:
     return any(named_role(name) for name in names.values() if len(name.encode()) <= 18)
 
 
-def _lanes(row: Element) -> list[Element | None]:
+def _tracks(row: Element) -> list[Element | None]:
     if row.tag == "tbody" and len(row):
         row = row[0]
     if row.tag == "tr":
@@ -65,7 +65,7 @@ def _lanes(row: Element) -> list[Element | None]:
 
 
 def _names(row: Element) -> dict[int, str]:
-    return {lane: text for lane, cell in enumerate(_lanes(row)) if cell is not None and (text := text_of(cell))}
+    return {track: text for track, cell in enumerate(_tracks(row)) if cell is not None and (text := text_of(cell))}
 
 
 def _joined(row: Element) -> dict[int, str]:
@@ -74,8 +74,8 @@ def _joined(row: Element) -> dict[int, str]:
     if below is None or not any(cell.get("rowspan") for cell in cells_of(row)):
         return _names(row)
     levels = zip(*lay_out([row, below]), strict=False)
-    names = (" ".join(text_of(cell) for cell in dict.fromkeys(lane) if cell is not None).strip() for lane in levels)
-    return {lane: name for lane, name in enumerate(names) if name}
+    names = (" ".join(text_of(cell) for cell in dict.fromkeys(track) if cell is not None).strip() for track in levels)
+    return {track: name for track, name in enumerate(names) if name}
 
 
 def _before(first: Element) -> Iterator[Element]:

@@ -86,7 +86,7 @@ class Wrapper:
         self._learn_fields(raw)
         if self.cutting.learn_joins(raw, self.header, self.fields):
             self._learn_fields(raw)
-        self._add_empty_lanes()
+        self._add_empty_tracks()
         return self if self.columns else None
 
     def apply(self, page: Page) -> Listing | None:
@@ -137,7 +137,7 @@ class Wrapper:
         saved["locator"] = Locator(**saved["locator"])
         saved["cutting"] = Cutting(**saved["cutting"])
         saved["fields"] = [Field(slots, name, Role(role), core) for slots, name, role, core in saved["fields"]]
-        saved["header"] = {int(lane): name for lane, name in saved["header"].items()}
+        saved["header"] = {int(track): name for track, name in saved["header"].items()}
         return cls(**saved)
 
     def _learn_fields(self, raw: list[list[Cell]]) -> None:
@@ -152,23 +152,23 @@ class Wrapper:
         shapes = Counter(link_shape(cell.href) for cell in (link.cells if link else ()) if cell.href)
         self.link_shapes = [shape for shape, count in shapes.most_common(5) if count > 1 or len(rows) < 3]
 
-    def _add_empty_lanes(self) -> None:
+    def _add_empty_tracks(self) -> None:
         """A column that is empty on this page is still one of the list's."""
-        names = {one.name for one in self.fields} | {self.header.get(one.cells[0].lane) for one in self.fields}
-        for lane in self.cutting.whole:
-            if self.header[lane] not in names:
-                names.add(self.header[lane])
-                place = sum(not one.cells or 0 <= one.cells[0].lane < lane for one in self.fields)
-                self.fields.insert(place, Field([f"{lane}|text|0"], self.header[lane]))
+        names = {one.name for one in self.fields} | {self.header.get(one.cells[0].track) for one in self.fields}
+        for track in self.cutting.whole:
+            if self.header[track] not in names:
+                names.add(self.header[track])
+                place = sum(not one.cells or 0 <= one.cells[0].track < track for one in self.fields)
+                self.fields.insert(place, Field([f"{track}|text|0"], self.header[track]))
 
     def _is_header(self, page: Page, head: Element) -> bool:
         cells = [cell for cell in row_cells(page, [head]) if cell.text] if self.header else []
-        return bool(cells) and all(cell.text in self.header.get(cell.lane, "") for cell in cells)
+        return bool(cells) and all(cell.text in self.header.get(cell.track, "") for cell in cells)
 
     def _has_same_header(self, rows: list[tuple[Element, Slots]]) -> bool:
         """False if the columns have moved under the same markup."""
         now = header_of([head for head, _ in rows[:1] + rows[-1:]][-len(rows) :])
-        return not any(name in self.header.values() and self.header.get(lane) != name for lane, name in now.items())
+        return not any(name in self.header.values() and self.header.get(track) != name for track, name in now.items())
 
     def _has_same_core(self, rows: list[Slots]) -> bool:
         """False if most rows have their link somewhere else: they are another list's, in the same kind of box."""
