@@ -39,7 +39,10 @@ class Rendered:
 
 @dataclass(eq=False, repr=False)
 class Page:
-    """`Page(html, url)` is all that the methods need. `request` is what was sent to get it, if that is known."""
+    """`Page(html, url)` is all that the methods need. `request` is what was sent to get it, if that is known.
+
+    `style_sheets` holds the CSS of linked sheets by URL. Once `tree` may have been read, set it by `use_style_sheets`.
+    """
 
     text: str
     url: str = "http://localhost/"
@@ -48,6 +51,7 @@ class Page:
     content_type: str = "text/html"
     request: Fetch | None = None
     rendered: Rendered | None = None
+    style_sheets: dict[str, str] = field(default_factory=dict)
     malformed_links: set[str] = field(default_factory=set, init=False)
     _views: dict[Callable[..., Any], Any] = field(default_factory=dict, init=False)
 
@@ -61,15 +65,27 @@ class Page:
     def __repr__(self) -> str:
         return f"<Page {self.url}>"
 
+    def use_style_sheets(self, sheets: dict[str, str]) -> None:
+        """Read the page with these sheets from now on. What was read without them is read again when it is asked for."""
+        if sheets != self.style_sheets and "tree" in vars(self):
+            del self.tree, self.document
+            self._views.clear()
+        self.style_sheets = sheets
+
+    @cached_property
+    def document(self) -> Element:
+        """The parsed document, for finding its sheets before it is read. `tree` is made of it, in place."""
+        return parse_html(self.text)
+
     @cached_property
     def tree(self) -> Element:
-        """The parsed document. Every view shares it, so none may change it."""
-        return parse_html(self.text)
+        """The document as a reader sees it. Every view shares it, so none may change it."""
+        return self.document
 
     @cached_property
     def base(self) -> str:
         """The URL that relative links start from."""
-        base = self.tree.find(".//base[@href]")
+        base = self.document.find(".//base[@href]")
         return (base is not None and self._resolve(self.url, base.get("href", ""))) or self.url
 
     def link(self, href: str | None) -> str | None:
