@@ -63,19 +63,24 @@ class Arguments:
                 values[name] = _READERS[name](text)
             except InputError as error:
                 raise InputError(f"{name}: {error}") from None
-        return cls(**values)._checked(typed="types" in values)
+        arguments = cls(**values)
+        arguments._check_companions()
+        return arguments._with_possible_types(typed="types" in values)
 
     @classmethod
     def of_options(cls, options: object, names: Collection[str]) -> Self:
         """From a command's parsed options."""
         return cls.read({name: value for name in names if (value := getattr(options, name)) is not None}, names)
 
-    def _checked(self, *, typed: bool) -> Self:
-        """Without the types that lack their argument. If the user has named one, that is an error."""
+    def _check_companions(self) -> None:
+        """Some arguments mean nothing without others."""
         if self.rules and not (self.known and self.constraints):
             raise InputError("rules: they are about the columns of known; give both")
         if self.queue and not (self.state and self.shard.count > 1):
             raise InputError("queue: each worker needs its shard, as shard=1/2, and a state folder of its own")
+
+    def _with_possible_types(self, *, typed: bool) -> Self:
+        """Without the types that lack their argument. If the user has named one, that is an error."""
         needs = [("entity", "expand or expand_file", self.sets), ("filled", "known", self.known)]
         lacking = {name: way for name, way, given in needs if not given}
         for name in sorted(self.types & lacking.keys()) if typed else ():
@@ -149,6 +154,14 @@ def _one_of(*choices: str) -> Callable[[str], str]:
     return read
 
 
+def _expansion(text: str) -> str:
+    if text == Arguments.expansion:  # every crawl passes the default, and the methods would load NumPy
+        return text
+    from webcrawl.expansion import METHODS
+
+    return _one_of(*METHODS)(text)
+
+
 def _known(text: str) -> "Known":
     from webcrawl.inputs.known import read_known
 
@@ -186,6 +199,6 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "rules": lambda text: read_text(Path(text)) if text.endswith(".txt") else text,
     "expand": read_seeds,
     "expand_file": lambda text: read_seeds_file(_path(text)),
-    "expansion": _one_of("voting", "static-jaccard", "static-cosine", "dynamic-jaccard", "dynamic-cosine"),
+    "expansion": _expansion,
     "topics": lambda text: read_topics(_path(text)),
 }

@@ -19,6 +19,7 @@ _NOT_COPIED = re.compile(
     r"user-agent|sec-.*|host|content-length|connection|accept-encoding|if-.*|te|priority|range|proxy-.*|authority|",
     re.IGNORECASE,
 )
+_MAX_COMMANDS = 2  # the list, and one detail
 _DATA = ("-d", "--data", "--data-raw", "--data-binary", "--data-ascii", "--data-urlencode", "--json")
 _HEADERS = {"-b": "Cookie", "--cookie": "Cookie", "-e": "Referer", "--referer": "Referer", "-A": "", "--user-agent": ""}
 _WITH_VALUE = (*_DATA, *_HEADERS, "-H", "--header", "-X", "--request", "--url", "-u", "--user")
@@ -36,7 +37,7 @@ class CurlFile:
 def read_curl(path: Path) -> CurlFile:
     text = read_text(path).replace("\r\n", "\n")
     commands = _START.split(text)[1:]
-    if not 1 <= len(commands) <= 2:
+    if not 1 <= len(commands) <= _MAX_COMMANDS:
         way_out = "in the browser's network panel choose Copy as cURL (bash), for the list and at most one detail"
         raise InputError(f"{path} has {len(commands) or 'no'} curl commands; {way_out}")
     try:
@@ -64,19 +65,31 @@ def _plainly_quoted(match: re.Match[str]) -> str:
 
 def _request(words: list[str]) -> Fetch:
     options = _options(words)
-    urls = [value for name, value in options if name == "--url"]
+    url, headers = _url(options), _headers(options)
+    body = "&".join(_data(name, value) for name, value in options if name in _DATA)
+    if body and _values(options, "-G", "--get"):
+        url, body = f"{url}{'&' if '?' in url else '?'}{body}", ""
+    if body:
+        headers.setdefault("Content-Type", "application/json" if _values(options, "--json") else FORM_TYPE)
+    return Fetch(url, _method(options, default="POST" if body else "GET"), body, headers)
+
+
+def _values(options: list[tuple[str, str]], *names: str) -> list[str]:
+    return [value for name, value in options if name in names]
+
+
+def _url(options: list[tuple[str, str]]) -> str:
+    urls = _values(options, "--url")
     if len(urls) != 1:
         raise InputError(f"a curl command must have one URL, and this has {len(urls)}")
-    url, headers = read_start_url(urls[0]), _headers(options)
-    body = "&".join(_data(name, value) for name, value in options if name in _DATA)
-    if body and any(name in ("-G", "--get") for name, _ in options):
-        url, body = f"{url}{'&' if '?' in url else '?'}{body}", ""
-    if body and "Content-Type" not in headers:
-        headers["Content-Type"] = "application/json" if "--json" in dict(options) else FORM_TYPE
-    method = next((value.upper() for name, value in options if name in ("-X", "--request")), "POST" if body else "GET")
+    return read_start_url(urls[0])
+
+
+def _method(options: list[tuple[str, str]], default: str) -> str:
+    method = next(iter(_values(options, "-X", "--request")), default).upper()
     if method not in ("GET", "POST"):
         raise InputError(f"a crawl only reads, with GET or POST, and this request is a {method}")
-    return Fetch(url, method, body, headers)
+    return method
 
 
 def _options(words: list[str]) -> list[tuple[str, str]]:

@@ -23,9 +23,16 @@ def read_seeds_file(path: Path) -> Seeds:
     sets: Seeds = {}
     for column in range(max(len(line.cells) for line in (header, *rows))):
         name, seeds = cell_at(header, column), [seed for line in rows if (seed := cell_at(line, column))]
-        if bool(name) != bool(seeds) or name in sets:
-            fault = "has no header" if seeds and not name else f"'{name}' {'stands twice' if seeds else 'has no seeds'}"
+        if fault := _column_fault(name, seeds, sets):
             raise InputError(f"{path}, column {column + 1}: {fault}; give each set a column, with its name on top")
         if name:
             sets[name] = seeds
     return sets
+
+
+def _column_fault(name: str, seeds: list[str], earlier: Seeds) -> str | None:
+    if not name:
+        return "has no header" if seeds else None
+    if not seeds:
+        return f"'{name}' has no seeds"
+    return f"'{name}' stands twice" if name in earlier else None

@@ -12,8 +12,11 @@ from typing import NamedTuple
 
 from webcrawl.errors import InputError
 
-MAX_FILE_BYTES = 32 * 1024 * 1024  # of an xlsx file, unpacked too
+MAX_FILE_BYTES = 32 * 1024 * 1024
 
+_MAX_UNPACKED = 4 * MAX_FILE_BYTES  # of an xlsx file
+_TOP_LINES = 6  # among which the header is looked for
+_SAMPLE = 20_000  # characters, by which the separator is chosen
 _SEPARATORS = ",;\t|，；"
 _BLANKS = " \t\r\n\xa0\u3000\u200b\ufeff"
 
@@ -63,7 +66,7 @@ def read_sheet(path: Path) -> list[Line]:
 
 def from_header(lines: list[Line]) -> list[Line]:
     """The lines without the titles above the header: those of one cell over wider ones, or over an empty row."""
-    widths = [sum(map(bool, line.cells)) for line in lines[:6]]
+    widths = [sum(map(bool, line.cells)) for line in lines[:_TOP_LINES]]
     if max(widths) > 1:
         return lines[next(n for n, width in enumerate(widths) if width > 1) :]
     gaps = [later.number - earlier.number > 1 for earlier, later in pairwise(lines)]
@@ -76,14 +79,14 @@ def _csv_rows(path: Path, text: str) -> list[list[str]]:
 
     def evenness(separator: str) -> tuple[int, int]:
         """How many rows it cuts into the same number of cells, and into how many."""
-        widths = Counter(len(row) for row in rows(separator, text[:20_000]) if len(row) > 1)
+        widths = Counter(len(row) for row in rows(separator, text[:_SAMPLE]) if len(row) > 1)
         return max(((count, width) for width, count in widths.items()), default=(0, 0))
 
     try:
         if text[:4].lower() == "sep=" and text[5:6] in ("\r", "\n"):  # Excel's own hint
             return [[], *rows(text[4], text)[1:]]
         separator = max(_SEPARATORS, key=evenness)
-        count, filled = evenness(separator)[0], sum(bool(line.strip()) for line in text[:20_000].splitlines())
+        count, filled = evenness(separator)[0], sum(bool(line.strip()) for line in text[:_SAMPLE].splitlines())
         return rows(separator if count > 1 or filled == 1 else "\x1f", text)  # one comma does not make a column
     except csv.Error as error:
         raise InputError(
@@ -95,8 +98,8 @@ def _sheets(path: Path, content: bytes) -> Iterator[list[list[str]]]:
     from openpyxl import load_workbook
 
     try:
-        if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist()) > 4 * MAX_FILE_BYTES:
-            raise InputError(f"{path} unpacks to more than the limit of {4 * MAX_FILE_BYTES // 2**20} MiB")
+        if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist()) > _MAX_UNPACKED:
+            raise InputError(f"{path} unpacks to more than the limit of {_MAX_UNPACKED // 2**20} MiB")
         book = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
         for sheet in (sheet for sheet in book.worksheets if sheet.sheet_state == "visible"):
             sheet.reset_dimensions()  # some programs write wrong ones

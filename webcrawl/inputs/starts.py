@@ -15,11 +15,14 @@ from webcrawl.words import pattern
 
 _SCHEME = re.compile(r"https?[:：][/／]{2}", re.IGNORECASE)
 _BARE_HOST = re.compile(r"(?:[a-z\d-]+\.)+[a-z]{2,}(?::\d+)?(?:[/?]\S*)?|\w{2,8}:/+\S+", re.IGNORECASE)
+_SHEET_SUFFIXES = (".xlsx", ".xlsm", ".csv", ".tsv")
+_HEADER_LINES = 10  # of a sheet, among which its header is looked for
+_TEXT_HEADER_LINES = 5  # the same for a text file
 
 
 def read_start_url(text: str) -> str:
     typed = text.strip().strip("<>\"'“”")
-    if not typed[:8].isascii():  # typed with a Chinese keyboard
+    if not typed[: len("https://")].isascii():  # typed with a Chinese keyboard
         typed = unicodedata.normalize("NFKC", typed)
     if not _SCHEME.match(typed):
         raise InputError(f"'{text}' does not begin with http:// or https://")
@@ -48,27 +51,48 @@ def read_urls_file(path: Path) -> dict[str, Choices]:
     lines = [line for line in _lines(path) if not line.cells[0].startswith("#")]
     column = url_column(path, lines)
     first = next(n for n, line in enumerate(lines) if looks_like_url(cell_at(line, column)))
-    header = [fold(cell) for line in lines[:first][-1:] for cell in line.cells]
-    places = {
-        name: n
-        for name in vars(Choices())
-        for n, cell in enumerate(header)
-        if n != column and pattern("sheets", name).fullmatch(cell)
-    }
+    places = _choice_columns(lines[first - 1], column) if first else {}
     urls: dict[str, Choices] = {}
     for line in lines[first:]:
-        cell = cell_at(line, column) or next(filter(looks_like_url, line.cells), "")
-        if cell and (looks_like_url(cell) or any(map(looks_like_url, line.cells)) or re.search(r"\w\.\w|/", cell)):
-            given = {name: text for name, place in places.items() if (text := cell_at(line, place))}
-            try:
-                choices = Choices(
-                    **{name: text if name == "name" else read_selector(text) for name, text in given.items()}
-                )
-                if urls.setdefault(read_start_url(cell), choices) != choices and given:
-                    raise InputError(f"{cell} stands twice, with other cells beside it; keep one row")
-            except InputError as error:
-                raise InputError(f"{path}, line {line.number}: {error}") from None
+        try:
+            if cell := _url_cell(line, column):
+                _add_site(urls, cell, _choices(line, places))
+        except InputError as error:
+            raise InputError(f"{path}, line {line.number}: {error}") from None
     return urls
+
+
+def _choice_columns(header: Line, url_place: int) -> dict[str, int]:
+    """The column of each field of Choices that the header names."""
+    return {
+        name: place
+        for name in vars(Choices())
+        for place, cell in enumerate(header.cells)
+        if place != url_place and _is_header(name, cell)
+    }
+
+
+def _is_header(name: str, cell: str) -> bool:
+    return bool(pattern("sheets", name).fullmatch(fold(cell)))
+
+
+def _url_cell(line: Line, column: int) -> str | None:
+    """The cell that is meant as a URL, well written or not. A remark or a heading between the rows has none."""
+    cell, urls = cell_at(line, column), list(filter(looks_like_url, line.cells))
+    if urls:
+        return cell or urls[0]
+    return cell if re.search(r"\w\.\w|/", cell) else None
+
+
+def _choices(line: Line, places: dict[str, int]) -> Choices:
+    given = {name: text for name, place in places.items() if (text := cell_at(line, place))}
+    return Choices(**{name: read_selector(text) if name in ("rows", "next") else text for name, text in given.items()})
+
+
+def _add_site(urls: dict[str, Choices], cell: str, choices: Choices) -> None:
+    earlier = urls.setdefault(read_start_url(cell), choices)
+    if choices not in (earlier, Choices()):
+        raise InputError(f"{cell} stands twice, with other cells beside it; keep one row")
 
 
 def read_selector(text: str) -> str:
@@ -78,18 +102,21 @@ def read_selector(text: str) -> str:
 
 
 def url_column(path: Path, lines: list[Line]) -> int:
-    counts = Counter(place for line in lines for place, cell in enumerate(line.cells) if looks_like_url(cell))
-    if not counts:
+    likely = _columns_of_urls(lines)
+    if not likely:
         raise InputError(f"{path} has no URL; write each whole, as in https://example.org/list, and not only as a link")
-    likely = [place for place, count in counts.items() if 2 * count > max(counts.values())]
-    named = [
-        place
-        for place in likely
-        if any(pattern("sheets", "url").fullmatch(fold(cell_at(line, place))) for line in lines[:10])
-    ]
-    if len(named or likely) > 1:
+    top = lines[:_HEADER_LINES]
+    named = [place for place in likely if any(_is_header("url", cell_at(line, place)) for line in top)]
+    column, *others = named or likely
+    if others:
         raise InputError(f"{path} has several columns of URLs; head the one to crawl with 'url'")
-    return (named or likely)[0]
+    return column
+
+
+def _columns_of_urls(lines: list[Line]) -> list[int]:
+    """Those with over half as many URLs as the fullest."""
+    counts = Counter(place for line in lines for place, cell in enumerate(line.cells) if looks_like_url(cell))
+    return [place for place, count in counts.items() if count > max(counts.values()) / 2]
 
 
 def cell_at(line: Line, column: int) -> str:
@@ -98,25 +125,35 @@ def cell_at(line: Line, column: int) -> str:
 
 def _lines(path: Path) -> list[Line]:
     """In a plain list of URLs, a comma or a semicolon is part of its URL."""
-    lines = read_sheet(path)
-    if path.suffix.lower() in (".xlsx", ".xlsm", ".csv", ".tsv"):
-        return lines
-    plain = [Line(n, re.split(r"\s+#", text)[0].split()) for n, text in enumerate(read_text(path).splitlines(), 1)]
-    plain = [line for line in plain if line.cells]
-    listed = [line for line in plain if _SCHEME.search(" ".join(line.cells))]
-    headed = any(
-        len(line.cells) > 1 and any(pattern("sheets", "url").fullmatch(fold(c)) for c in line.cells)
-        for line in lines[:5]
-    )
-    if headed or not all(any(map(_SCHEME.match, line.cells)) for line in listed):
-        return lines
-    return [
-        Line(line.number, [word])
-        for line in plain
-        for word in (
-            filter(_SCHEME.match, line.cells) if line in listed and line.cells[0][0] != "#" else [" ".join(line.cells)]
-        )
-    ]
+    sheet = read_sheet(path)
+    if path.suffix.lower() in _SHEET_SUFFIXES or _has_url_header(sheet):
+        return sheet
+    plain = _words_by_line(path)
+    if any(map(_has_url_inside_word, plain)):
+        return sheet
+    return [Line(line.number, [entry]) for line in plain for entry in _entries(line)]
+
+
+def _has_url_header(lines: list[Line]) -> bool:
+    wide = (line for line in lines[:_TEXT_HEADER_LINES] if len(line.cells) > 1)
+    return any(_is_header("url", cell) for line in wide for cell in line.cells)
+
+
+def _words_by_line(path: Path) -> list[Line]:
+    """Without the comments that end lines."""
+    lines = (Line(n, re.split(r"\s+#", text)[0].split()) for n, text in enumerate(read_text(path).splitlines(), 1))
+    return [line for line in lines if line.cells]
+
+
+def _has_url_inside_word(line: Line) -> bool:
+    """As in name,https://example.org, where something other than a space separates the cells."""
+    return any(map(_SCHEME.search, line.cells)) and not any(map(_SCHEME.match, line.cells))
+
+
+def _entries(line: Line) -> list[str]:
+    """Each URL of a line. A comment, or a line without any, stays whole."""
+    urls = list(filter(_SCHEME.match, line.cells))
+    return urls if urls and not line.cells[0].startswith("#") else [" ".join(line.cells)]
 
 
 def looks_like_url(cell: str) -> bool:
