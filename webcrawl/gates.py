@@ -13,6 +13,7 @@ __all__ = ["Gate", "gate_in_place_of_detail", "gate_in_place_of_list", "is_bare"
 _BRIEF = 400  # characters of text; a gate says little
 _BARE = 10
 _SHELL = 200  # characters of text, links included
+_OPENING = 2000  # characters of content, in which a gate says what it is
 
 
 class Gate(StrEnum):
@@ -34,8 +35,7 @@ def gate_in_place_of_list(page: Page) -> Gate | None:
         return Gate.NOTHING
     if _asks_password(page) or (len(said) < _BRIEF and _says("wall", said)):
         return Gate.LOGIN
-    scripted = page.tree.find(".//script") is not None
-    return Gate.SHELL if scripted and (len(text_of(page.tree)) < _SHELL or _has_empty_mount(page)) else None
+    return Gate.SHELL if _is_shell(page) else None
 
 
 def gate_in_place_of_detail(page: Page) -> Gate | None:
@@ -57,8 +57,13 @@ def is_bare(page: Page) -> bool:
     return len(text_of(page.tree)) < _BARE or _has_empty_mount(page)
 
 
+def _is_shell(page: Page) -> bool:
+    has_script = page.tree.find(".//script") is not None
+    return has_script and (len(text_of(page.tree)) < _SHELL or _has_empty_mount(page))
+
+
 def _said(page: Page) -> str:
-    return fold(f"{title_of(page) or ''} {content_of(page)[:2000]}")
+    return fold(f"{title_of(page) or ''} {content_of(page)[:_OPENING]}")
 
 
 def _says(subject: str, text: str) -> bool:
@@ -77,7 +82,7 @@ def _has_challenge(page: Page) -> bool:
 
 
 def _has_empty_mount(page: Page) -> bool:
-    """An element that a script is to draw into, or a placeholder that it is to replace."""
+    """An element that a script is to render into, or a placeholder that it is to replace."""
     empty = (node for node in page.tree.iter("div", "ul", "tbody") if not len(node) and not (node.text or "").strip())
     mounts = any(_says("mounts", (node.get("id") or "").lower()) for node in empty)
     return mounts or "{{" in content_of(page) or _says("loading", _said(page))

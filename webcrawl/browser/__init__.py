@@ -1,4 +1,4 @@
-"""Drawing pages in Chromium, through Playwright. The browser has no network: Scrapy makes its requests for it."""
+"""Rendering pages in Chromium, through Playwright. The browser has no network: Scrapy makes its requests for it."""
 
 from importlib.util import find_spec
 from shutil import which

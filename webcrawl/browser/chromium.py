@@ -9,13 +9,14 @@ from playwright.async_api import Browser, Error, Playwright, async_playwright
 from webcrawl.browser.relay import Relay
 from webcrawl.browser.tab import Tab
 
+CLOSE_TIMEOUT = 10.0  # seconds
+
 # What is not relayed has nowhere to go: no name or address resolves.
 _NO_NETWORK = [
     "--host-resolver-rules=MAP * ~NOTFOUND",
     "--no-proxy-server",
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
 ]
-_TO_CLOSE = 10.0  # seconds
 
 
 class Chromium:
@@ -39,7 +40,7 @@ class Chromium:
         """The driver kills a browser that does not end by itself."""
         driver, browser, self._driver, self._browser = self._driver, self._browser, None, None
         with suppress(Error, TimeoutError):
-            await asyncio.wait_for(browser.close() if browser else asyncio.sleep(0), _TO_CLOSE)
+            await asyncio.wait_for(browser.close() if browser else asyncio.sleep(0), CLOSE_TIMEOUT)
         if driver:
             await driver.stop()
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from playwright.async_api import Error, Route
-from playwright.async_api import Request as Asked
+from playwright.async_api import Request as BrowserRequest
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
@@ -20,14 +20,17 @@ from webcrawl.urls import is_within
 
 MAX_REQUESTS = 300  # for one page, or one turn of it
 
-_FILES = ("script", "stylesheet")
+_ASSETS = ("script", "stylesheet")
 _DATA = ("xhr", "fetch")
 _BROWSERS_OWN = ("user-agent", "cookie", "host", "content-length", "accept-encoding", "connection", "sec-", ":")
 _NOT_PASSED_ON = ("content-encoding", "content-length", "transfer-encoding")
 _MAX_KEPT_BYTES = 64 * 1024 * 1024
+_MAX_REPLIES = 20
+_POLLING_WINDOW = 4  # the latest replies, by which a page is seen to poll
+_POLLED_PATHS = 2  # the most that they come from, if it does
 
 
-class Files(dict[str, Response]):
+class AssetCache(dict[str, Response]):
     """Scripts and style sheets, which a run fetches once for all its pages."""
 
     def keep(self, url: str, response: Response) -> None:
@@ -39,12 +42,12 @@ class Files(dict[str, Response]):
 class Relay:
     """`replies` are the latest data that the page asked for, and `failure` is with the last request that failed."""
 
-    def __init__(self, crawler: Crawler, document: Response, meta: dict[str, Any], files: Files) -> None:
-        self._crawler, self._files = crawler, files
+    def __init__(self, crawler: Crawler, document: Response, meta: dict[str, Any], assets: AssetCache) -> None:
+        self._crawler, self._assets = crawler, assets
         self._document: Response | None = document
         self._meta = {"site": meta["site"], "credentials": meta["credentials"], "source": document.url}
         self._downloads: dict[asyncio.Task[Any] | None, str] = {}
-        self.replies: deque[Page] = deque(maxlen=20)
+        self.replies: deque[Page] = deque(maxlen=_MAX_REPLIES)
         self.failure: FetchError | None = None
         self.count = 0
 
@@ -53,10 +56,10 @@ class Relay:
         return any((kind in _DATA) == data for kind in self._downloads.values())
 
     @property
-    def is_chattering(self) -> bool:
+    def is_polling(self) -> bool:
         """Whether it asks the same again and again, as a page does that keeps a counter up to date."""
-        paths = [reply.url.partition("?")[0] for reply in self.replies][-4:]
-        return len(paths) == 4 and len(set(paths)) < 3 and self.count > 3
+        paths = [reply.url.partition("?")[0] for reply in self.replies][-_POLLING_WINDOW:]
+        return min(len(paths), self.count) >= _POLLING_WINDOW and len(set(paths)) <= _POLLED_PATHS
 
     @property
     def lost_rows(self) -> bool:
@@ -70,7 +73,7 @@ class Relay:
         for download in filter(None, self._downloads):
             download.cancel()
 
-    async def answer(self, route: Route, asked: Asked) -> None:
+    async def answer(self, route: Route, asked: BrowserRequest) -> None:
         self._downloads[asyncio.current_task()] = asked.resource_type
         try:
             response = await self._response(asked)
@@ -79,14 +82,14 @@ class Relay:
         finally:
             del self._downloads[asyncio.current_task()]
 
-    async def _response(self, asked: Asked) -> Response | None:
+    async def _response(self, asked: BrowserRequest) -> Response | None:
         kind = asked.resource_type
         if kind == "document" and self._document:
             document, self._document = self._document, None
             return document
-        if kind in _FILES and asked.url in self._files:
-            return self._files[asked.url]
-        if kind not in (*_FILES, *_DATA, "document") or (kind == "document" and asked.frame.parent_frame):
+        if kind in _ASSETS and asked.url in self._assets:
+            return self._assets[asked.url]
+        if kind not in (*_ASSETS, *_DATA, "document") or (kind == "document" and asked.frame.parent_frame):
             return None
         self.count += 1
         if self.count > MAX_REQUESTS:
@@ -94,7 +97,7 @@ class Relay:
             return None
         return await self._download(asked)
 
-    async def _download(self, asked: Asked) -> Response | None:
+    async def _download(self, asked: BrowserRequest) -> Response | None:
         headers = {name: value for name, value in asked.headers.items() if not name.startswith(_BROWSERS_OWN)}
         request = Request(asked.url, NO_CALLBACK, asked.method, headers, asked.post_data_buffer, meta=dict(self._meta))
         try:
@@ -104,8 +107,8 @@ class Relay:
             return None
         if failure := failure_in_reply(response):
             self._note(asked, failure)
-        elif asked.resource_type in _FILES:
-            self._files.keep(asked.url, response)
+        elif asked.resource_type in _ASSETS:
+            self._assets.keep(asked.url, response)
         elif asked.resource_type in _DATA:
             # Any other header may be a secret, and the request may be stored.
             public = {name.title(): headers[name] for name in ("content-type", "x-requested-with") if name in headers}
@@ -117,7 +120,7 @@ class Relay:
                 self.replies.append(reply)
         return response
 
-    def _note(self, asked: Asked, failure: FetchError) -> None:
+    def _note(self, asked: BrowserRequest, failure: FetchError) -> None:
         """Another site's counter or advert may fail without harm, so it does not hide the site's own failure."""
         if self.failure is None or is_within(asked.url, self._meta["source"]):
             self.failure = FetchError(failure.cause, f"{asked.url}: {failure.reason}", failure.wait)

@@ -9,8 +9,8 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 
-from webcrawl.browser.chromium import Chromium
-from webcrawl.browser.relay import Files, Relay
+from webcrawl.browser.chromium import CLOSE_TIMEOUT, Chromium
+from webcrawl.browser.relay import AssetCache, Relay
 from webcrawl.browser.rows import listing_of, reply_behind, rows_shown
 from webcrawl.browser.tab import Tab
 from webcrawl.downloading.failures import Cause, FetchError, failure_in_reply, header
@@ -21,9 +21,8 @@ from webcrawl.paging import find_pager
 from webcrawl.state.frontier import Task
 from webcrawl.wrappers import is_list_page
 
-_AT_ONCE = 4  # pages that are being rendered
-_KEPT = 8  # tabs that wait for their next turn; an older one is opened again and turned as far
-_TO_CLOSE = 10.0
+_CONCURRENCY = 4  # pages that are being rendered
+_MAX_WAITING = 8  # tabs that wait for their next turn; an older one is opened again and turned as far
 
 
 @dataclass(frozen=True)
@@ -38,10 +37,10 @@ class Renderer:
         settings = crawler.settings
         self._crawler = crawler
         self._chromium = Chromium(path, settings["USER_AGENT"], sandbox=settings.getbool("WEBCRAWL_BROWSER_SANDBOX"))
-        self._limit = settings.getfloat("WEBCRAWL_BROWSER_TIMEOUT")
-        self._room = asyncio.Semaphore(_AT_ONCE)
+        self._timeout = settings.getfloat("WEBCRAWL_BROWSER_TIMEOUT")
+        self._slots = asyncio.Semaphore(_CONCURRENCY)
         self._waiting: dict[_Waiting, Tab] = {}
-        self._files = Files()
+        self._assets = AssetCache()
 
     async def render(self, request: Request) -> Response:
         """An error reply, or one that is not HTML, is given back as it is."""
@@ -49,26 +48,19 @@ class Renderer:
         turns = int(task.fetch.body) if task.fetch.method == TURN else 0
         tab, document = self._waiting.pop(_Waiting(task.site, task.fetch.url, turns), None), None
         if tab is None:
-            document = await self._download(
-                request, task.fetch if not turns else Fetch(task.fetch.url), task.source, headers=not turns
-            )
-            if failure_in_reply(document) or "html" not in (header(document, "Content-Type") or "html"):
+            document = await self._document(request, task, turns)
+            if not _is_renderable(document):
                 return document.replace(request=request)
-        async with self._room:
+        async with self._slots:
             try:
-                async with asyncio.timeout(self._limit * (1 + turns if document else 1)):
+                async with asyncio.timeout(self._timeout * (1 + turns if document else 1)):
                     if tab is None:
                         assert document
-                        tab = await self._chromium.tab(Relay(self._crawler, document, request.meta, self._files))
+                        tab = await self._chromium.tab(Relay(self._crawler, document, request.meta, self._assets))
                         await self._open(request, tab, task, document.url, turns)
                     return await self._show(request, tab, task)
             except (Error, TimeoutError) as error:
-                why = (
-                    "did not finish the page in time"
-                    if isinstance(error, TimeoutError)
-                    else f"failed: {str(error).splitlines()[0]}"
-                )
-                raise FetchError(Cause.TRANSIENT, f"the browser {why}") from None
+                raise _browser_failure(error) from None
             finally:
                 if tab and tab not in self._waiting.values():
                     await self._close(tab)
@@ -77,6 +69,11 @@ class Renderer:
         for tab in self._waiting.values():
             tab.relay.stop()
         await self._chromium.close()
+
+    async def _document(self, request: Request, task: Task, turns: int) -> Response:
+        """A later page of a list is reached from its first."""
+        fetch = Fetch(task.fetch.url) if turns else task.fetch
+        return await self._download(request, fetch, task.source, headers=not turns)
 
     async def _open(self, request: Request, tab: Tab, task: Task, url: str, turns: int) -> None:
         route = task.fetch.url.partition("#")[2]
@@ -102,22 +99,20 @@ class Renderer:
 
     async def _onward(self, request: Request, tab: Tab, task: Task) -> Fetch | None:
         """The browser is one turn ahead of the crawl, for only a turn can tell whether there is another page."""
-        shown, is_first = tab.shown, not tab.turns
-        if (
-            is_first
-            and task.kind is Kind.LIST
-            and task.source is None
-            and not request.meta["next"]
-            and (api := await self._api(request, tab))
-        ):
+        selector, is_first = request.meta["next"], not tab.turns
+        is_start_page = is_first and task.kind is Kind.LIST and task.source is None
+        if is_start_page and not selector and (api := await self._api(request, tab)):
             return replace(api, memo={"first": True})
-        linked = find_pager(shown, request.meta["next"]).next
-        if linked and is_first and not linked.body and linked.key != Fetch(shown.url).key:
-            return linked
+        if is_first and (link := _next_link(tab.shown, selector)):
+            return link
+        return await self._turn_ahead(request, tab, task)
+
+    async def _turn_ahead(self, request: Request, tab: Tab, task: Task) -> Fetch | None:
+        """The tab then waits for the crawl to ask for the page that it shows."""
         turn = Fetch(task.fetch.url, TURN, str(tab.turns + 1))
         if not await tab.turn(request.meta["next"]):
             return turn if tab.relay.lost_rows else None
-        if len(self._waiting) >= _KEPT:
+        if len(self._waiting) >= _MAX_WAITING:
             await self._close(self._waiting.pop(next(iter(self._waiting))))
         self._waiting[_Waiting(task.site, task.fetch.url, tab.turns)] = tab
         return turn
@@ -140,9 +135,25 @@ class Renderer:
 
     async def _close(self, tab: Tab) -> None:
         try:
-            await asyncio.wait_for(tab.close(), _TO_CLOSE)
+            await asyncio.wait_for(tab.close(), CLOSE_TIMEOUT)
         except TimeoutError:
             await self._chromium.close()
+
+
+def _is_renderable(response: Response) -> bool:
+    return not failure_in_reply(response) and "html" in (header(response, "Content-Type") or "html")
+
+
+def _browser_failure(error: Exception) -> FetchError:
+    if isinstance(error, TimeoutError):
+        return FetchError(Cause.TRANSIENT, "the browser did not finish the page in time")
+    return FetchError(Cause.TRANSIENT, f"the browser failed: {str(error).splitlines()[0]}")
+
+
+def _next_link(page: Page, selector: str | None) -> Fetch | None:
+    """A plain link to another page, which needs no click."""
+    link = find_pager(page, selector).next
+    return link if link and not link.body and link.key != Fetch(page.url).key else None
 
 
 def _has_rows(page: Page) -> bool:

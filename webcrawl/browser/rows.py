@@ -1,4 +1,4 @@
-"""What a drawn page shows, and whether a JSON reply behind it has the same rows."""
+"""What a rendered page shows, and whether a JSON reply behind it has the same rows."""
 
 from collections.abc import Iterable
 
@@ -7,6 +7,9 @@ from webcrawl.page import Page, view
 from webcrawl.paging import find_json_pager
 from webcrawl.text.normalize import fold
 from webcrawl.wrappers import Listing, infer_wrapper
+
+_COMPARED = 20  # characters of a row's longest cell, since a page may cut it short
+_MIN_SHARED = 0.6  # of the rows shown, that the reply must have
 
 
 @view
@@ -26,12 +29,23 @@ def reply_behind(page: Page, replies: Iterable[Page]) -> Page | None:
     shown = listing_of(page)
     if not (shown and shown.rows):
         return None
-    longest = [fold(max(filter(None, row.fields.values()), key=len, default=""))[:20] for row in shown.rows]
     for reply in replies:
-        listing = listing_of(reply) if json_of(reply) is not None else None
-        if listing and listing.rows and find_json_pager(reply, listing).next:
-            said = fold(" ".join(row.text for row in listing.rows))
-            links = {row.link for row in shown.rows} - {None, *(row.link for row in listing.rows)}
-            if not links and sum(text in said for text in longest) > 0.6 * len(longest):
-                return reply
+        listing = _paged_json_listing(reply)
+        if listing and _has_links_of(shown, listing) and _has_texts_of(shown, listing):
+            return reply
     return None
+
+
+def _paged_json_listing(reply: Page) -> Listing | None:
+    listing = listing_of(reply) if json_of(reply) is not None else None
+    return listing if listing and listing.rows and find_json_pager(reply, listing).next else None
+
+
+def _has_links_of(shown: Listing, listing: Listing) -> bool:
+    return {row.link for row in shown.rows} <= {None, *(row.link for row in listing.rows)}
+
+
+def _has_texts_of(shown: Listing, listing: Listing) -> bool:
+    longest = [fold(max(filter(None, row.fields.values()), key=len, default=""))[:_COMPARED] for row in shown.rows]
+    whole = fold(" ".join(row.text for row in listing.rows))
+    return sum(text in whole for text in longest) > _MIN_SHARED * len(longest)

@@ -18,8 +18,39 @@ _TURN = (files(__package__) / "turn.js").read_text(encoding="utf-8")
 _WORDS = ("next", "older", "more", "next_class", "pager_class", "current_class", "disabled_class", "other_class")
 _PATIENCE = 4.0  # seconds without any request, after which no more will come
 _SCROLL_PATIENCE = 1.0
-_CHATTER = 6.0  # seconds for which a page that shows what is wanted may go on asking for data
-_LOOK = 0.1
+_MAX_POLLING = 6.0  # seconds for which a page that shows what is wanted may go on asking for data
+_MAX_UNREADY_POLLING = 12.0  # the same for any page, from when its parts have loaded
+_INTERVAL = 0.1  # seconds between looks at the page
+
+
+class _Activity:
+    """When a page was last seen to load its parts, to make any request, and not to show what is wanted."""
+
+    def __init__(self) -> None:
+        self._now = self._loading_at = self._busy_at = self._unready_at = time.monotonic()
+        self.is_loading = self._is_busy = False
+
+    def observe(self, relay: Relay) -> None:
+        self._now, self.is_loading = time.monotonic(), relay.awaits(data=False)
+        self._is_busy = self.is_loading or relay.awaits(data=True)
+        if self.is_loading:
+            self._loading_at = self._now
+        if self._is_busy:
+            self._busy_at = self._now
+
+    def note_unready(self) -> None:
+        self._unready_at = self._now
+
+    @property
+    def has_settled(self) -> bool:
+        return not self._is_busy or self._now - self._unready_at > _MAX_POLLING
+
+    @property
+    def has_long_been_loaded(self) -> bool:
+        return self._now - self._loading_at > _MAX_UNREADY_POLLING
+
+    def is_idle_for(self, seconds: float) -> bool:
+        return self._now - self._busy_at > seconds
 
 
 class Tab:
@@ -56,19 +87,18 @@ class Tab:
             await self.context.close()
 
     async def _wait(self, is_ready: Callable[[Page], bool], patience: float) -> bool:
-        busy_at = waiting_at = began = time.monotonic()
-        was_ready = False
+        activity, was_ready = _Activity(), False
         while True:
-            await asyncio.sleep(_LOOK)
-            now, is_loading = time.monotonic(), self.relay.awaits(data=False)
-            is_busy = is_loading or self.relay.awaits(data=True)
-            ready = not is_loading and await self._look() and is_ready(self.shown)
-            if ready and was_ready and (not is_busy or now - waiting_at > _CHATTER):
+            await asyncio.sleep(_INTERVAL)
+            activity.observe(self.relay)
+            ready = not activity.is_loading and await self._look() and is_ready(self.shown)
+            if not ready:
+                activity.note_unready()
+            elif was_ready and activity.has_settled:
                 return True
-            began = now if is_loading else began
-            busy_at, waiting_at, was_ready = now if is_busy else busy_at, waiting_at if ready else now, ready
-            if now - busy_at > patience or (self.relay.is_chattering and now - began > 2 * _CHATTER):
+            if activity.is_idle_for(patience) or (self.relay.is_polling and activity.has_long_been_loaded):
                 return ready
+            was_ready = ready
 
     async def _look(self) -> bool:
         try:

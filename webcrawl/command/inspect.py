@@ -18,6 +18,7 @@ from webcrawl.wrappers import Listing, find_regions, infer_wrapper
 from webcrawl.wrappers.main_list import rank_regions
 
 _CANDIDATES = 5
+_MIN_CANDIDATE_ROWS = 3
 _ROWS = 3
 _WIDTH = 200
 
@@ -36,29 +37,47 @@ def run(options: argparse.Namespace) -> Exit:
 
 
 def _describe(page: Page, arguments: Arguments) -> Iterator[str]:
-    kind, shown = kind_of(page), with_embedded_rows(page)
+    shown = with_embedded_rows(page)
     is_json = json_of(shown) is not None
-    gate = None if is_json or kind is not Kind.DETAIL else gate_in_place_of_list(page)
-    yield f"kind: {kind}" + (f"; it shows {gate}" if gate else "")
+    yield _kind(page, is_json=is_json)
     wrapper = (infer_json_wrapper if is_json else infer_wrapper)(shown, arguments.rows)
     listing = wrapper.apply(shown) if wrapper else None
     yield from _rows(f"the list that a crawl takes{f' with rows={arguments.rows}' if arguments.rows else ''}", listing)
-    regions = () if is_json else (*(candidate.region for candidate in rank_regions(shown)), *find_regions(shown))
-    selectors = dict.fromkeys(region.selector for region in regions if len(region.rows) > 2)
-    for selector in islice(selectors, _CANDIDATES):
-        other = own.apply(shown) if (own := infer_wrapper(shown, selector)) else None
-        if other and listing and other.rows == listing.rows:
+    if is_json:
+        yield from _pager(find_json_pager(page, listing, arguments.next) if listing else Pager())
+    else:
+        yield from _other_lists(shown, listing)
+        yield from _html_paging(page, arguments.next)
+
+
+def _kind(page: Page, *, is_json: bool) -> str:
+    kind = kind_of(page)
+    gate = None if is_json or kind is not Kind.DETAIL else gate_in_place_of_list(page)
+    return f"kind: {kind}" + (f"; it shows {gate}" if gate else "")
+
+
+def _candidate_selectors(page: Page) -> list[str]:
+    regions = (*(candidate.region for candidate in rank_regions(page)), *find_regions(page))
+    selectors = dict.fromkeys(region.selector for region in regions if len(region.rows) >= _MIN_CANDIDATE_ROWS)
+    return list(islice(selectors, _CANDIDATES))
+
+
+def _other_lists(page: Page, taken: Listing | None) -> Iterator[str]:
+    for selector in _candidate_selectors(page):
+        other = wrapper.apply(page) if (wrapper := infer_wrapper(page, selector)) else None
+        if other and taken and other.rows == taken.rows:
             yield f"rows={shlex.quote(selector)}: the same"
         elif other and other.rows:
             yield from _rows(f"rows={shlex.quote(selector)}", other)
-    if is_json:
-        yield from _pager(find_json_pager(page, listing, arguments.next) if listing else Pager())
-    elif page.rendered:
-        yield "a browser drew it; a crawl pages it by clicks or scrolling, or takes the rows from the JSON behind it"
-    else:
-        yield from _pager(pager := find_pager(page, arguments.next))
-        if not pager.next and (pager.stuck or may_page_by_script(page)):
-            yield "a crawl tries its pager in a browser, if it has one"
+
+
+def _html_paging(page: Page, selector: str | None) -> Iterator[str]:
+    if page.rendered:
+        yield "a browser rendered it; a crawl pages it by clicks or scrolling, or takes rows from the JSON behind it"
+        return
+    yield from _pager(pager := find_pager(page, selector))
+    if not pager.next and (pager.stuck or may_page_by_script(page)):
+        yield "a crawl tries its pager in a browser, if it has one"
 
 
 def _rows(title: str, listing: Listing | None) -> Iterator[str]:

@@ -15,10 +15,11 @@ from webcrawl.errors import RunError
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
 _INTERRUPTED = 130
+_GC_THRESHOLD = 20_000  # a page makes many thousands of short-lived objects, and few cycles
 
 
 def main() -> None:
-    gc.set_threshold(20_000)  # a page makes many thousands of short-lived objects, and few cycles
+    gc.set_threshold(_GC_THRESHOLD)
     if sys.argv[1:2] == ["crawl"]:
         _crawl(sys.argv[1:])
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -61,7 +62,7 @@ def _add_page_commands(commands: Commands) -> None:
         choices=["list", "board", "thread", "article", "detail"],
         help="the kind of every page (default: detect)",
     )
-    extract.add_argument("--types", help="the item types to write, parted by commas")
+    extract.add_argument("--types", help="the item types to write, separated by commas")
     extract.add_argument("--since", metavar="DAY", help="leave out rows dated before this day")
     _add_selectors(extract)
     _add_seeds(extract)
@@ -134,7 +135,7 @@ def _add_selectors(command: argparse.ArgumentParser) -> None:
 
 
 def _add_seeds(command: argparse.ArgumentParser) -> None:
-    command.add_argument("--expand", metavar="NAMES", help="the seeds of one set, parted by commas")
+    command.add_argument("--expand", metavar="NAMES", help="the seeds of one set, separated by commas")
     command.add_argument("--expand-file", metavar="FILE", help="a spreadsheet with a set a column, named by its header")
     command.add_argument("--expansion", metavar="METHOD", help="voting (default), or the paper's, as dynamic-jaccard")
 

@@ -15,6 +15,7 @@ from webcrawl.inputs.starts import read_start_url
 
 _PROJECT = "webcrawl"
 _POLL = 1.0  # seconds
+_TIMEOUT = 60  # seconds
 _TRIES = 30  # in a row, before a node counts as lost
 
 
@@ -27,7 +28,7 @@ class Node:
         request = Request(f"{self.url}/{path}", urlencode(form).encode() if form else None)
         for name, value in self._credentials.headers.items():
             request.add_unredirected_header(name, value)
-        with urlopen(request, timeout=60) as reply:
+        with urlopen(request, timeout=_TIMEOUT) as reply:
             return str(reply.read().decode("utf-8", "replace"))
 
     def ask(self, path: str, form: list[tuple[str, str]] | None = None) -> Any:
@@ -35,6 +36,12 @@ class Node:
         if answer.get("status") != "ok":
             raise ValueError(str(answer.get("message")).strip().splitlines()[-1])
         return answer
+
+    def check_deployed(self) -> None:
+        try:
+            self.ask(f"listspiders.json?project={_PROJECT}")
+        except (OSError, ValueError) as error:
+            raise InputError(f"{self.url}: {error}; start scrapyd there, and deploy with scrapyd-deploy") from None
 
 
 @dataclass
@@ -50,10 +57,11 @@ def run(options: argparse.Namespace) -> Exit:
     if not jobs or not all("=" in pair for pair in options.arguments + options.settings):
         raise InputError("give --only as the place of one --node, from 1, and each -a and -s as NAME=VALUE")
     for job in jobs:
-        try:
-            job.node.ask(f"listspiders.json?project={_PROJECT}")
-        except (OSError, ValueError) as error:
-            raise InputError(f"{job.node.url}: {error}; start scrapyd there, and deploy with scrapyd-deploy") from None
+        job.node.check_deployed()
+    return _run_to_end(jobs, options)
+
+
+def _run_to_end(jobs: list[Job], options: argparse.Namespace) -> Exit:
     worst = Exit.OK
     while jobs:
         for job in list(jobs):

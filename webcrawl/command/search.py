@@ -15,7 +15,8 @@ def run(options: argparse.Namespace) -> Exit:
     if not any(map(str.isalnum, options.query)) or options.limit < 1:
         raise InputError("give some words as --query, and a --limit above 0")
     feeds = FeedReader(options.feeds)
-    results = _results(_searchable(feeds.latest("page", "article", "post"), options.topic), options.query)
+    items = _searchable(feeds.latest("page", "article", "post"))
+    results = _results(items if options.topic is None else _on_topic(items, options.topic), options.query)
     results = sorted(results, key=lambda result: (-(result[options.order] or 0), -result["cosine"]))[: options.limit]
     if not results:
         print(f"webcrawl: no page has any word of '{options.query}'; words such as 'the' do not count", file=sys.stderr)
@@ -28,12 +29,13 @@ def run(options: argparse.Namespace) -> Exit:
     return Exit.ATTENTION if feeds.bad_lines else Exit.OK
 
 
-def _searchable(items: list[Fields], topic: str | None) -> list[Fields]:
+def _searchable(items: list[Fields]) -> list[Fields]:
     """A story is searched as its page, if that has its text."""
     pages = {item["url"] for item in items if item["type"] == "page" and item["text"]}
-    items = [item for item in items if item["text"] and (item["type"] == "page" or item["url"] not in pages)]
-    if topic is None:
-        return items
+    return [item for item in items if item["text"] and (item["type"] == "page" or item["url"] not in pages)]
+
+
+def _on_topic(items: list[Fields], topic: str) -> list[Fields]:
     chosen = [item for item in items if f"/{fold(topic)}/" in f"/{fold(item['topic'] or '')}/"]
     if not chosen:
         topics = ", ".join(sorted({item["topic"] for item in items if item["topic"]})) or "none"

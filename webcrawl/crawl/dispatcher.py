@@ -9,6 +9,9 @@ from webcrawl.urls import host_of
 
 _AHEAD = 4  # links that are handed out before their pages have come
 _WAITING = 0.3  # seconds, after which a link is waiting for its host
+_REFILL_AT = 1  # links under way, those that wait aside, at which more are handed out
+_INTERVAL = 0.1  # seconds between looks that find nothing
+_MAX_WAITING = 2  # links for one host
 _MARGIN = 2.0  # how much worse than the best a link may be, so as not to wait; it grows by 1 a second
 
 
@@ -30,14 +33,18 @@ class Dispatcher:
 
     def more(self, is_closed: Callable[[int], bool]) -> list[int]:
         now, graph = self._timer(), self._planner.graph
-        if self._pending and now - self._looked < _WAITING / 3:
+        if self._pending and now - self._looked < _INTERVAL:
             return []
         self._pending = {node: since for node, since in self._pending.items() if not is_closed(node)}
         waiting = Counter(host for host, since in self._pending.values() if now - since > _WAITING)
-        if len(self._pending) - waiting.total() > _AHEAD / 4:
+        if len(self._pending) - waiting.total() > _REFILL_AT:
             return []
-        margin = _MARGIN + now - self._progress if waiting else float("inf")
-        nodes = self._planner.take(_AHEAD, lambda url: not waiting or waiting[host_of(url)] < 2, margin)
+        nodes = self._take(waiting, now)
         self._looked = 0.0 if nodes else now
         self._pending |= {node: (host_of(graph.urls[node]), now) for node in nodes}
         return nodes
+
+    def _take(self, waiting: Counter[str], now: float) -> list[int]:
+        """The best links, or nearly as good ones where the best would only join a host's queue."""
+        margin = _MARGIN + now - self._progress if waiting else float("inf")
+        return self._planner.take(_AHEAD, lambda url: not waiting or waiting[host_of(url)] < _MAX_WAITING, margin)

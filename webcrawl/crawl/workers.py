@@ -4,6 +4,7 @@ import json
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
 
 from redis import Redis, RedisError
@@ -16,7 +17,10 @@ from webcrawl.inputs.shards import Shard
 _BATCH = 200
 _POOR = 0.5  # of the best worker's harvest, below which a worker leaves most of the budget to the others
 _YIELDS = 15  # pages of all workers, for each that a poor one fetches
-_KEPT = 30 * 86_400  # seconds, after which Redis forgets a crawl that nobody has touched
+_RECENT = 5.0  # seconds, within which a busy worker must have been heard to count as fetching
+_REPLY_TIMEOUT, _CONNECT_TIMEOUT = 60, 10  # seconds
+_FULL_HARVEST = 1.0  # what a worker claims until it has fetched
+_EXPIRY = 30 * 86_400  # seconds, after which Redis forgets a crawl that nobody has touched
 
 # A worker that had ended begins a new crawl if all have; else it goes on with the present one.
 _JOIN = """
@@ -43,17 +47,47 @@ class Inbox(FifoQueue):  # type: ignore[misc]
         self.server.ltrim(self.key, 0, -count - 1)
 
 
+@dataclass
+class _Peer:
+    """Another worker, by its last heartbeat."""
+
+    number: int
+    heard_at: float
+    heartbeat: bytes = b""
+    status: str = "absent"
+    harvest: float = 0.0
+
+    def hear(self, heartbeat: bytes | None, now: float) -> None:
+        if not heartbeat:
+            self.status = "absent"
+            return
+        if heartbeat != self.heartbeat:
+            self.heartbeat, self.heard_at = heartbeat, now
+        said = json.loads(heartbeat)
+        self.status, self.harvest = said["status"], said["harvest"]
+
+    def is_silent(self, now: float, patience: float) -> bool:
+        return self.status != "done" and now - self.heard_at > patience
+
+
+def _best_harvest(peers: list[_Peer], now: float) -> float:
+    """Of those that are fetching."""
+    return max((peer.harvest for peer in peers if peer.status == "busy" and now - peer.heard_at < _RECENT), default=0)
+
+
 class Workers:
     def __init__(self, url: str, name: str, shard: Shard, spider: Spider, patience: float) -> None:
         self._shard, self._key, self._patience = shard, f"webcrawl:{name}:{shard.count}", patience
         try:
-            self._redis: Any = Redis.from_url(url, socket_timeout=60, socket_connect_timeout=10)
-            self._redis.eval(_JOIN, 1, self._key, shard.number, shard.count, self._word("busy", 1.0))
+            self._redis: Any = Redis.from_url(
+                url, socket_timeout=_REPLY_TIMEOUT, socket_connect_timeout=_CONNECT_TIMEOUT
+            )
+            self._redis.eval(_JOIN, 1, self._key, shard.number, shard.count, self._heartbeat("busy", _FULL_HARVEST))
         except (RedisError, ValueError) as error:
             raise InputError(f"queue: Redis cannot be reached: {error}") from None
         self._inboxes = {n: Inbox(self._redis, spider, f"{self._key}:{n}", json) for n in range(1, shard.count + 1)}
         self.others = [n for n in self._inboxes if n != shard.number]
-        self._heard = dict.fromkeys(self.others, (b"", time.monotonic()))
+        self._peers = [_Peer(number, time.monotonic()) for number in self.others]
         self.pages = 0  # of all workers
         self.is_over = False
         self.silent: list[int] = []
@@ -70,32 +104,28 @@ class Workers:
         with _reaching():
             yield (found := inbox.peek())
             if found:
-                self._redis.hset(self._key, self._shard.number, self._word("busy", harvest))
+                self._redis.hset(self._key, self._shard.number, self._heartbeat("busy", harvest))
                 inbox.drop(len(found))
 
     def report(self, status: str, harvest: float, new_pages: int) -> None:
         """Say how this worker stands, and hear of the others. The crawl is over when nobody has anything to do."""
         with _reaching(), self._redis.pipeline() as together:
-            together.hset(self._key, self._shard.number, self._word(status, harvest)).expire(self._key, _KEPT)
+            together.hset(self._key, self._shard.number, self._heartbeat(status, harvest)).expire(self._key, _EXPIRY)
             together.hincrby(self._key, "pages", new_pages).hmget(self._key, self.others)
             for inbox in self._inboxes.values():
                 together.llen(inbox.key)
-            _, _, self.pages, words, *lengths = together.execute()
-        now, said = (
-            time.monotonic(),
-            {n: json.loads(word or '{"status": "absent"}') for n, word in zip(self.others, words, strict=True)},
-        )
-        self._heard |= {
-            n: (word, now) for n, word in zip(self.others, words, strict=True) if word and word != self._heard[n][0]
-        }
-        self.silent = [
-            n for n in self.others if said[n]["status"] != "done" and now - self._heard[n][1] > self._patience
-        ]
-        live = {n: one for n, one in said.items() if one["status"] != "done" and n not in self.silent}
-        resting = status != "busy" and not lengths[self._shard.number - 1]
-        self.is_over = resting and all(one["status"] == "idle" and not lengths[n - 1] for n, one in live.items())
-        fetching = (one for n, one in live.items() if one["status"] == "busy" and now - self._heard[n][1] < 5)
-        self._is_poor = harvest < _POOR * max((one["harvest"] for one in fetching), default=0)
+            _, _, self.pages, heartbeats, *lengths = together.execute()
+        now = time.monotonic()
+        for peer, heartbeat in zip(self._peers, heartbeats, strict=True):
+            peer.hear(heartbeat, now)
+        self.silent = [peer.number for peer in self._peers if peer.is_silent(now, self._patience)]
+        live = [peer for peer in self._peers if peer.status != "done" and peer.number not in self.silent]
+        self.is_over = self._is_all_idle(status, live, dict(zip(self._inboxes, lengths, strict=True)))
+        self._is_poor = harvest < _POOR * _best_harvest(live, now)
+
+    def _is_all_idle(self, status: str, live: list[_Peer], unread: dict[int, int]) -> bool:
+        is_resting = status != "busy" and not unread[self._shard.number]
+        return is_resting and all(peer.status == "idle" and not unread[peer.number] for peer in live)
 
     def takes_turn(self) -> bool:
         """Whether this worker should fetch now. One whose hosts have little on the topics mostly waits."""
@@ -105,7 +135,7 @@ class Workers:
         return True
 
     @staticmethod
-    def _word(status: str, harvest: float) -> str:
+    def _heartbeat(status: str, harvest: float) -> str:
         return json.dumps({"status": status, "harvest": harvest, "time": time.time()})
 
 

@@ -5,13 +5,19 @@ import zipfile
 from html import escape
 from io import BytesIO
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from webcrawl.errors import PageError
+
+if TYPE_CHECKING:
+    from pypdf import PageObject
 
 __all__ = ["document_as_html"]
 
 MAX_PDF_PAGES = 30  # that are read; they tell a topic well enough
 MAX_UNPACKED = 128 * 1024 * 1024
+
+_MAX_TITLE = 100  # characters of the first paragraph, where it stands in for a title
 
 
 def document_as_html(body: bytes) -> str | None:
@@ -27,7 +33,7 @@ def document_as_html(body: bytes) -> str | None:
     if not paragraphs:
         return None
     parts = [*(f"<p>{escape(text)}</p>" for text in paragraphs), *(f'<a href="{escape(link)}"></a>' for link in links)]
-    return f"<title>{escape(title or paragraphs[0][:100])}</title>{''.join(parts)}"
+    return f"<title>{escape(title or paragraphs[0][:_MAX_TITLE])}</title>{''.join(parts)}"
 
 
 def _pdf(body: bytes) -> tuple[str | None, list[str], list[str]]:
@@ -36,10 +42,14 @@ def _pdf(body: bytes) -> tuple[str | None, list[str], list[str]]:
     logging.getLogger("pypdf").setLevel(logging.ERROR)  # it warns of every small flaw
     reader = PdfReader(BytesIO(body))
     pages = list(islice(reader.pages, MAX_PDF_PAGES))
-    notes = (note.get_object() for page in pages for note in page.annotations or ())
-    links = [str(note["/A"]["/URI"]) for note in notes if "/A" in note and "/URI" in note["/A"]]
+    links = [link for page in pages for link in _pdf_links(page)]
     lines = [line for page in pages for line in page.extract_text().splitlines() if line.strip()]
     return reader.metadata.title if reader.metadata else None, lines, links
+
+
+def _pdf_links(page: "PageObject") -> list[str]:
+    notes = (note.get_object() for note in page.annotations or ())
+    return [str(note["/A"]["/URI"]) for note in notes if "/A" in note and "/URI" in note["/A"]]
 
 
 def _word(body: bytes) -> tuple[str | None, list[str], list[str]]:

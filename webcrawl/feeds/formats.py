@@ -17,9 +17,16 @@ from webcrawl.feeds.appending import AppendFile
 LINE_FORMATS = ("jsonl", "jsonlines", "jl")
 FORMATS = (*LINE_FORMATS, "csv")
 
+_MAX_FIELD = 2**31 - 1  # the most that the csv module takes on every platform
 _LINE_START = b'{"type": "'
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _NUMBER = re.compile(r"[+-]?\d[\d,.]*%?|-+")
+
+
+def cell_text(value: object) -> str:
+    if value is None:
+        return ""
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
 def as_text(value: str) -> str:
@@ -74,7 +81,7 @@ class CsvFeed:
         AppendFile(path, overwrite=overwrite).close()
         self._rows = TemporaryFile("w+", encoding="utf-8")  # noqa: SIM115
         self._columns: dict[str, None] = {}
-        csv.field_size_limit(2**31 - 1)
+        csv.field_size_limit(_MAX_FIELD)
         try:
             with path.open(encoding="utf-8-sig", newline="") as file:
                 for row in csv.DictReader(file, restkey="more"):
@@ -124,5 +131,4 @@ class FeedPlan:
 def _cells(item: dict[str, Any]) -> Iterator[tuple[str, str]]:
     fields = {f"fields.{name}": value for name, value in item.pop("fields", {}).items()}
     for name, value in (item | fields).items():
-        text = "" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-        yield name, as_text(text)
+        yield name, as_text(cell_text(value))

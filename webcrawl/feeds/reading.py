@@ -50,11 +50,15 @@ class FeedReader:
                 if bad > _MAX_NAMED and not good:
                     break
                 if bad <= _MAX_NAMED:
-                    why = "not an item of ours" if item else "torn, or not JSON"
-                    print(f"webcrawl: {path}, line {number}: {why}; left out", file=sys.stderr)
+                    _warn_of_line(path, number, is_json=bool(item))
         if bad and not good:
             raise InputError(f"{path} is no feed of JSON lines; name one that a crawl wrote with -o feed.jsonl")
         self.bad_lines += bad
+
+
+def _warn_of_line(path: Path, number: int, *, is_json: bool) -> None:
+    why = "not an item of ours" if is_json else "torn, or not JSON"
+    print(f"webcrawl: {path}, line {number}: {why}; left out", file=sys.stderr)
 
 
 def last_forms(items: Iterable[Fields], each: Callable[[Fields], None] = lambda item: None) -> list[Fields]:

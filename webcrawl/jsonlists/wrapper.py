@@ -2,9 +2,10 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
-from math import log
+from itertools import chain
+from math import log, prod
 from typing import Self
 
 from webcrawl.dom.json_values import MAX_DEPTH, Json, Path, at, dumps, json_of, leaves, opened
@@ -14,6 +15,14 @@ from webcrawl.wrappers.listing import Column, Listing, Role, Row, carried_names
 from webcrawl.wrappers.roles import named_role, role_of
 
 _MAX_COLUMNS = 500
+_SAMPLE = 10  # records or values, by which an array or a column is judged
+_TITLE_SAMPLE = 5
+_MAX_WRAPPING = 2  # records; so short an array may only wrap the real one
+_ENOUGH_RECORDS = 20  # more make an array no likelier
+_ENOUGH_TITLE = 60  # bytes; more make a column no likelier
+_MAX_TITLE = 300  # bytes; a longer text is rather a summary
+_ARRAY_FACTORS = {"named_as_records": 3.0, "named_as_aside": 0.1}
+_TITLE_FACTORS = {"is_address_or_json": 0.0, "is_long": 0.5}
 _EPOCH = re.compile(r"1\d{9}(?:\d{3})?")
 _ADDRESS = re.compile(r"(?:https?:|\.{0,2}/)\S+|\S+\.s?html?")
 
@@ -41,28 +50,16 @@ class JsonWrapper:
     def apply(self, page: Page) -> Listing | None:
         data = json_of(page)
         found = at(data, self.path)
-        if found is None:  # an empty list may be sent as null, or with its key left out
-            holder = at(data, self.path[:-1])
-            fits = self.path and (not holder or isinstance(holder, dict)) and not any(_arrays(data, ()))
-            return Listing(self.columns, []) if fits else None
+        if found is None:
+            return Listing(self.columns, []) if self._is_empty_list(data) else None
         if not isinstance(found, list):
             return None
-        rows = [_cells(record) for record in _records(found)]
-        if self.names:
-            rows = [{self.names.get(key, key): value for key, value in row.items()} for row in rows]
-        names = {name: None for row in rows for name in row}
-        if (
-            rows
-            and self.columns
-            and 2 * sum(column.name in names for column in self.columns) < min(len(names), len(self.columns))
-        ):
+        rows = [self._renamed(_cells(record)) for record in _records(found)]
+        names = dict.fromkeys(chain.from_iterable(rows))
+        if self._has_other_columns(names):
             return None
         self._add_columns(list(names), rows)
-        columns = self.columns
-        return Listing(
-            columns,
-            [Row({c.name: row.get(c.name) for c in columns}, page.link(row.get(self.link or ""))) for row in rows],
-        )
+        return Listing(self.columns, [self._row(page, cells) for cells in rows])
 
     def inherit(self, old: list[Column], listing: Listing, known: dict[int, Cells]) -> None:
         """Take over the names of an earlier wrapper's columns. `known` has old cells of rows, by their places."""
@@ -78,24 +75,52 @@ class JsonWrapper:
         path, columns, link, names = json.loads(text)
         return cls(tuple(path), [Column(name, Role(role)) for name, role in columns], link, names)
 
+    def _is_empty_list(self, data: Json) -> bool:
+        """An empty list may be sent as null, or with its key left out."""
+        holder = at(data, self.path[:-1])
+        return bool(self.path) and (not holder or isinstance(holder, dict)) and not any(_arrays(data, ()))
+
+    def _renamed(self, cells: Cells) -> Cells:
+        return {self.names.get(key, key): value for key, value in cells.items()} if self.names else cells
+
+    def _has_other_columns(self, names: Collection[str]) -> bool:
+        shared = sum(column.name in names for column in self.columns)
+        return shared < min(len(names), len(self.columns)) / 2
+
+    def _row(self, page: Page, cells: Cells) -> Row:
+        fields = {column.name: cells.get(column.name) for column in self.columns}
+        return Row(fields, page.link(cells.get(self.link or "")))
+
     def _add_columns(self, names: list[str], rows: list[Cells]) -> None:
         known = {column.name for column in self.columns}
-        values = {name: [value for row in rows if (value := row.get(name))] for name in names if name not in known}
+        values = {name: _values(name, rows) for name in names if name not in known}
         roles = {name: _role(name, texts) for name, texts in values.items()}
         if not known:
-            links = (name for name, texts in values.items() if _is_link(name, texts))
-            self.link = max(links, key=lambda name: (len(set(values[name])), -len(name)), default=None)
-            worded = [name for name, role in roles.items() if role is Role.TEXT and name != self.link and values[name]]
-            if title := max(worded, key=lambda name: _title_score(name, values[name]), default=None):
+            self.link = _link_column(values)
+            if title := _title_column(values, roles, self.link):
                 roles[title] = Role.TITLE
         self.columns = [*self.columns, *(Column(name, role) for name, role in roles.items())][:_MAX_COLUMNS]
+
+
+def _values(name: str, rows: list[Cells]) -> list[str]:
+    return [value for row in rows if (value := row.get(name))]
+
+
+def _link_column(values: dict[str, list[str]]) -> str | None:
+    links = (name for name, texts in values.items() if _is_link(name, texts))
+    return max(links, key=lambda name: (len(set(values[name])), -len(name)), default=None)
+
+
+def _title_column(values: dict[str, list[str]], roles: dict[str, Role], link: str | None) -> str | None:
+    texts = (name for name, role in roles.items() if role is Role.TEXT and name != link and values[name])
+    return max(texts, key=lambda name: _title_score(name, values[name]), default=None)
 
 
 def _arrays(data: Json, path: Path) -> Iterator[tuple[Path, list[Json]]]:
     for inner, value in leaves(data, path):
         if records := _records(value):
             yield inner, records
-            if len(records) <= 2 and len(inner) < MAX_DEPTH:  # an array of one may be a mere wrapping
+            if len(records) <= _MAX_WRAPPING and len(inner) < MAX_DEPTH:
                 yield from _arrays(value[0], (*inner, "0"))
 
 
@@ -104,11 +129,17 @@ def _records(value: Json) -> list[Json]:
 
 
 def _score(path: Path, records: list[Json]) -> float:
-    sample = [_cells(record) for record in records[:10]]
+    sample = [_cells(record) for record in records[:_SAMPLE]]
     width = sum(len(row) for row in sample) / len(sample)
-    named = any(pattern("json", "records").fullmatch(key.lower()) for key in path[-1:])
-    aside = any(pattern("json", "aside").fullmatch(key.lower()) for key in path)
-    return log(1 + min(len(records), 20)) * log(1 + width) ** 2 * (3 if named else 1) * (0.1 if aside else 1)
+    features = {
+        "named_as_records": any(pattern("json", "records").fullmatch(key.lower()) for key in path[-1:]),
+        "named_as_aside": any(pattern("json", "aside").fullmatch(key.lower()) for key in path),
+    }
+    return log(1 + min(len(records), _ENOUGH_RECORDS)) * log(1 + width) ** 2 * _factor(features, _ARRAY_FACTORS)
+
+
+def _factor(features: dict[str, bool], factors: dict[str, float]) -> float:
+    return prod(factors[name] for name, holds in features.items() if holds)
 
 
 def _cells(record: Json) -> Cells:
@@ -134,17 +165,14 @@ def _role(name: str, values: list[str]) -> Role:
 def _is_link(name: str, values: list[str]) -> bool:
     key = name.lower().replace(".", "_")
     named = pattern("json", "link").fullmatch(key) and not pattern("json", "picture").fullmatch(key)
-    return bool(named and values) and all(map(_ADDRESS.fullmatch, values[:10]))
+    return bool(named and values) and all(map(_ADDRESS.fullmatch, values[:_SAMPLE]))
 
 
 def _title_score(name: str, values: list[str]) -> float:
     size = sum(len(value.encode("utf-8", "replace")) for value in values) / len(values)
-    worded = not any(_ADDRESS.fullmatch(value) or value[0] in "[{" for value in values[:5])
-    named = named_role(name.rpartition(".")[2]) is Role.TITLE
-    return (
-        worded
-        * (1 + named + ("title" in name.lower()))
-        * len(set(values))
-        * log(2 + min(size, 60))
-        * (0.5 if size > 300 else 1)
-    )
+    features = {
+        "is_address_or_json": any(_ADDRESS.fullmatch(value) or value[0] in "[{" for value in values[:_TITLE_SAMPLE]),
+        "is_long": size > _MAX_TITLE,
+    }
+    naming = 1 + (named_role(name.rpartition(".")[2]) is Role.TITLE) + ("title" in name.lower())
+    return naming * len(set(values)) * log(2 + min(size, _ENOUGH_TITLE)) * _factor(features, _TITLE_FACTORS)

@@ -1,14 +1,15 @@
-"""What the report shows, as plain data: sections of tables, whose cells report.js draws."""
+"""What the report shows, as plain data: sections of tables, whose cells report.js renders."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate
+from math import ceil
 from typing import Any
 
 from webcrawl.feeds.reading import Fields, last_forms
 from webcrawl.focus.method import is_under
 from webcrawl.items import Status
-from webcrawl.reports.sheets import filled_tables
+from webcrawl.reports.sheets import filled_headers, filled_tables
 
 Block = dict[str, Any]
 
@@ -17,6 +18,7 @@ DOUBTFUL = 0.8  # a value of less confidence is marked
 _RUNS = 14
 _BEST = 20
 _POINTS = 120  # of the plot
+_DAY = len("2026-03-01")
 _STATUSES = list(Status)
 
 
@@ -25,7 +27,7 @@ def overview_of(items: Iterable[Fields]) -> dict[str, list[Block]]:
     runs: defaultdict[str, list[Fields]] = defaultdict(list)
     by_type: defaultdict[str, list[Fields]] = defaultdict(list)
     for item in last_forms(
-        map(_lighter, items), lambda item: runs[item["id"]].append(item) if item["type"] == "site" else None
+        map(_without_bulk, items), lambda item: runs[item["id"]].append(item) if item["type"] == "site" else None
     ):
         by_type[item["type"]].append(item)
     histories = [sorted(own, key=lambda run: run["fetched"]) for own in runs.values()]
@@ -42,7 +44,7 @@ def overview_of(items: Iterable[Fields]) -> dict[str, list[Block]]:
     return {name: blocks for name, found in sections.items() if (blocks := [b for b in found if b.get("rows", True)])}
 
 
-def _lighter(item: Fields) -> Fields:
+def _without_bulk(item: Fields) -> Fields:
     return item | {"text": None, "rows": None, "records": None, "links": None}
 
 
@@ -73,8 +75,8 @@ def _sites(histories: list[list[Fields]]) -> Iterator[Block]:
 
     rows = []
     for runs in sorted(histories, key=urgency):
-        last, bars = runs[-1], [[run["new"], _is_well(run), run["fetched"]] for run in runs[-_RUNS:]]
-        status = _cell(last["status"], None, "well" if _is_well(last) else "alarm")
+        last, bars = runs[-1], [[run["new"], _is_healthy(run), run["fetched"]] for run in runs[-_RUNS:]]
+        status = _cell(last["status"], None, "well" if _is_healthy(last) else "alarm")
         rows.append(
             [
                 _cell(last["site"] or last["url"], last["url"]),
@@ -86,11 +88,11 @@ def _sites(histories: list[list[Fields]]) -> Iterator[Block]:
             ]
         )
     yield _table(["{site}", "{status}", "{reason}", "{new}", "{runs}", "{last run}"], rows) | {
-        "alarms": sum(not _is_well(runs[-1]) for runs in histories)
+        "alarms": sum(not _is_healthy(runs[-1]) for runs in histories)
     }
 
 
-def _is_well(run: Fields) -> bool:
+def _is_healthy(run: Fields) -> bool:
     return run["status"] in (Status.OK, Status.NOTHING_NEW)
 
 
@@ -99,24 +101,19 @@ def _when(iso: str) -> object:
 
 
 def _filled(items: list[Fields], is_new: Callable[[Fields], bool]) -> Block:
-    units = {
-        name: value["unit"] for item in items for name, value in item["attributes"].items() if value and value["unit"]
-    }
-    names = list(items[0]["attributes"])
     rows = (
         [
             _cell(item["entity"], item["url"], "new" if is_new(item) else None),
-            *(
-                value and _cell(value["value"], value["url"], "doubtful" if value["confidence"] < DOUBTFUL else None)
-                for value in item["attributes"].values()
-            ),
+            *map(_attribute_cell, item["attributes"].values()),
             item["site"] or _host(item["url"]),
         ]
         for item in sorted(items, key=lambda item: not is_new(item))
     )
-    return _table(
-        [items[0]["named"], *(f"{name}({units[name]})" if name in units else name for name in names), "{site}"], rows
-    )
+    return _table([items[0]["named"], *filled_headers(items).values(), "{site}"], rows)
+
+
+def _attribute_cell(value: Fields | None) -> object:
+    return value and _cell(value["value"], value["url"], "doubtful" if value["confidence"] < DOUBTFUL else None)
 
 
 def _records(records: list[Fields], is_new: Callable[[Fields], bool]) -> Iterator[Block]:
@@ -140,31 +137,34 @@ def _records(records: list[Fields], is_new: Callable[[Fields], bool]) -> Iterato
 def _topics(topics: list[Fields], pages: list[Fields]) -> Iterator[Block]:
     judged = [page for page in pages if page["confidence"] is not None]
     if judged:
-        hits, step = list(accumulate(bool(page["topic"]) for page in judged)), -(-len(judged) // _POINTS)
-        yield {
-            "plot": [[n + 1, round(hits[n] / (n + 1), 3)] for n in sorted({*range(0, len(hits), step), len(hits) - 1})]
-        }
-    titles, told = {page["url"]: page["title"] for page in judged}, {topic["topic"]: topic for topic in topics}
-    for name in sorted({*told, *(page["topic"] for page in judged if page["topic"])}, key=lambda name: name.split("/")):
-        own = sorted(
-            (page for page in judged if is_under(page["topic"], name)),
-            key=lambda page: -page["confidence"],
-        )
-        topic = told.get(name, {})
-        lists = {
-            "best pages": [{"url": page["url"], "score": page["confidence"]} for page in own[:_BEST]],
-            "authorities": topic.get("authorities"),
-            "hubs": topic.get("hubs"),
-        }
-        tables = [
-            _table(
-                [f"{{{label}}}", "{score}"],
-                ([_cell(titles.get(one["url"]) or one["url"], one["url"]), one["score"]] for one in found),
-            )
-            for label, found in lists.items()
-            if found
-        ]
-        yield {"topic": name, "count": len(own), "terms": topic.get("terms") or [], "tables": tables}
+        yield _harvest_plot(judged)
+    titles, by_name = {page["url"]: page["title"] for page in judged}, {topic["topic"]: topic for topic in topics}
+    names = {*by_name, *filter(None, (page["topic"] for page in judged))}
+    for name in sorted(names, key=lambda name: name.split("/")):
+        yield _topic(name, by_name.get(name, {}), judged, titles)
+
+
+def _harvest_plot(pages: list[Fields]) -> Block:
+    """The share of the pages so far that were on a topic."""
+    hits, step = list(accumulate(bool(page["topic"]) for page in pages)), ceil(len(pages) / _POINTS)
+    places = sorted({*range(0, len(hits), step), len(hits) - 1})
+    return {"plot": [[n + 1, round(hits[n] / (n + 1), 3)] for n in places]}
+
+
+def _topic(name: str, topic: Fields, pages: list[Fields], titles: dict[str, str | None]) -> Block:
+    own = sorted((page for page in pages if is_under(page["topic"], name)), key=lambda page: -page["confidence"])
+    rankings = {
+        "best pages": [{"url": page["url"], "score": page["confidence"]} for page in own[:_BEST]],
+        "authorities": topic.get("authorities"),
+        "hubs": topic.get("hubs"),
+    }
+    tables = [_ranking(label, ranked, titles) for label, ranked in rankings.items() if ranked]
+    return {"topic": name, "count": len(own), "terms": topic.get("terms") or [], "tables": tables}
+
+
+def _ranking(label: str, ranked: list[Fields], titles: dict[str, str | None]) -> Block:
+    rows = ([_cell(titles.get(one["url"]) or one["url"], one["url"]), one["score"]] for one in ranked)
+    return _table([f"{{{label}}}", "{score}"], rows)
 
 
 def _news(articles: list[Fields]) -> Iterator[Block]:
@@ -176,7 +176,7 @@ def _news(articles: list[Fields]) -> Iterator[Block]:
             a["subject"],
             counts[a["subject"]],
             _cell(a["title"], a["url"]),
-            (a["published"] or "")[:10],
+            (a["published"] or "")[:_DAY],
             a["site"] or _host(a["url"]),
         ]
         for a in ordered
@@ -187,7 +187,7 @@ def _news(articles: list[Fields]) -> Iterator[Block]:
 def _threads(threads: list[Fields]) -> Iterator[Block]:
     busiest = sorted(threads, key=lambda thread: (-(thread["replies"] or 0), -(thread["views"] or 0)))
     rows = (
-        [_cell(t["title"], t["link"]), t["author"], t["replies"], t["views"], (t["updated"] or "")[:10]]
+        [_cell(t["title"], t["link"]), t["author"], t["replies"], t["views"], (t["updated"] or "")[:_DAY]]
         for t in busiest
     )
     yield _table(["{title}", "{author}", "{replies}", "{views}", "{updated}"], rows)

@@ -1,4 +1,4 @@
-// Draws the sections that overview.py made. Crawled text only ever becomes a text node.
+// Renders the sections that overview.py made. Crawled text only ever becomes a text node.
 "use strict";
 const sections = JSON.parse(document.getElementById("data").textContent);
 const WORDS = {
@@ -42,15 +42,15 @@ const localTime = (iso) => new Date(iso).toLocaleString(chinese ? "zh-CN" : unde
 
 function bars(runs) {
   const most = Math.max(1, ...runs.map(([count]) => count));
-  const drawn = runs.map(([count, well, when], place) => {
+  const shapes = runs.map(([count, well, when], place) => {
     const height = well ? 2 + (16 * count) / most : 18;
     const box = { x: 7 * place, y: 18 - height, width: 5, height, class: well ? "bar" : "bar bad" };
     return shape("rect", box, shape("title", {}, `${localTime(when)}: ${count}`));
   });
-  return shape("svg", { width: 98, height: 18 }, ...drawn);
+  return shape("svg", { width: 98, height: 18 }, ...shapes);
 }
 
-function drawCell(cell) {
+function renderCell(cell) {
   const [value, link, mark] = Array.isArray(cell) ? cell : [cell];
   const text = mark === "time" ? localTime(value) : mark === "well" || mark === "alarm" ? say(value) : String(value ?? "");
   const kind = typeof value === "number" ? "number" : text.length < 18 ? "short" : "long";
@@ -72,7 +72,7 @@ function sorted(rows, column, direction) {
   return keyed.sort((a, b) => !a[1] - !b[1] || direction * order(a, b)).map((entry) => entry[2]);
 }
 
-function drawTable(block) {
+function renderTable(block) {
   const body = make("tbody"), count = make("span", { className: "count" }), texts = new Map();
   let rows = block.rows, limit = Math.max(FIRST_ROWS, block.alarms ?? 0), words = [];
   const textOf = (row) => texts.get(row) ?? texts.set(row, row.map(valueOf).join(" ").normalize("NFKC").toLowerCase()).get(row);
@@ -81,7 +81,7 @@ function drawTable(block) {
 
   function fill() {
     const found = words.length ? rows.filter((row) => words.every((word) => textOf(row).includes(word))) : rows;
-    const lines = found.slice(0, limit).map((row, n) => row.map((cell, column) => drawCell(isAsAbove(found, n, column) ? "" : cell)));
+    const lines = found.slice(0, limit).map((row, n) => row.map((cell, column) => renderCell(isAsAbove(found, n, column) ? "" : cell)));
     body.replaceChildren(...lines.map((cells) => make("tr", {}, ...cells)));
     count.textContent = say("rows", lines.length, found.length) + ("new" in block ? ` · ${say("new rows", block.new)}` : "");
     more.hidden = found.length <= limit;
@@ -107,7 +107,7 @@ function drawTable(block) {
   return make("div", { className: "card" }, tools, make("div", { className: "scroll" }, table), more);
 }
 
-function drawPlot(points) {
+function renderPlot(points) {
   const pages = points.at(-1)[0], x = (page) => 40 + (340 * page) / pages, y = (share) => 110 - 100 * share;
   const lines = [0, 0.5, 1].flatMap((share) => [
     shape("line", { x1: 40, x2: 380, y1: y(share), y2: y(share), class: "grid" }),
@@ -118,24 +118,24 @@ function drawPlot(points) {
   return make("div", { className: "card" }, make("h3", {}, say("harvest")), shape("svg", { viewBox: "0 0 390 130", class: "plot" }, ...lines, curve, end));
 }
 
-function drawTopic({ topic, count, terms, tables }) {
+function renderTopic({ topic, count, terms, tables }) {
   const summary = make("summary", {}, make("b", {}, topic), " ", make("span", { className: "count" }, say("pages", count)),
     make("span", { className: "terms" }, ...terms.slice(0, 12).map((term) => make("span", {}, term))));
-  const node = make("details", { className: "card" }, summary, make("div", { className: "side" }, ...tables.map((table) => drawTable({ ...table, plain: true }))));
+  const node = make("details", { className: "card" }, summary, make("div", { className: "side" }, ...tables.map((table) => renderTable({ ...table, plain: true }))));
   node.style.marginLeft = `${1.2 * (topic.split("/").length - 1)}rem`;
   return node;
 }
 
-function draw() {
+function render() {
   document.documentElement.lang = chinese ? "zh-CN" : "en";
   const names = Object.keys(sections), sites = sections.sites?.[0];
-  const language = make("button", { onclick: () => ((chinese = !chinese), draw()) }, say("language"));
+  const language = make("button", { onclick: () => ((chinese = !chinese), render()) }, say("language"));
   const header = make("header", {}, make("h1", {}, "webcrawl"), make("nav", {}, ...names.map((name) => make("a", { href: `#${name}` }, say(name)))), language);
   const verdict = sites && make("p", { className: sites.alarms ? "verdict alarm" : "verdict well" },
     sites.alarms ? say("alarms", sites.alarms, sites.rows.length) : say("well"));
-  const drawBlock = (block) => (block.plot ? drawPlot(block.plot) : "topic" in block ? drawTopic(block) : drawTable(block));
-  const parts = names.map((name) => make("section", { id: name }, make("h2", {}, say(name)), ...sections[name].map(drawBlock)));
+  const renderBlock = (block) => (block.plot ? renderPlot(block.plot) : "topic" in block ? renderTopic(block) : renderTable(block));
+  const parts = names.map((name) => make("section", { id: name }, make("h2", {}, say(name)), ...sections[name].map(renderBlock)));
   document.body.replaceChildren(header, make("main", {}, verdict, ...(parts.length ? parts : [say("nothing")])));
 }
 
-draw();
+render();

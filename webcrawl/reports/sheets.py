@@ -1,11 +1,11 @@
 """Items as sheets: first a row for each entity or record with all that belongs to it, then a sheet for each type."""
 
-import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from webcrawl.feeds.formats import cell_text
 from webcrawl.feeds.reading import Fields
 from webcrawl.text.names import free_name
 
@@ -54,23 +54,24 @@ class Joins:
             yield Sheet("filled" + f" {number}" * (number > 1), list(self._rows(items)))
 
     def _rows(self, filled: list[Fields]) -> Iterator[Row]:
-        headers = {name: name for item in filled for name in item["attributes"]}
-        headers |= {
-            name: f"{name}({v['unit']})" for item in filled for name, v in item["attributes"].items() if v and v["unit"]
-        }
+        headers = filled_headers(filled)
         for item in filled:
             row = {item["named"] or "entity": item["entity"]}
             row |= {headers[name]: value and value["value"] for name, value in item["attributes"].items()}
-            records = [self._records[key] for key in item["records"] or () if key in self._records]
-            listed = records[0]["fields"] if records else {}
-            row |= {f"list: {name}" if name in row or name in _LAST else name: text for name, text in listed.items()}
-            files = (link for key in item["records"] or item["urls"] for link in self._attachments.get(key, ()))
-            yield row | {
+            yield _joined(row, "list", self._list_fields(item)) | {
                 "site": item["site"],
                 "source": item["url"],
-                "attachments": list(dict.fromkeys(files)),
+                "attachments": self._entity_attachments(item),
                 "fetched": item["fetched"],
             }
+
+    def _list_fields(self, entity: Fields) -> Row:
+        """Those of the first of its records that the feeds have."""
+        return next((self._records[key]["fields"] for key in entity["records"] or () if key in self._records), {})
+
+    def _entity_attachments(self, entity: Fields) -> list[str]:
+        keys = entity["records"] or entity["urls"]
+        return list(dict.fromkeys(link for key in keys for link in self._attachments.get(key, ())))
 
     def records(self) -> Iterator[Row]:
         """A row whose page has a table for each of several parcels comes once for each."""
@@ -85,14 +86,19 @@ class Joins:
                 "fetched": record["fetched"],
             }
             for detail in _merged(self._details.get(place, [])):
-                yield (
-                    own
-                    | {
-                        f"detail: {name}" if name in own or name in _LAST else name: text
-                        for name, text in detail.items()
-                    }
-                    | rest
-                )
+                yield _joined(own, "detail", detail) | rest
+
+
+def _joined(row: Row, prefix: str, more: Row) -> Row:
+    """A name that is taken gets the prefix."""
+    return row | {f"{prefix}: {name}" if name in row or name in _LAST else name: text for name, text in more.items()}
+
+
+def filled_headers(filled: list[Fields]) -> dict[str, str]:
+    """Each attribute's header, with its unit if any value has one."""
+    values = [pair for item in filled for pair in item["attributes"].items()]
+    with_units = {name: f"{name}({value['unit']})" for name, value in values if value and value["unit"]}
+    return {name: name for name, _ in values} | with_units
 
 
 def filled_tables(filled: list[Fields]) -> list[list[Fields]]:
@@ -139,4 +145,4 @@ def _flat(item: Fields) -> Iterator[Row]:
 def text_of(value: object) -> str:
     if isinstance(value, list) and all(isinstance(one, str) for one in value):
         return "\n".join(value)
-    return "" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    return cell_text(value)

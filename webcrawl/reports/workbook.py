@@ -2,8 +2,9 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,9 @@ MAX_ROWS = 1_048_575  # Excel's limits, under a header
 MAX_COLUMNS = 16_384
 MAX_TEXT = 32_767
 
+_MAX_NUMBER_LENGTH = 16  # characters; Excel keeps 15 digits
+_MIN_WIDTH, _MAX_WIDTH, _PADDING = 12, 50, 4  # of a column, in Latin letters
+_WIDTH_SAMPLE = 100  # rows
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,9}|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,3})(?:\.[0-9]{1,8})?")
 _DAY = re.compile(r"(?:19|20)[0-9]{2}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12][0-9]|3[01])(?:T[0-9:]{5,8})?")
 _ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -22,9 +26,8 @@ _CODE_NAME = re.compile(r"号$|代码|电话|\b(?:id|code|no|number|phone|zip|is
 
 def write_csv(path: Path, sheet: Sheet) -> None:
     columns = sheet.columns
-    with path.open(
-        "w", encoding="utf-8-sig", errors="replace", newline=""
-    ) as file:  # Excel needs the mark to read UTF-8
+    # Excel needs the byte order mark to read UTF-8.
+    with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(map(as_text, columns))
         writer.writerows([as_text(text_of(row.get(name))) for name in columns] for row in sheet.rows)
@@ -37,27 +40,30 @@ def write_xlsx(path: Path, sheets: list[Sheet]) -> None:
     with path.open("wb") as file, Workbook(file, options) as book:
         bold = book.add_format({"bold": True, "bg_color": "#E8EEF4"})
         timed = book.add_format({"num_format": "yyyy-mm-dd hh:mm"})
-        for name, columns, rows in (part for sheet in sheets for part in _parts(sheet)):
+        for name, columns, rows in chain.from_iterable(map(_parts, sheets)):
             tab = book.add_worksheet(name)
             tab.freeze_panes(1, 0)
             tab.autofilter(0, 0, len(rows), len(columns) - 1)
             for place, column in enumerate(columns):
-                texts = (column, *(text_of(row[place]) for row in rows[:100] if not isinstance(row[place], datetime)))
-                tab.set_column(
-                    place, place, min(50, 4 + max(12, *(len(text.encode("gb18030", "replace")) for text in texts)))
-                )
+                tab.set_column(place, place, _width(column, (row[place] for row in rows[:_WIDTH_SAMPLE])))
                 tab.write_string(0, place, _ILLEGAL.sub("", column), bold)
             for number, row in enumerate(rows, 1):
                 for place, value in enumerate(row):
                     if isinstance(value, str):
                         tab.write_string(number, place, value)  # never a formula
                     elif value is not None:
-                        tab.write(
-                            number,
-                            place,
-                            value,
-                            timed if isinstance(value, datetime) and (value.hour or value.minute) else None,
-                        )
+                        tab.write(number, place, value, timed if _has_time(value) else None)
+
+
+def _width(header: str, values: Iterable[object]) -> int:
+    """GB 18030 has two bytes for a Chinese character, which is as wide as two letters."""
+    texts = (header, *(text_of(value) for value in values if not isinstance(value, datetime)))
+    widest = max(len(text.encode("gb18030", "replace")) for text in texts)
+    return min(_MAX_WIDTH, _PADDING + max(_MIN_WIDTH, widest))
+
+
+def _has_time(value: object) -> bool:
+    return isinstance(value, datetime) and bool(value.hour or value.minute)
 
 
 def _parts(sheet: Sheet) -> Iterator[tuple[str, list[str], list[tuple[Any, ...]]]]:
@@ -74,24 +80,41 @@ def _parts(sheet: Sheet) -> Iterator[tuple[str, list[str], list[tuple[Any, ...]]
 
 def _columns(name: str, values: list[Any], sheet: Sheet) -> Iterator[tuple[str, list[Any]]]:
     """Texts become numbers only where a whole column is plain numbers, so 007 and a 20-digit code stay text."""
-    cells = [value if isinstance(value, int | float) else _ILLEGAL.sub("", text_of(value)) or None for value in values]
+    cells = list(map(_cell, values))
     texts = [cell for cell in cells if isinstance(cell, str)]
-    is_code = _CODE_NAME.search(name) or (sheet.name.startswith("filled") and name in list(sheet.rows[0])[:1])
-    if not is_code and all(_NUMBER.fullmatch(text) and len(text) < 17 for text in texts):
-        yield name, [float(cell.replace(",", "")) if isinstance(cell, str) else cell for cell in cells]
-    elif all(_DAY.fullmatch(text) and _is_day(text) for text in texts):
-        yield name, [datetime.fromisoformat(cell) if isinstance(cell, str) else cell for cell in cells]
+    if not _holds_codes(name, sheet) and all(map(_is_number, texts)):
+        yield name, _converted(cells, lambda text: float(text.replace(",", "")))
+    elif all(map(_is_day, texts)):
+        yield name, _converted(cells, datetime.fromisoformat)
     else:
-        yield name, [cell[:MAX_TEXT] if isinstance(cell, str) else cell for cell in cells]
+        yield name, _converted(cells, lambda text: text[:MAX_TEXT])
         for start in range(MAX_TEXT, max(map(len, texts), default=0), MAX_TEXT):
-            yield (
-                f"{name} (continued)",
-                [cell[start : start + MAX_TEXT] or None if isinstance(cell, str) else None for cell in cells],
-            )
+            yield f"{name} (continued)", [_continuation(cell, start) for cell in cells]
+
+
+def _cell(value: object) -> str | float | None:
+    return value if isinstance(value, int | float) else _ILLEGAL.sub("", text_of(value)) or None
+
+
+def _converted(cells: list[Any], convert: Callable[[str], object]) -> list[Any]:
+    return [convert(cell) if isinstance(cell, str) else cell for cell in cells]
+
+
+def _continuation(cell: object, start: int) -> str | None:
+    return cell[start : start + MAX_TEXT] or None if isinstance(cell, str) else None
+
+
+def _holds_codes(name: str, sheet: Sheet) -> bool:
+    names_entities = sheet.name.startswith("filled") and name == next(iter(sheet.rows[0]), None)
+    return names_entities or bool(_CODE_NAME.search(name))
+
+
+def _is_number(text: str) -> bool:
+    return len(text) <= _MAX_NUMBER_LENGTH and bool(_NUMBER.fullmatch(text))
 
 
 def _is_day(text: str) -> bool:
     try:
-        return bool(datetime.fromisoformat(text))
+        return bool(_DAY.fullmatch(text) and datetime.fromisoformat(text))
     except ValueError:
         return False
