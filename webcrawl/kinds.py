@@ -94,19 +94,26 @@ def _is_board(page: Page) -> bool:
 def _is_thread(page: Page, signs: int, is_story: bool) -> bool:
     """An article has a byline too, and comments under it; but those are not most of its page."""
     declared = bool(described(page, "DiscussionForumPosting", "QAPage"))
-    forum_address = leads_to("forum", page.url) or (leads_to("thread", page.url) and signs > 2)
-    if (is_story and not (declared or forum_address)) or not shows_posts(page):
+    in_forum = leads_to("forum", page.url)
+    thread_address = leads_to("thread", page.url) and signs > 2
+    says_forum = declared or in_forum or thread_address
+    if (is_story and not says_forum) or not shows_posts(page):
         return False
-    posts, outline = find_posts(page), outline_of(page)
-    if declared or (forum_address and (len(posts) > 1 or not is_story or leads_to("forum", page.url))):
+    is_lone_story = is_story and len(find_posts(page)) == 1
+    if declared or in_forum or (thread_address and not is_lone_story):
         return True
-    written, dates = " ".join(post.text for post in posts), [post.date or "" for post in posts]
+    return _is_conversation(page) and _posts_fill_page(page)
+
+
+def _is_conversation(page: Page) -> bool:
+    """Several posts by more than one author, the oldest first."""
+    posts = find_posts(page)
+    dates = [post.date or "" for post in posts]
+    return len(posts) > 2 and len({post.author for post in posts}) > 1 and dates[0] <= dates[-1] and all(dates[1:])
+
+
+def _posts_fill_page(page: Page) -> bool:
+    """Whether little prose stands outside the posts."""
+    outline, written = outline_of(page), " ".join(post.text for post in find_posts(page))
     long = (text for text, size in zip(outline.texts, outline.sizes, strict=True) if size > 150)
-    beside = sum(len(text) for text in long if " ".join(text.split())[:40] not in written)
-    return (
-        len(posts) > 2
-        and beside < 400
-        and len({post.author for post in posts}) > 1
-        and dates[0] <= dates[-1]
-        and all(dates[1:])
-    )
+    return sum(len(text) for text in long if " ".join(text.split())[:40] not in written) < 400

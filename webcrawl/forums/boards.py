@@ -1,22 +1,36 @@
 """The threads of a board's page."""
 
 import re
-from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
 from webcrawl.dom.markup import step_of
 from webcrawl.forums.addresses import thread_key
-from webcrawl.forums.bylines import name_score, stated_date
+from webcrawl.forums.bylines import MAX_DATE_TEXT, name_score, stated_date, text_with_time
 from webcrawl.forums.counts import counts_of
-from webcrawl.forums.ontology import Value, could_be_name, extras_in, is_marked, leads_to, says
+from webcrawl.forums.ontology import Value, could_be_name, extras_in, has_class, leads_to, says
 from webcrawl.page import Page, view
 from webcrawl.parsing import Element
 from webcrawl.text.dates import DateSpan, find_dates, settle_day_first
+from webcrawl.text.scoring import weighted_sum
 from webcrawl.urls import link_shape
 from webcrawl.wrappers import infer_wrapper
 from webcrawl.wrappers.cells import Cell, row_cells
+from webcrawl.wrappers.wrapper import Wrapper
 
+# Added to a cell's `name_score`.
+POSTER_WEIGHTS = {
+    "introduced": 1.5,  # by a label, or by "by"
+    "author_column": 2.2,
+    "title_and_author_column": 0.7,
+}
+SURE_POSTER = 2.4  # of the names that score this much, the first wins
+INITIAL_PENALTY = 1.0
+MIN_POSTER_SCORE = 0.7
+
+_MAX_PINNED = 100
+_MAX_LABEL = 25  # characters
 _BY = re.compile(r"^(?:started by|posted by|by|von|par|de)\s+|\s*[»,].*$", re.IGNORECASE)
 
 
@@ -48,7 +62,7 @@ class Rows:
 @view
 def find_threads(page: Page) -> list[Thread]:
     rows = forum_rows(page)
-    day_first = settle_day_first(cell.text for cells in rows.cells for cell in cells if len(cell.text) < 80)
+    day_first = settle_day_first(cell.text for cells in rows.cells for cell in cells if len(cell.text) < MAX_DATE_TEXT)
     threads: dict[str, Thread] = {}
     for title, cells, counts in zip(rows.titles, rows.cells, rows.counts, strict=True):
         if link := page.link(title.href):
@@ -64,78 +78,101 @@ def find_threads(page: Page) -> list[Thread]:
 @view
 def forum_rows(page: Page) -> Rows:
     wrapper = infer_wrapper(page)
-    located = (wrapper and wrapper.locate(page)) or []
-    titled = [(head, title) for head, row in located if wrapper and (title := wrapper.title_in(row)) and title.href]
+    titled = _linked_titles(page, wrapper) if wrapper else []
     if not (wrapper and titled):
         return Rows([], [], [], {})
     heads = {head for head, _ in titled}
     rows = [(title, row_cells(page, wrapper.locator.row_from(head, heads))) for head, title in titled]
     rows = _pinned(page, titled) + rows
-    others = [[cell for cell in cells if cell.text and cell.element is not title.element] for title, cells in rows]
+    others = [_cells_beside(title, cells) for title, cells in rows]
     return Rows([title for title, _ in rows], others, counts_of(others, wrapper.header), wrapper.header)
+
+
+def _linked_titles(page: Page, wrapper: Wrapper) -> list[tuple[Element, Cell]]:
+    """The first element and the title of each row whose title is a link."""
+    located = wrapper.locate(page) or []
+    return [(head, title) for head, row in located if (title := wrapper.title_in(row)) and title.href]
+
+
+def _cells_beside(title: Cell, cells: list[Cell]) -> list[Cell]:
+    return [cell for cell in cells if cell.text and cell.element is not title.element]
 
 
 def _pinned(page: Page, titled: list[tuple[Element, Cell]]) -> list[tuple[Cell, list[Cell]]]:
     """Rows like the list's that stand above it in a box of their own."""
-    head, title = titled[len(titled) // 2]
-    chain = [title.element, *title.element.iterancestors()]
+    head, model = titled[len(titled) // 2]
+    chain = [model.element, *model.element.iterancestors()]
     if head not in chain:
         return []
-    tags, known = [node.tag for node in chain[: chain.index(head) + 1]], {one for one, _ in titled}
-    shapes = Counter(link_shape(cell.href) for _, cell in titled)
+    tags = [node.tag for node in chain[: chain.index(head) + 1]]
+    shapes = {link_shape(cell.href) for _, cell in titled}
+
+    def is_title(cell: Cell) -> bool:
+        if not cell.text or link_shape(cell.href) not in shapes or step_of(cell.element) != step_of(model.element):
+            return False
+        return [node.tag for node in islice((cell.element, *cell.element.iterancestors()), len(tags))] == tags
+
     rows: list[tuple[Cell, list[Cell]]] = []
-    for node in page.tree.iter(str(head.tag)):
-        if node is titled[0][0] or len(rows) > 100:
+    for node in _rows_above(page, [one for one, _ in titled], head):
+        cells = row_cells(page, [node])
+        if len(cells) > 2 and (title := max(filter(is_title, cells), key=lambda cell: len(cell.text), default=None)):
+            rows.append((title, cells))
+        if len(rows) > _MAX_PINNED:
             break
-        if len(node) == len(head) and node not in known and known.isdisjoint(node.iter(str(head.tag))):
-            cells = row_cells(page, [node])
-            alike = (
-                c
-                for c in cells
-                if c.text and link_shape(c.href) in shapes and step_of(c.element) == step_of(title.element)
-            )
-            placed = (
-                c for c in alike if [n.tag for n in islice((c.element, *c.element.iterancestors()), len(tags))] == tags
-            )
-            if len(cells) > 2 and (own := max(placed, key=lambda cell: len(cell.text), default=None)):
-                rows.append((own, cells))
     return rows
+
+
+def _rows_above(page: Page, heads: list[Element], model: Element) -> Iterator[Element]:
+    """The elements before the list that have the model's tag and number of children, and hold none of its rows."""
+    known, tag = set(heads), str(model.tag)
+    for node in page.tree.iter(tag):
+        if node is heads[0]:
+            return
+        if len(node) == len(model) and known.isdisjoint(node.iter(tag)):
+            yield node
 
 
 def _posters(cells: list[Cell], header: dict[int, str]) -> tuple[str | None, str | None]:
     """Who started the thread, and who wrote last."""
-    names: dict[bool, list[tuple[float, str]]] = {False: [], True: []}
+    starters: list[tuple[float, str]] = []
+    last_posters: list[tuple[float, str]] = []
     before = ""
     for cell in cells:
-        name, title = _BY.sub("", cell.text), header.get(cell.track, "")
-        lead = f"{cell.label or ''} {before if len(before) < 25 else ''}".strip()
+        name, column = _BY.sub("", cell.text), header.get(cell.track, "")
         if could_be_name(name) and not find_dates(name) and not says("last", name):
-            is_last = says("last", f"{title} {lead}") or (
-                is_marked("last", cell.element, 4) and not says("starts", lead)
-            )
-            named = says("author", lead) or name != cell.text[: len(name)]
-            score = (
-                name_score(cell)
-                + 1.5 * named
-                + (
-                    2.2
-                    if says("author", title) and not says("title", title.partition("/")[0])
-                    else 0.7 * says("author", title)
-                )
-            )
-            names[is_last].append((min(score, 2.4) - (len(name) == 1), name))
-        before = "" if cell.href else cell.text
-    first, last = (max(names[is_last], key=lambda pair: pair[0], default=(0.0, "")) for is_last in (False, True))
-    return first[1] if first[0] >= 0.7 else None, last[1] if last[0] >= 0.7 else None
+            label = f"{cell.label or ''} {before}".strip()
+            names = last_posters if _is_last_poster(cell, column, label) else starters
+            names.append((_poster_score(cell, name, column, label), name))
+        before = "" if cell.href or len(cell.text) >= _MAX_LABEL else cell.text
+    return _best_poster(starters), _best_poster(last_posters)
+
+
+def _is_last_poster(cell: Cell, column: str, label: str) -> bool:
+    return says("last", f"{column} {label}") or (has_class("last", cell.element, 4) and not says("starts", label))
+
+
+def _poster_score(cell: Cell, name: str, column: str, label: str) -> float:
+    names_author, names_title = says("author", column), says("title", column.partition("/")[0])
+    features = {
+        "introduced": says("author", label) or not cell.text.startswith(name),
+        "author_column": names_author and not names_title,
+        "title_and_author_column": names_author and names_title,
+    }
+    score = name_score(cell) + weighted_sum(POSTER_WEIGHTS, features)
+    return min(score, SURE_POSTER) - INITIAL_PENALTY * (len(name) == 1)
+
+
+def _best_poster(names: list[tuple[float, str]]) -> str | None:
+    score, name = max(names, key=lambda pair: pair[0], default=(0.0, None))
+    return name if score >= MIN_POSTER_SCORE else None
 
 
 def _latest(page: Page, cells: list[Cell], day_first: bool | None) -> DateSpan | None:
     spans = []
-    for cell, after in zip(cells, [*(cell.text for cell in cells[1:]), ""], strict=False):
-        text = f"{cell.text} {after}" if ":" in after[:3] and len(after) < 12 else cell.text
-        shown = (
-            find_dates(text, page.fetched, day_first) if len(text) < 80 and not leads_to("author", cell.href) else []
-        )
+    for place, cell in enumerate(cells):
+        text = text_with_time(cells, place)
+        could_be_date = len(text) < MAX_DATE_TEXT and not leads_to("author", cell.href)
+        shown = find_dates(text, page.fetched, day_first) if could_be_date else []
         if shown or cell.element.tag == "time":
             spans += [stated] if (stated := stated_date(page, cell.element, day_first)) else shown
     return max(spans, key=lambda span: span.iso or "", default=None)

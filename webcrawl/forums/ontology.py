@@ -27,18 +27,18 @@ def says(concept: str, text: str) -> bool:
     return bool(pattern("forum", concept).search(text.lower()))
 
 
-def is_marked(concept: str, element: Element, levels: int = 1) -> bool:
+def has_class(concept: str, element: Element, levels: int = 1) -> bool:
     """Whether the element, or one of its nearest ancestors, has a class that names the concept."""
     node: Element | None = element
     while node is not None and levels:
-        if _marks(concept, node.get("class"), node.get("id")):
+        if _names_concept(concept, node.get("class"), node.get("id")):
             return True
         node, levels = node.getparent() if levels > 1 else None, levels - 1
     return False
 
 
 @lru_cache(maxsize=16384)
-def _marks(concept: str, classes: str | None, name: str | None) -> bool:
+def _names_concept(concept: str, classes: str | None, name: str | None) -> bool:
     return has_name(classes, name, "forum", f"{concept}_class")
 
 
@@ -62,15 +62,16 @@ def extras_in(page: Page, cells: list[Cell], header: dict[int, str]) -> dict[str
     """The values of the user's own concepts: each from the first cell that its words name."""
     extras: dict[str, Value] = {}
     for concept, rule in _extra_concepts().items():
-        named = (
-            cell
-            for cell in cells
-            if says(concept, cell.label or header.get(cell.track, ""))
-            or is_marked(concept, cell.element, 2)
-            or (rule in ("count", "date") and len(cell.text) < _MAX_NAME and says(concept, cell.text))
-        )
-        extras[concept] = next((value for cell in named if (value := _read(page, rule, cell.text)) is not None), None)
+        values = (_read(page, rule, cell.text) for cell in cells if _holds(concept, rule, cell, header))
+        extras[concept] = next((value for value in values if value is not None), None)
     return extras
+
+
+def _holds(concept: str, rule: str, cell: Cell, header: dict[int, str]) -> bool:
+    """By its label, its column or its class. A count or a date may also be named in the cell's own text."""
+    if says(concept, cell.label or header.get(cell.track, "")) or has_class(concept, cell.element, 2):
+        return True
+    return rule in ("count", "date") and len(cell.text) < _MAX_NAME and says(concept, cell.text)
 
 
 @cache

@@ -1,7 +1,8 @@
 """The posts of a thread's page."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from html import unescape
 from itertools import islice
@@ -18,6 +19,15 @@ from webcrawl.parsing import Element, parse_html
 from webcrawl.text.dates import read_date
 from webcrawl.wrappers.cells import Cell
 
+STATED_MARGIN = 1.5  # JSON-LD wins if it has this many times the posts that are shown
+MIN_BUTTON_SHARE = 0.6  # of posts that have the same block
+MIN_BUTTON_POSTS = 3
+
+_EDGE = 6  # blocks at each end of a body
+# In characters.
+_MIN_NOSCRIPT = 300
+_MAX_BYLINE = 80
+_MIN_SIGNATURE = 15
 _NOSCRIPT = re.compile(r"(</?)noscript\b", re.IGNORECASE)
 _OWN_NUMBER = re.compile(r"\d{4,}")
 
@@ -40,11 +50,13 @@ class Post:
 def find_posts(page: Page) -> list[Post]:
     """The posts in page order, each once. One of only pictures has an empty text."""
     posts = _shown(page)
-    if any(len(text_of(node)) > 300 or node.find(".//time") is not None for node in page.tree.iter("noscript")):
+    if any(
+        len(text_of(node)) > _MIN_NOSCRIPT or node.find(".//time") is not None for node in page.tree.iter("noscript")
+    ):
         without_scripts = _shown(replace(page, text=_NOSCRIPT.sub(r"\1div", page.text)))
         posts = max(without_scripts, posts, key=len)
     stated = _stated(page)
-    posts = stated if len(stated) > 1.5 * len(posts) else posts
+    posts = stated if len(stated) > STATED_MARGIN * len(posts) else posts
     return list({(post.author, post.date, post.text, post.number): post for post in posts}.values())
 
 
@@ -52,46 +64,63 @@ def _shown(page: Page) -> list[Post]:
     records = find_records(page)
     if not records:
         return []
-    authors = authors_of(records)
-    dates = dates_of(page, records, authors)
+    authors, dates = authors_of(records), dates_of(page, records)
     left_out = _repeated_blocks(records, authors) | {record.nodes[0] for record in records}
+    has_bylines = any(authors) or any(dates)
+    posts = []
+    for record, author, when, number in zip(records, authors, dates, _unique_numbers(records), strict=True):
+        assert record.body is not None
+        if author or when or not has_bylines:
+            text = text_in(record.body, left_out, _byline(author, when))
+            post = Post(text, number=number, extra=extras_in(page, record.cells, {}))
+            posts.append(_with_byline(page, post, author, when))
+    return posts
+
+
+def _with_byline(page: Page, post: Post, author: Cell | None, when: When | None) -> Post:
+    if author:
+        post = replace(post, author=author.text, author_url=page.link(author.href))
+    return replace(post, date=when.iso, date_text=when.text, relative=when.relative) if when else post
+
+
+def _unique_numbers(records: list[Record]) -> list[str | None]:
     numbers = [_number(record) for record in records]
     counts = Counter(numbers)
-    posts = []
-    for record, author, when, number in zip(records, authors, dates, numbers, strict=True):
-        assert record.body is not None
-        if author or when or not (any(authors) or any(dates)):
-            text = text_in(record.body, left_out, _byline(author, when))
-            post = Post(text, number=number if counts[number] == 1 else None, extra=extras_in(page, record.cells, {}))
-            post = replace(post, author=author.text, author_url=page.link(author.href)) if author else post
-            posts.append(replace(post, date=when.iso, date_text=when.text, relative=when.relative) if when else post)
-    return posts
+    return [number if counts[number] == 1 else None for number in numbers]
 
 
 def _byline(author: Cell | None, when: When | None) -> set[Element]:
     """Their elements, which some forums put inside the body; but not one that holds the post's text as well."""
     elements = (found.element for found in (author, when) if found)
-    return {element for element in elements if len(text_of(element)) < 80}
+    return {element for element in elements if len(text_of(element)) < _MAX_BYLINE}
 
 
 def _repeated_blocks(records: list[Record], authors: list[Cell | None]) -> set[Element]:
     """Buttons, which most posts have, and signatures, which end several of one author's."""
-    edges: list[tuple[Element, str, str | None]] = []
+    blocks: defaultdict[str, list[Element]] = defaultdict(list)
+    endings: defaultdict[tuple[str, str], list[Element]] = defaultdict(list)
     for record, author in zip(records, authors, strict=True):
-        blocks = [] if record.body is None else [node for node in record.body if node.tag in BLOCKS or node.tag == "a"]
-        size = 0 if record.body is None or not blocks else len(text_of(record.body))
-        for node in dict.fromkeys(blocks[:6] + blocks[-6:]):
-            if (text := text_of(node)) and len(text) < size:
-                is_last = node is blocks[-1] and not (node.tail or "").strip()
-                edges.append((node, text, author.text if author and is_last else None))
-    everywhere = Counter(text for _, text, _ in edges)
-    by_author = Counter((text, name) for _, text, name in edges if name)
-    most = max(3, 0.6 * len(records))
-    return {
-        node
-        for node, text, name in edges
-        if everywhere[text] >= most or (by_author[text, name or ""] > 1 and len(text) > 15)
-    }
+        assert record.body is not None
+        for node, text, is_last in _edge_blocks(record.body):
+            blocks[text].append(node)
+            if author and is_last and len(text) > _MIN_SIGNATURE:
+                endings[text, author.text].append(node)
+    return _repeated(blocks.values(), max(MIN_BUTTON_POSTS, MIN_BUTTON_SHARE * len(records))) | _repeated(
+        endings.values(), 2
+    )
+
+
+def _repeated(groups: Iterable[list[Element]], times: float) -> set[Element]:
+    return {node for group in groups if len(group) >= times for node in group}
+
+
+def _edge_blocks(body: Element) -> Iterator[tuple[Element, str, bool]]:
+    """The first and last blocks that are not the whole body: each with its text, and whether it ends the body."""
+    blocks = [node for node in body if node.tag in BLOCKS or node.tag == "a"]
+    size = len(text_of(body)) if blocks else 0
+    for node in dict.fromkeys(blocks[:_EDGE] + blocks[-_EDGE:]):
+        if 0 < len(text := text_of(node)) < size:
+            yield node, text, node is blocks[-1] and not (node.tail or "").strip()
 
 
 def _number(record: Record) -> str | None:
