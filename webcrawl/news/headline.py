@@ -9,8 +9,20 @@ from webcrawl.dom.metadata import described, meta_of
 from webcrawl.dom.visible import text_of
 from webcrawl.page import Page, view
 from webcrawl.parsing import Element
-from webcrawl.text.normalize import fold, squeeze
+from webcrawl.text.normalize import byte_size, fold, squeeze
 
+# A heading's score is the share of a title that it repeats, times FACTORS, plus BONUSES.
+FACTORS = {
+    "h1": 1.5,
+    "not_at_start": 0.5,  # the site's name stands at a title's end
+    "reworded": 0.9,
+}
+BONUSES = {"long_prefix": 0.2, "long_h1": 0.1}
+ENOUGH = 0.3
+MIN_LENGTH_SHARE = 0.7  # of the title's longest part, for a heading that scores less
+MIN_SHARED_TRIGRAMS = 0.25
+
+_LONG_PREFIX, _LONG_H1 = 15, 20  # bytes
 _SEPARATOR = re.compile(r"\s+[-–—|·•»/:]{1,2}\s+|\s*(?:[|_｜]|--|——)\s*|(?<=[^\x00-\x7f])-|-(?=[^\x00-\x7f])")
 _SIGNS = re.compile(r"[\W_]+")
 _MAX_LENGTH = 250
@@ -24,22 +36,34 @@ class Headline(NamedTuple):
 @view
 def headline_of(page: Page) -> Headline:
     """The heading that repeats most of a title that the page gives itself; else the longest part of that title."""
-    titles = _titles(page)
-    plain = [_plain(title) for title in titles]
-    site = _plain(meta_of(page).get("og:site_name", ""))
+    titles, site = _titles(page), _plain(meta_of(page).get("og:site_name", ""))
+    score, heading = _best_heading(page, [_plain(title) for title in titles], site)
+    longest = _longest_part(titles, site)
+    is_as_long = len(heading.text or "") > MIN_LENGTH_SHARE * len(longest or "")
+    return heading if score >= ENOUGH or (score and is_as_long) else Headline(longest)
+
+
+def _best_heading(page: Page, titles: list[str], site: str) -> tuple[float, Headline]:
     best, found = 0.0, Headline(None)
     for element in _headings(page):
         text = text_of(element)
         own = _plain(text)
         if not 1 < len(own) < _MAX_LENGTH or own == site:
             continue
-        score = max((_repeats(own, title, loosely=element.tag == "h1") for title in plain), default=0.0)
-        score = score * (1.5 if element.tag == "h1" else 1.0) + 0.1 * (element.tag == "h1" and len(own.encode()) > 20)
-        if score > best:
+        if (score := _score(own, titles, is_h1=element.tag == "h1")) > best:
             best, found = score, Headline(text, element)
+    return best, found
+
+
+def _score(heading: str, titles: list[str], *, is_h1: bool) -> float:
+    share = max((_repeats(heading, title, loosely=is_h1) for title in titles), default=0.0)
+    return share * FACTORS["h1"] + BONUSES["long_h1"] * (byte_size(heading) > _LONG_H1) if is_h1 else share
+
+
+def _longest_part(titles: list[str], site: str) -> str | None:
+    """Of the first title that has more than the site's name."""
     parts = (max(_SEPARATOR.split(title), key=lambda part: len(part) * (_plain(part) != site)) for title in titles)
-    longest = next((part.strip() for part in parts if _plain(part) not in ("", site)), None)
-    return found if best >= 0.3 or (best and len(found.text or "") > 0.7 * len(longest or "")) else Headline(longest)
+    return next((part.strip() for part in parts if _plain(part) not in ("", site)), None)
 
 
 def _titles(page: Page) -> list[str]:
@@ -62,12 +86,15 @@ def _plain(text: str) -> str:
     return _SIGNS.sub("", fold(text))
 
 
-def _repeats(own: str, title: str, *, loosely: bool) -> float:
-    """The share of the title that a heading has. The site's name stands at the end, and counts little there."""
-    if own in title:
-        return len(own) / len(title) * (1.0 if title.startswith(own) else 0.5) + 0.2 * (
-            title.startswith(own) and len(own.encode()) > 15
-        )
-    pairs = {own[n : n + 3] for n in range(len(own) - 2)} if loosely else set()
-    shared = sum(pair in title for pair in pairs)
-    return 0.9 * shared / max(len(pairs), len(title)) if shared > len(pairs) / 4 else 0.0
+def _repeats(heading: str, title: str, *, loosely: bool) -> float:
+    """The share of the title that a heading has."""
+    if heading in title:
+        share = len(heading) / len(title)
+        if title.startswith(heading):
+            return share + BONUSES["long_prefix"] * (byte_size(heading) > _LONG_PREFIX)
+        return share * FACTORS["not_at_start"]
+    trigrams = {heading[n : n + 3] for n in range(len(heading) - 2)} if loosely else set()
+    shared = sum(trigram in title for trigram in trigrams)
+    if shared <= MIN_SHARED_TRIGRAMS * len(trigrams):
+        return 0.0
+    return FACTORS["reworded"] * shared / max(len(trigrams), len(title))

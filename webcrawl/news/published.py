@@ -15,6 +15,11 @@ from webcrawl.words import pattern
 
 _IN_ADDRESS = re.compile(r"(?<!\d)(20\d\d)[-/_]?(0[1-9]|1[0-2])[-/_]?(0[1-9]|[12]\d|3[01])(?!\d)")
 _NEAR = 300  # characters after the headline
+_PARAGRAPH = 100  # characters of a text that is no byline
+_LABEL_REACH = 14
+_FOOT = 40
+_MAX_DATE_TEXT = 30
+_FIRST_YEAR = "1980"
 _SCRIPTED = re.compile(
     r"""(?i)\b(?:publish_?(?:time|date)|pub_?(?:time|date)|datePublished)['"]?\s*[:=]\s*['"]([^'"]{8,30})"""
 )
@@ -39,7 +44,7 @@ def day_in(url: str) -> str | None:
 
 def _spans(page: Page, texts: Iterator[object]) -> Iterator[DateSpan]:
     spans = (read_date(text, page.fetched) for text in texts if isinstance(text, str))
-    return (span for span in spans if span and span.iso and span.iso > "1980")
+    return (span for span in spans if span and span.iso and span.iso > _FIRST_YEAR)
 
 
 def _stated(page: Page) -> Iterator[object]:
@@ -58,8 +63,8 @@ def _under_headline(page: Page) -> DateSpan | None:
         return None
     text = ""
     for part in _texts_after(headline):
-        text = f"{text} {part}" if len(part) < 100 else f"{text} …"
-        if len(text) > _NEAR or len(part) >= 100:
+        text = f"{text} {part}" if len(part) < _PARAGRAPH else f"{text} …"
+        if len(text) > _NEAR or len(part) >= _PARAGRAPH:
             break
     return _first_full(page, text)
 
@@ -71,7 +76,7 @@ def _first_full(page: Page, text: str) -> DateSpan | None:
         (
             span
             for span in spans
-            if not pattern("news", "other_date").search(text[max(0, span.start - 14) : span.start].lower())
+            if not pattern("news", "other_date").search(text[max(0, span.start - _LABEL_REACH) : span.start].lower())
         ),
         None,
     )
@@ -91,19 +96,27 @@ def _texts_after(element: Element) -> Iterator[str]:
 
 def _elsewhere(page: Page, container: Element | None) -> Iterator[object]:
     """Weaker signs, the best first. None of them can be a copyright's year."""
-    yield from (
-        node.get("datetime") or node.get("content") or text_of(node)
-        for node in page.tree.iterfind(".//*[@itemprop='datePublished']")
-    )
-    around = [] if container is None else [container, *islice(container.iterancestors(), 3)]
+    for node in page.tree.iterfind(".//*[@itemprop='datePublished']"):
+        yield node.get("datetime") or node.get("content") or text_of(node)
+    if container is not None:
+        yield from _around_body(page, container)
+    yield day_in(page.url)
+    yield from _SCRIPTED.findall(page.text)
+    if container is not None:
+        yield from _at_foot(container)
+    if (headline := headline_of(page).element) is not None:
+        yield from (text for text in islice(_texts_after(headline), 12) if len(text) < _MAX_DATE_TEXT)
+
+
+def _around_body(page: Page, container: Element) -> Iterator[str | None]:
+    """A `time` element in or near the body; then the short blocks before it."""
+    around = [container, *islice(container.iterancestors(), 3)]
     yield from (node.get("datetime") for holder in around for node in islice(holder.iter("time"), 1))
     for node in (sibling for holder in around for sibling in islice(holder.itersiblings(preceding=True), 3)):
         if len(text := text_of(node)) < _NEAR and (span := _first_full(page, text)):
             yield span.iso
-    yield day_in(page.url)
-    yield from _SCRIPTED.findall(page.text)
-    if container is not None:  # an official notice is dated at its foot, and some stories at their head
-        text = text_of(container)
-        yield from (span.iso for span in find_dates(text[-40:]) if not (span.relative or span.yearless))
-    headline = headline_of(page).element
-    yield from () if headline is None else (text for text in islice(_texts_after(headline), 12) if len(text) < 30)
+
+
+def _at_foot(container: Element) -> Iterator[str | None]:
+    """An official notice is dated at its end."""
+    return (span.iso for span in find_dates(text_of(container)[-_FOOT:]) if not (span.relative or span.yearless))

@@ -16,6 +16,8 @@ from webcrawl.subjects.spans import Evidence, Features, candidates
 Weights = dict[str, dict[str, float]]
 
 _SHOWN = 5
+_MOST = 0.6  # share of a span
+_EDGE = 3  # Chinese characters
 
 
 def subjects_of(page: Page, article: Article) -> list[str]:
@@ -64,5 +66,5 @@ def _overlap(one: str, other: str, language: str) -> bool:
     """One lies in the other and is most of it; or, in Chinese, they share a word's worth at an edge."""
     short, long = sorted((one, other), key=len)
     if short in long:
-        return len(short) >= 0.6 * len(long)
-    return language == "zh" and (one[-3:] in other or one[:3] in other)
+        return len(short) >= _MOST * len(long)
+    return language == "zh" and (one[-_EDGE:] in other or one[:_EDGE] in other)

@@ -8,13 +8,14 @@ from functools import cached_property
 from math import log, log1p
 
 from webcrawl.subjects.genes import subject_genes
-from webcrawl.text.tokens import has_chinese, little_words
+from webcrawl.text.tokens import grammar_words, has_chinese
 
 Features = dict[str, float]
 
 _BODY = 6000  # characters that are looked at
 _LEAD = 300
 _MAX_HEADLINE = 200
+_MAX_OCCURRENCES = 20  # whose neighbours are compared
 _CLAUSE = {
     "zh": re.compile(r"(?:[\w$%]|(?<=[A-Za-z0-9])[ .-](?=[A-Za-z0-9]))+"),
     "en": re.compile(r"(?:[\w$£€%&]|(?<=\w)[-.,’'](?=\w)(?!s\b)|(?<=\w) (?=[\w$£€]))+"),
@@ -54,12 +55,18 @@ def candidates(evidence: Evidence) -> dict[str, Features]:
 
 
 def _ranges(language: str, units: list[str]) -> Iterator[tuple[int, int]]:
-    stop = little_words("stop" if language == "en" else "particles")
-    edges = [unit.lower() not in stop or (unit.isupper() and len(unit) > 1) for unit in units]
-    for first in range(len(units)):
-        for last in range(first, min(len(units), first + _LONGEST[language])) if edges[first] else ():
-            if edges[last] and (last > first or len(units[first]) > 1):
+    """The first and last unit of each span. No span is one character, or has a stop word at an edge."""
+    edges = [place for place, unit in enumerate(units) if not _is_stop_word(language, unit)]
+    longest = _LONGEST[language]
+    for index, first in enumerate(edges):
+        for last in edges[index : index + longest]:
+            if last - first < longest and (last > first or len(units[first]) > 1):
                 yield first, last
+
+
+def _is_stop_word(language: str, unit: str) -> bool:
+    is_acronym = unit.isupper() and len(unit) > 1
+    return not is_acronym and unit.lower() in grammar_words("stop" if language == "en" else "particles")
 
 
 def _normal(text: str) -> str:
@@ -106,15 +113,15 @@ class _Page:
         } | (self._chinese(text, count) if self.language == "zh" else self._english(text, count))
 
     def _chinese(self, text: str, count: int) -> Features:
-        weak, body = little_words("weak"), self._body
+        weak, body = grammar_words("weak"), self._body
         plain = self._plain(text)
-        places = [match.span() for match in re.finditer(re.escape(plain), body)][:20] if count > 1 else []
+        places = [match.span() for match in re.finditer(re.escape(plain), body)][:_MAX_OCCURRENCES] if count > 1 else []
         # A word has many different neighbours; a piece of one has few.
         variety = min(len({body[a - 1 : a] for a, _ in places}), len({body[b : b + 1] for _, b in places}))
         return {
-            "little_word": not little_words("particles").isdisjoint(text),
+            "little_word": not grammar_words("particles").isdisjoint(text),
             "weak_edge": (text[0] in weak) + (text[-1] in weak),
-            "verb": any(text[n : n + 2] in little_words("verbs") for n in range(len(text) - 1)),
+            "verb": any(text[n : n + 2] in grammar_words("verbs") for n in range(len(text) - 1)),
             "two_long": len(text) == 2,
             "odd": len(text) in (5, 7),
             "variety": log1p(variety),
@@ -131,7 +138,7 @@ class _Page:
             if form[0].isupper() and form.split()[-1][0].isupper()
         )
         return {
-            "little_word": not little_words("stop").isdisjoint(words),
+            "little_word": not grammar_words("stop").isdisjoint(words),
             "capitalised": min(1.0, capitalised / count) if count else 0.0,
             "verb": words[-1].endswith(("ed", "ing", "ly")),
             "words_count": sum(log1p(self._count(word)) for word in words) / len(words),

@@ -1,1 +1,1 @@
-"""Readers of text: what an element shows, and dates."""
+"""Readers of plain strings: dates, quantities, labels and tokens. They know nothing of pages."""

@@ -76,7 +76,13 @@ _TIME = re.compile(
     r"([01]?\d|2[0-3])[:h时点]([0-5]\d)(?:[:分]([0-5]\d)(?:\.\d+|秒)?|分)?(?!\d)(?: ?([ap])\.?m\b\.?| uhr)?"
     r"(?:(z)\b|(?(4) ?|(?=\+))([+-](?:0\d|1[0-4])):?(00|30|45)\b)?"  # 09:00-11:30 is a range, not a zone
 )
+_MAX_AGO = 100 * _SECONDS[-1]
+_CENTURY_PIVOT = 70  # a two-digit year from here on is of the 1900s
+_ALSO_WORDS = ("ago", "set", "out", "sie", "gen", "mag")  # months' names that need a year to count
+# In characters.
 _SHORT = 120
+_MAX_UNTIMED = 30  # of a text in which a day's word needs no time
+_AROUND_DAY_WORD = 12
 # What every date has: a number with more beside it, or else a short text with a word of time.
 _ANY_SIGN = re.compile(rf"\d[^\d,]|\D\d|\d{{8}}|年.+日|^(?=.{{0,40}}$).*?(?:{_AGO_HINT.pattern}|{_any(_DAYS)})")
 
@@ -92,7 +98,9 @@ def _scan(text: str) -> tuple[Written, ...]:
     if bare := _bare(lower):
         return (bare,)
     found: list[Written] = []
-    for written in sorted([*_absolute(lower), *_relative(lower)], key=lambda written: written.start):
+    for written in sorted(
+        [*_absolute(lower), *_times_ago(lower), *_day_words(lower)], key=lambda written: written.start
+    ):
         if not found or written.start >= found[-1].end:
             found.append(_with_time(written, lower))
     return tuple(found)
@@ -131,20 +139,34 @@ def _numeric(text: str, start: int) -> Written | None:
     if match := _YEAR_FIRST.match(text, start):
         return _written(*match.span(), (_year(match[1]), int(match[2] or match[5]), int(match[3] or match[6])))
     if match := _YEAR_LAST.match(text, start):
-        first, sign, second, last = int(match[1]), match[2], int(match[3]), match[4]
-        if sign == "." and len(last) == 2 and len(match[0]) < 8:  # a version number
-            return None
-        if sign == "-" and len(last) == 2 and (first > 31 or (first > 12 and not text.isascii())):
-            return _written(*match.span(), (_year(match[1]), second, int(last)))
-        orders = {True: (_year(last), second, first), False: (_year(last), first, second)}
-        valid = [order for order in (sign == ".", sign != ".") if _is_day(*orders[order])]
-        if valid and first == second:
-            return _written(*match.span(), orders[True])
-        valid = valid[:1] if sign == "." else valid  # nobody puts the month first between dots
-        return Written(*match.span(), tuple(orders[order] for order in valid), valid[0]) if valid else None
+        return _three_numbers(match)
     if match := _NO_YEAR.match(text, start):
         return _written(*match.span(), (None, int(match[1] or match[3]), int(match[2] or match[4])))
     return None
+
+
+def _three_numbers(match: re.Match[str]) -> Written | None:
+    """As 03/04/2026, 03.04.26 or 26-04-03; but 3.4.26 is a version number."""
+    first, sign, second, last = match.groups()
+    if len(last) == 2:
+        if sign == "." and len(match[0]) < len("dd.mm.yy"):
+            return None
+        could_be_year = int(first) > (31 if match.string.isascii() else 12)  # Chinese never puts the day first
+        if sign == "-" and could_be_year:
+            return _written(*match.span(), (_year(first), int(second), int(last)))
+    return _either_order(match.span(), int(first), int(second), _year(last), dotted=sign == ".")
+
+
+def _either_order(span: tuple[int, int], first: int, second: int, year: int | None, *, dotted: bool) -> Written | None:
+    """Between dots the day comes first wherever it can. Otherwise both orders stand, the month first."""
+    by_day_first = {True: (year, second, first), False: (year, first, second)}
+    if first == second:
+        return _written(*span, by_day_first[True])
+    orders = [order for order in (dotted, not dotted) if _is_day(*by_day_first[order])]
+    if not orders:
+        return None
+    kept = orders[:1] if dotted else orders
+    return Written(*span, tuple(by_day_first[order] for order in kept), orders[0])
 
 
 def _named(text: str, start: int) -> Written | None:
@@ -157,27 +179,39 @@ def _named(text: str, start: int) -> Written | None:
         return None
     if not match[3]:
         following = _DAY_AFTER.match(text, match.end() + 1)
-        if (following and following[2]) or match[2] in ("ago", "set", "out", "sie", "gen", "mag"):
+        if (following and following[2]) or match[2] in _ALSO_WORDS:
             return None
     return _written(*match.span(), (_year(match[3]), _MONTHS[match[2]] + 1, int(match[1])))
 
 
-def _relative(text: str) -> Iterator[Written]:
+def _times_ago(text: str) -> Iterator[Written]:
     for match in _AGO.finditer(text) if _AGO_HINT.search(text) else ():
         amount, unit = match[1] or match[3], match[2] or match[4]
         seconds = (_AMOUNTS.get(amount) or int(amount)) * _SECONDS[_UNITS[unit]]
         deadline = text[max(0, match.start() - 1) : match.start()] == "月"  # 3月5日前 is "by 5 March"
-        if seconds <= 100 * _SECONDS[-1] and not deadline:
+        if seconds <= _MAX_AGO and not deadline:
             yield Written(*match.span(), before=timedelta(seconds=seconds), zone=_ZONES.get(match[5], 0))
-    for match in _DAY_WORD.finditer(text) if len(text) < 30 or ":" in text or "h" in text else ():
+
+
+def _day_words(text: str) -> Iterator[Written]:
+    """A weekday with a time; and "today" or "yesterday", with a time or by itself."""
+    could_have_time = ":" in text or "h" in text
+    if len(text) >= _MAX_UNTIMED and not could_have_time:
+        return
+    for match in _DAY_WORD.finditer(text):
         timed = _TIME.match(text, match.end())
         if match[0] in _WEEKDAYS:
             if timed:
                 yield Written(*match.span(), weekday=_WEEKDAYS[match[0]])
-        elif timed or not any(map(str.isalnum, text[: match.start()][-1:] + text[match.end() :][:3])):
-            days, zone = _DAYS[match[0]]  # in a sentence, "today" is only a word
-            if timed or len(text) - len(match[0]) <= 12:
-                yield Written(*match.span(), before=timedelta(days), zone=zone)
+        elif timed or _stands_alone(match):
+            days, zone = _DAYS[match[0]]
+            yield Written(*match.span(), before=timedelta(days), zone=zone)
+
+
+def _stands_alone(word: re.Match[str]) -> bool:
+    """In a sentence, "today" is only a word."""
+    before, after = word.string[: word.start()], word.string[word.end() :]
+    return len(before) + len(after) <= _AROUND_DAY_WORD and not any(map(str.isalnum, before[-1:] + after[:3]))
 
 
 def _with_time(written: Written, text: str) -> Written:
@@ -185,11 +219,18 @@ def _with_time(written: Written, text: str) -> Written:
     if not match:
         return written
     part, hour, minute, second, half, utc, zone, zone_minutes = match.groups()
-    hours = int(hour)
-    if (half or part in _AFTERNOON) and hours <= 12 and not (part == "中午" and hours > 10):
-        hours = hours % 12 + (0 if half == "a" else 12)
+    hours = _hour_of_24(int(hour), part, half)
     offset = "+00:00" if utc else f"{zone}:{zone_minutes}" if zone else ""
     return written._replace(end=match.end(), time=f"{hours:02}:{minute}:{second or '00'}{offset}")
+
+
+def _hour_of_24(hour: int, part_of_day: str | None, half: str | None) -> int:
+    """`half` is the a or p of a.m. and p.m."""
+    is_12_hour = (half or part_of_day in _AFTERNOON) and hour <= 12
+    is_around_noon = part_of_day == "中午" and hour > 10
+    if not is_12_hour or is_around_noon:
+        return hour
+    return hour % 12 + (0 if half == "a" else 12)
 
 
 def _written(start: int, end: int, reading: Reading) -> Written | None:
@@ -204,7 +245,7 @@ def _year(digits: str | None) -> int | None:
     if not digits:
         return None
     year = int(digits.lstrip("'’"))
-    return year if year > 99 else year + (1900 if year >= 70 else 2000)
+    return year if year > 99 else year + (1900 if year >= _CENTURY_PIVOT else 2000)
 
 
 def _han_number(text: str) -> int:

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache
 
-from webcrawl.text.date_forms import Written, written_dates
+from webcrawl.text.date_forms import Reading, Written, written_dates
 
 __all__ = ["DateSpan", "find_dates", "is_date", "read_date", "settle_day_first"]
 
 _AROUND = 12  # characters beside a date in a text that is still just that date: "Posted on"
+_MAX_DATE_TEXT = 70
 _NOT_WORD = re.compile(r"[\W_]+")
 
 
@@ -41,7 +42,7 @@ def read_date(text: str, now: datetime | None = None, day_first: bool | None = N
 @lru_cache(maxsize=8192)
 def is_date(text: str) -> bool:
     """Whether the text is a date, or a range of two, with at most a word or two beside it."""
-    found = written_dates(text) if len(text) < 70 else ()
+    found = written_dates(text) if len(text) < _MAX_DATE_TEXT else ()
     if not found:
         return False
     rest = _NOT_WORD.sub("", text[: found[0].start] + text[found[-1].end :])
@@ -67,11 +68,16 @@ def _resolve(written: Written, now: datetime | None, day_first: bool | None) -> 
     if len(readings) > 1 and day_first is not None:
         readings = (readings[day_first != written.day_first],)
     yearless = readings[0][0] is None
-    days = [day for reading in readings if (day := _day(*reading, now))]
-    if len(days) > 1 and now:  # nothing is published after it is fetched
-        days = [day for day in days if day <= now.date() + timedelta(1)] or days
+    days = _possible_days(readings, now)
     day = days[0] if days else None
     return DateSpan(written.start, written.end, _iso(day, written.time), day, False, yearless, len(days) > 1)
+
+
+def _possible_days(readings: tuple[Reading, ...], now: datetime | None) -> list[date]:
+    days = [day for reading in readings if (day := _day(*reading, now))]
+    if len(days) > 1 and now:  # nothing is published after it is fetched
+        return [day for day in days if day <= now.date() + timedelta(1)] or days
+    return days
 
 
 def _day(year: int | None, month: int, day: int, now: datetime | None) -> date | None:

@@ -20,11 +20,13 @@ _COUNTER = re.compile(
 )
 _BADGE = "|".join(words("steady", "badges"))
 _BADGES = re.compile(rf"[\[【(（](?:{_BADGE})[\]】)）]|^(?:{_BADGE})!?$", re.IGNORECASE)
-_PASSING = re.compile("|".join(words("steady", "passing")), re.IGNORECASE | re.MULTILINE)
+_VOLATILE = re.compile("|".join(words("steady", "passing")), re.IGNORECASE | re.MULTILINE)
 _TIME = re.compile(r"(?<![\d:])(\d\d?:\d\d):\d\d(?![\d:])")
 # What shifts stands in short lines near a text's beginning or end. The rest is compared as it is, which is far quicker.
 _LONG_LINE = 150
 _EDGE = 30
+_ZONE_HOURS = (-12, 0, 14)  # the westernmost zone, UTC and the easternmost
+_ZONE_STEP, _CLOCK_DRIFT = 30, 2  # minutes
 _RELATIVE, _NOW = "*", "~"
 _URL = re.compile(r"https?://[^\s\"'<>]+")
 
@@ -38,17 +40,17 @@ def same_text(old: str | None, new: str | None) -> bool:
 
 
 def fingerprint(text: str, fetched: datetime) -> str:
-    """A digest of the steady text, followed by its dates, for `same_fingerprint` to compare.
+    """A digest of the stable text, followed by its dates, for `same_fingerprint` to compare.
 
     One reading cannot tell a clock on the page from the date of a notice published today. Two readings can.
     """
-    short, settled = list[str](), list[str]()
+    short, verbatim = list[str](), list[str]()
     for line in text.split("\n"):
-        (short if len(line) < _LONG_LINE or "http" in line else settled).append(line)
-    settled += short[_EDGE:-_EDGE]
+        (short if len(line) < _LONG_LINE or "http" in line else verbatim).append(line)
+    verbatim += short[_EDGE:-_EDGE]
     del short[_EDGE:-_EDGE]
-    rest, dates = _split(_PASSING.sub("", "\n".join(short)))
-    body = crc32("\n".join(settled).encode("utf-8", "replace"))
+    rest, dates = _split(_VOLATILE.sub("", "\n".join(short)))
+    body = crc32("\n".join(verbatim).encode("utf-8", "replace"))
     dates += [time for part in rest for time in _TIME.findall(part)]
     marked = (_RELATIVE if when is None else _NOW * _is_now(when, fetched) + when.replace(" ", "") for when in dates)
     return " ".join([digest([_TIME.sub("", part) for part in rest], body), *marked])
@@ -67,15 +69,16 @@ def same_fingerprint(old: str, new: str) -> bool:
 def _is_now(when: str, fetched: datetime) -> bool:
     """Whether a day, a time or both could be a clock's reading in some time zone."""
     day, _, time = when.partition("T") if "-" in when else ("", "", when)
-    days = {(fetched + timedelta(hours=hours)).date().isoformat() for hours in (-12, 0, 14)}
+    days = {(fetched + timedelta(hours=hours)).date().isoformat() for hours in _ZONE_HOURS}
     minute = time.partition(":")[2][:2]
     return (not day or day in days) and (
-        not time or (minute.isdecimal() and (fetched.minute - int(minute) + 2) % 30 <= 4)
+        not time
+        or (minute.isdecimal() and (fetched.minute - int(minute) + _CLOCK_DRIFT) % _ZONE_STEP <= 2 * _CLOCK_DRIFT)
     )
 
 
 def _split(text: str) -> tuple[list[str], list[str | None]]:
-    """The steady text between the dates, and the dates, of which a relative one is None."""
+    """The stable text between the dates, and the dates, of which a relative one is None."""
     text = _BADGES.sub("", _COUNTER.sub("#", _URL.sub(lambda url: without_tokens(url[0]), text)))
     rest, dates, start = [], [], 0
     for span in find_dates(text):

@@ -14,6 +14,7 @@ _LABEL = (
 _LABELLED = re.compile(rf"(?:^|(?<=[\s|;；,，。、]))({_LABEL}) ?(?:：|:(?!//))\s*")
 _ONLY_LABEL = re.compile(rf"({_LABEL}) ?[:：]")
 _UNIT = re.compile(r" ?\([^()]*\)$")
+_MAX_LABEL = 36  # bytes
 _AROUND_VALUE = " |;；,，。"
 
 
@@ -41,7 +42,7 @@ def is_known_label(text: str) -> bool:
     words = _UNIT.sub("", fold(text).rstrip(" :"))
     words = words if words.isascii() else words.replace(" ", "")
     return (
-        len(words.encode()) <= 36
+        len(words.encode()) <= _MAX_LABEL
         and not any(map(str.isdigit, words))
         and bool(pattern("labels", "endings", "{}$").search(words))
     )

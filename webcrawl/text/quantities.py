@@ -27,6 +27,9 @@ _COUNT = re.compile(
     r" ?([kKmMw](?![a-zA-Z])|[万千亿])?"
 )
 _SCALES = {"k": 1e3, "千": 1e3, "w": 1e4, "万": 1e4, "m": 1e6, "亿": 1e8}
+_COMPOUND_RATIOS = (12, 60)  # inches in a foot, minutes in an hour
+_MAX_TEXT = 80  # characters of a text that is one quantity
+_MAX_PREFIX = 12  # and before its first digit
 
 
 def read_count(text: str) -> int | None:
@@ -65,13 +68,20 @@ def read_unit(text: str) -> Unit | None:
     text = _FILLERS.sub("", _plain(text).strip())
     above, slash, below = text.replace(" per ", "/").replace("每", "/").partition("/")
     if slash:
-        one, other = read_unit(above), "/" not in below and read_unit(below)
-        if one and other and other.dimension in ("time", "duration"):  # an hour's pay says nothing of a year's
-            return one if other == _units()["year"] else Unit(f"{one.dimension}/{other}", one.size)
-        return Unit(f"{one.dimension}/{other.dimension}", one.size / other.size) if one and other else None
+        return None if "/" in below else _rate(read_unit(above), read_unit(below))
+    return _units().get(text) or _scaled_unit(text)
+
+
+def _rate(above: Unit | None, below: Unit | None) -> Unit | None:
+    if not (above and below):
+        return None
+    if below.dimension in ("time", "duration"):  # an hour's pay says nothing of a year's
+        return above if below == _units()["year"] else Unit(f"{above.dimension}/{below}", above.size)
+    return Unit(f"{above.dimension}/{below.dimension}", above.size / below.size)
+
+
+def _scaled_unit(text: str) -> Unit | None:
     units = _units()
-    if text in units:
-        return units[text]
     for name, scale in units.items():
         rest = text.removeprefix(name) if text.startswith(name) else text.removesuffix(name)
         if not scale.dimension and rest != text and (unit := units.get(rest.strip())):
@@ -102,32 +112,43 @@ def find_quantities(text: str) -> list[Quantity]:
     found: list[Quantity] = []
     plain = text.translate(_NARROW).lower()
     for match in _quantity().finditer(plain if len(plain) == len(text) else text):
-        each, sign, digits, scale, name, per = match.groups()
-        last = found[-1] if found and match.start() - found[-1].end < 2 else None
-        if name == "m" and (sign or (last and last.unit == _units()["h"])):
-            scale, name = ("million", None) if sign else (None, "min")
-        written = f"{scale or ''}{name or sign or ''}"
-        unit = read_unit(f"{written}/{per or each}" if per or each else written) if written else None
+        adjoins = found and match.start() - found[-1].end < 2
+        previous = found[-1].unit if adjoins else None
+        digits, unit = match["digits"], _unit_in(match, previous)
         number = float(re.sub(r"[^\d.-]", "", digits))
         one = Quantity(number, unit, 0.1 ** len(digits.partition(".")[2]), match.start(), match.end())
-        if last and unit and last.unit and _goes_on(last.unit, unit):
-            one = one._replace(number=found.pop().to(unit) + number, start=last.start)
+        if previous and unit and _goes_on(previous, unit):
+            larger = found.pop()
+            one = one._replace(number=larger.to(unit) + number, start=larger.start)
         found.append(one)
     return found
+
+
+def _unit_in(match: re.Match[str], previous: Unit | None) -> Unit | None:
+    """After a currency's sign, m is a million; after hours, it is minutes."""
+    each, currency, _, scale, name, per = match.groups("")
+    if name == "m" and currency:
+        scale, name = "million", ""
+    elif name == "m" and previous == _units()["h"]:
+        scale, name = "", "min"
+    written, divisor = scale + (name or currency), per or each
+    if not written:
+        return None
+    return read_unit(f"{written}/{divisor}" if divisor else written)
 
 
 def _goes_on(larger: Unit, smaller: Unit) -> bool:
     """As 6 ft 5 in, 2 h 35 min and 1亿2000万元 do."""
     if not larger.dimension:
         return larger.size > smaller.size
-    return larger.dimension == smaller.dimension and round(larger.size / smaller.size, 6) in (12, 60)
+    return larger.dimension == smaller.dimension and round(larger.size / smaller.size, 6) in _COMPOUND_RATIOS
 
 
 @lru_cache(maxsize=16384)
 def read_quantity(text: str) -> Quantity | None:
     """The quantity that the text is, with no more beside it than "about" or a remark in brackets."""
-    text = with_digits(text) if len(text) <= 80 else ""
-    if not _DIGIT.search(text, 0, 12):
+    text = with_digits(text) if len(text) <= _MAX_TEXT else ""
+    if not _DIGIT.search(text, 0, _MAX_PREFIX):
         return None
     head = _AROUND.sub("", text)
     found = find_quantities(head)
@@ -167,6 +188,6 @@ def _quantity() -> re.Pattern[str]:
     signs = "|".join(re.escape(name) for name in units if name[-1] in "$¥€£" or name in _CURRENCY_CODES)
     scales = either([name for name, unit in units.items() if not unit.dimension])
     return re.compile(
-        rf"(?<![a-z\d.,/_$¥€£-])(?:每({names})约?)?(?:({signs}) ?)?({_NUMBER})(?![.,/-]?\d)"
+        rf"(?<![a-z\d.,/_$¥€£-])(?:每({names})约?)?(?:({signs}) ?)?(?P<digits>{_NUMBER})(?![.,/-]?\d)"
         rf"(?: ?({scales}))?(?: ?({names}))?(?: ?(?:/|per |an? |每) ?(?:建筑)?({names}))?(?![a-z])"
     )

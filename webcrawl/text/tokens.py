@@ -17,13 +17,13 @@ def has_chinese(text: str) -> bool:
 
 
 @cache
-def little_words(kind: str) -> frozenset[str]:
+def grammar_words(kind: str) -> frozenset[str]:
     """A list of words/grammar.toml."""
     return frozenset(" ".join(words("grammar", kind)).split())
 
 
 def tokens_of(text: str) -> list[str]:
-    """In order: the words in lower case, less the little ones and a plural's s, and the pairs of Chinese characters."""
+    """In order: the words in lower case, less stop words and a plural's s, and the pairs of Chinese characters."""
     return [token for word in pieces_of(text) if (token := token_of(word))]
 
 
@@ -36,4 +36,4 @@ def pieces_of(text: str) -> list[str]:
 
 
 def token_of(piece: str) -> str | None:
-    return None if piece in little_words("stop") else piece[:-1] if piece[-1] == "s" and len(piece) > 3 else piece
+    return None if piece in grammar_words("stop") else piece[:-1] if piece[-1] == "s" and len(piece) > 3 else piece

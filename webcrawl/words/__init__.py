@@ -19,26 +19,33 @@ def languages(subject: str) -> dict[str, dict[str, Any]]:
     tables = tomllib.loads((files(__name__) / f"{subject}.toml").read_text(encoding="utf-8"))
     folder = os.environ.get("WEBCRAWL_WORDS")
     return (
-        tables | {f"{name} (user)": table for name, table in _users(Path(folder), subject).items()}
+        tables | {f"{name} (user)": table for name, table in _user_tables(Path(folder), subject).items()}
         if folder
         else tables
     )
 
 
-def _users(folder: Path, subject: str) -> dict[str, dict[str, Any]]:
+def _user_tables(folder: Path, subject: str) -> dict[str, dict[str, Any]]:
     path = folder / f"{subject}.toml"
     if not folder.is_dir():
         raise InputError(f"WEBCRAWL_WORDS: there is no folder {folder}")
     try:
         tables = tomllib.loads(path.read_text(encoding="utf-8-sig")) if path.exists() else {}
         for name, table in tables.items():
-            if not isinstance(table, dict) or any(isinstance(entries, str) for entries in table.values()):
-                raise ValueError(f"'{name}' must be a table of lists, as in [{name}] author = [\"word\"]")
-            for entry in (entry for entries in table.values() if isinstance(entries, list) for entry in entries):
-                re.compile(entry)
+            _check(name, table)
     except (OSError, ValueError, TypeError, re.error) as error:
         raise InputError(f"WEBCRAWL_WORDS: {path}: {error}") from None
     return tables
+
+
+def _check(name: str, table: object) -> None:
+    """Raise unless this is a table whose lists hold regular expressions."""
+    if not isinstance(table, dict) or any(isinstance(entries, str) for entries in table.values()):
+        raise ValueError(f"'{name}' must be a table of lists, as in [{name}] author = [\"word\"]")
+    for entries in table.values():
+        if isinstance(entries, list):
+            for entry in entries:
+                re.compile(entry)
 
 
 @cache
