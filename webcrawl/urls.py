@@ -38,7 +38,7 @@ def host_of(url: str) -> str:
 
 def host_or_folder(url: str) -> str:
     """Saved files have no host, so those of one folder are one site."""
-    return host_of(url) or url.rpartition("/")[0]
+    return host_of(url) or folder_of(url)
 
 
 def is_same_site(url: str, other: str) -> bool:
@@ -64,6 +64,20 @@ def is_token(name: str, value: str) -> bool:
         or (name in _SESSION_IF_RANDOM and bool(_RANDOM.fullmatch(value)))
         or (name in _CACHE_BUSTERS and bool(_CLOCK_OR_FRACTION.fullmatch(value)))
     )
+
+
+def without_fragment(url: str) -> str:
+    return url.partition("#")[0]
+
+
+def without_query(url: str) -> str:
+    """Up to the end of its path."""
+    return without_fragment(url).partition("?")[0]
+
+
+def folder_of(url: str) -> str:
+    """Up to its last slash, which is left out."""
+    return url.rpartition("/")[0]
 
 
 def without_anchor(url: str) -> str:

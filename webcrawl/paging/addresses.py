@@ -3,9 +3,10 @@
 import re
 from urllib.parse import parse_qsl, quote, unquote, urlsplit
 
-from webcrawl.urls import without_tokens
+from webcrawl.urls import without_fragment, without_tokens
 from webcrawl.words import pattern
 
+_MAX_DIGITS = 6  # of a page number
 _NUMBER = re.compile(r"(\d{1,9})")
 _PATH_PAGE = re.compile(r"/(?:paged?|seite|p)[/_=-]?(\d{1,6})(?:/|\.\w+)?$", re.IGNORECASE)
 _SUFFIX = re.compile(r"[/_-]?(?:index|list)?[_-]?(\d{1,2})", re.IGNORECASE)
@@ -21,7 +22,7 @@ def page_number(url: str) -> int | None:
     """The number that the URL plainly calls its page."""
     parts = urlsplit(url)
     for name, value in parse_qsl(parts.query):
-        if value.isdecimal() and len(value) < 7 and is_parameter("page", name):
+        if value.isdecimal() and len(value) <= _MAX_DIGITS and is_parameter("page", name):
             return int(value)
     match = _PATH_PAGE.search(parts.path)
     return int(match[1]) if match else None
@@ -30,15 +31,26 @@ def page_number(url: str) -> int | None:
 def step_between(url: str, other: str) -> int | None:
     """How many pages on from `url` the other lies, if it looks like a page of the same list."""
     here, there = page_number(url), page_number(other)
-    if there is not None and (here is not None or _stem(url) == _stem(other)):
-        return there - (1 if here is None else here)
-    if here is not None and _stem(url) == _stem(other):
-        return 1 - here
+    if here is not None and there is not None:
+        return there - here
+    if (here is not None or there is not None) and is_same_path(url, other):
+        return (1 if there is None else there) - (1 if here is None else here)
+    step = _step_in_one_number(url, other)
+    return _step_by_suffix(url, other) if step is None else step
+
+
+def _step_in_one_number(url: str, other: str) -> int | None:
+    """From list_2.html to list_3.html: the URLs differ in one number and nothing else."""
     ours, theirs = (_NUMBER.split(_plain(address)) for address in (url, other))
-    if len(ours) == len(theirs):
-        differing = [n for n, (a, b) in enumerate(zip(ours, theirs, strict=True)) if a != b]
-        if len(differing) == 1 and differing[0] % 2:
-            return int(theirs[differing[0]]) - int(ours[differing[0]])
+    if len(ours) != len(theirs):
+        return None
+    differing = [n for n, (a, b) in enumerate(zip(ours, theirs, strict=True)) if a != b]
+    is_one_number = len(differing) == 1 and differing[0] % 2
+    return int(theirs[differing[0]]) - int(ours[differing[0]]) if is_one_number else None
+
+
+def _step_by_suffix(url: str, other: str) -> int | None:
+    """From index.html to index_1.html or index_2.html: sites count from either."""
     stem, longer = _stem(url), _stem(other)
     suffix = _SUFFIX.fullmatch(longer[len(stem) :]) if longer.startswith(stem) else None
     return max(1, int(suffix[1]) - 1) if suffix else None
@@ -54,7 +66,7 @@ def is_same_path(url: str, other: str) -> bool:
 
 def with_parameters(url: str, values: dict[str, object], encoding: str = "utf-8") -> str:
     """The URL with these query parameters set. The others stay as they are written."""
-    address, _, query = url.partition("#")[0].partition("?")
+    address, _, query = without_fragment(url).partition("?")
     return f"{address}?{with_fields(query, values, encoding)}"
 
 

@@ -12,11 +12,17 @@ from webcrawl.dom.markup import is_named
 from webcrawl.fetch import Fetch
 from webcrawl.page import Page
 from webcrawl.paging.scripts import request_of, script_of
+from webcrawl.paging.surroundings import with_wrapping
 from webcrawl.parsing import Element
 from webcrawl.text.normalize import fold
+from webcrawl.urls import without_fragment
 from webcrawl.words import pattern
 
 _MAX_LABEL = 40
+_MAX_HINT = 80  # characters in a title or an alt
+_MAX_CHILDREN = 4  # a link with more is a card, not a control
+_MAX_FIRST_LABEL = 11
+_URL_ATTRIBUTES = ("data-href", "data-url", "data-next", "tagname")
 _NUMBER = re.compile(r"[\[(<第]? ?(?:page |seite )?(\d{1,6}) ?[\])>页]?[,.]?")
 _PAGE_ADDRESS = re.compile(r"(?:/page/|[?&]paged?=)\d")
 _HINT = re.compile(r"[Nn]e?xt|NEXT|[Oo]lder|OLDER|xyy|/page/|paged?=")
@@ -26,7 +32,7 @@ _ONE_ARROW = frozenset(">›→▶►▸❯⟩〉⇒⇨➔➜➤＞") | {"->", "
 _TWO_ARROWS = frozenset({"»", ">>", "››", "≫", "》", "> >"})
 
 
-class Says(Enum):
+class Meaning(Enum):
     NEXT = auto()
     OLDER = auto()
     EARLIER = auto()
@@ -44,7 +50,7 @@ class Says(Enum):
 @dataclass(slots=True)
 class Control:
     element: Element
-    says: Says
+    says: Meaning
     number: int | None = None
     marked_next: bool = False  # by its class
 
@@ -63,54 +69,56 @@ class Control:
 
 
 def controls_of(page: Page) -> list[Control]:
-    controls = []
-    for element in _clickable(page):
-        label = _label(element)
-        if len(label) > _MAX_LABEL:
-            continue
-        says, number = meaning(label)
-        if says is Says.NOTHING and not _HINT.search(_marks(element, label)):
-            continue
-        control = Control(element, says, number)
-        if says in (Says.NOTHING, Says.ARROW, Says.ARROWS):
-            _read_hints(control, worded=says is Says.NOTHING and any(map(str.isalnum, label)))
-        if control.says is Says.NOTHING and _PAGE_ADDRESS.search(element.get("href") or ""):
-            control.says = Says.ADDRESS
-        if control.says is not Says.NOTHING or control.marked_next:
-            controls.append(control)
-    return controls
+    controls = (_control(element, label) for element in _clickable(page) if (label := _label(element)) is not None)
+    return [control for control in controls if control and (control.says is not Meaning.NOTHING or control.marked_next)]
+
+
+def _control(element: Element, label: str) -> Control | None:
+    says, number = meaning(label)
+    if says is Meaning.NOTHING and not _HINT.search(_attribute_text(element, label)):
+        return None
+    control = Control(element, says, number)
+    if says in (Meaning.NOTHING, Meaning.ARROW, Meaning.ARROWS):
+        _read_hints(control, worded=says is Meaning.NOTHING and any(map(str.isalnum, label)))
+    if control.says is Meaning.NOTHING and _PAGE_ADDRESS.search(element.get("href") or ""):
+        control.says = Meaning.ADDRESS
+    return control
 
 
 def target_of(page: Page, element: Element) -> Fetch | None:
     """The request behind a link or a button, if it can be had without a browser."""
     href = (element.get("href") or "").strip()
-    if href and href[0] != "#" and not href.lower().startswith("javascript:"):
-        return ((url := page.link(href)) and Fetch(url.partition("#")[0])) or None
-    if fetch := request_of(page, element) if script_of(element) or element.get("name") else None:
-        return fetch
-    noted = (element.get(name) for name in ("data-href", "data-url", "data-next", "tagname"))
-    return next(
-        (Fetch(url) for value in noted if value and re.search(r"[/?]", value) and (url := page.link(value))), None
-    )
+    if href and not href.lower().startswith(("#", "javascript:")):
+        url = page.link(href)
+        return Fetch(without_fragment(url)) if url else None
+    is_scripted = script_of(element) or element.get("name")
+    return (request_of(page, element) if is_scripted else None) or _target_in_attributes(page, element)
+
+
+def _target_in_attributes(page: Page, element: Element) -> Fetch | None:
+    values = (value for name in _URL_ATTRIBUTES if (value := element.get(name)) and re.search(r"[/?]", value))
+    return next((Fetch(url) for url in map(page.link, values) if url), None)
 
 
 @lru_cache(maxsize=4096)
-def meaning(label: str) -> tuple[Says, int | None]:
+def meaning(label: str) -> tuple[Meaning, int | None]:
     text = fold(label)
     if match := _NUMBER.fullmatch(text):
-        return Says.NUMBER, int(match[1])
+        return Meaning.NUMBER, int(match[1])
     signs = text.strip("[]() ")
     if signs in _ONE_ARROW or signs in _TWO_ARROWS:
-        return Says.ARROW if signs in _ONE_ARROW else Says.ARROWS, None
+        return Meaning.ARROW if signs in _ONE_ARROW else Meaning.ARROWS, None
     if signs in ("...", ".."):
-        return Says.DOTS, None
+        return Meaning.DOTS, None
     words = _ARROWS.sub("", text)
     if not _any_word().match(words):
-        return Says.NOTHING, None
+        return Meaning.NOTHING, None
     if pattern("paging", "other").match(words):
-        return Says.OTHER, None
-    kinds = (Says.NEXT, Says.OLDER, Says.EARLIER, Says.NEWER, Says.LAST)
-    return next((says for says in kinds if pattern("paging", says.name.lower()).fullmatch(words)), Says.NOTHING), None
+        return Meaning.OTHER, None
+    kinds = (Meaning.NEXT, Meaning.OLDER, Meaning.EARLIER, Meaning.NEWER, Meaning.LAST)
+    return next(
+        (says for says in kinds if pattern("paging", says.name.lower()).fullmatch(words)), Meaning.NOTHING
+    ), None
 
 
 @cache
@@ -124,8 +132,8 @@ def links_to_first(page: Page) -> Iterator[str]:
     """The links to a page 1, but for this page's own."""
     for anchor in page.tree.iter("a"):
         label = _ARROWS.sub("", (anchor.text or "").lower())
-        if label == "1" or (len(label) < 12 and pattern("paging", "first").fullmatch(label)):
-            url = (page.link(anchor.get("href")) or "").partition("#")[0]
+        if label == "1" or (len(label) <= _MAX_FIRST_LABEL and pattern("paging", "first").fullmatch(label)):
+            url = without_fragment(page.link(anchor.get("href")) or "")
             if url and url != page.url:
                 yield url
 
@@ -142,39 +150,45 @@ def _clickable(page: Page) -> Iterator[Element]:
     yield from (node for node in _SCRIPTED(page.tree) if node.tag not in ("a", "button", "input"))
 
 
-def _label(element: Element) -> str:
-    text = element.text or element.get("value") or ""
+def _label(element: Element) -> str | None:
+    """What the element shows; None if that is too much for a control."""
+    if len(element) > _MAX_CHILDREN:
+        return None
     if len(element):
-        text = (
-            "-" * 99
-            if len(element) > 4
-            else etree.tostring(element, method="text", encoding="unicode", with_tail=False)
-        )
-    return " ".join(text.split())
+        text = etree.tostring(element, method="text", encoding="unicode", with_tail=False)
+    else:
+        text = element.text or element.get("value") or ""
+    label = " ".join(text.split())
+    return label if len(label) <= _MAX_LABEL else None
 
 
-def _marks(element: Element, label: str) -> str:
+def _attribute_text(element: Element, label: str) -> str:
     """Where a control whose label says nothing may have a hint. It spares most links a closer look."""
     parent = element.getparent()
     marks = f"{element.values()} {'' if parent is None else parent.get('class')}"
-    if label or not len(element):
-        return marks if label else f"{marks} {meaning(element.get('title') or element.get('aria-label') or '')[0].name}"
-    hints = (node.get("alt") or node.get("title") or node.get("aria-label") or "" for node in (element, element[0]))
+    if label:
+        return marks
+    if not len(element):
+        return f"{marks} {meaning(_first_attribute(element, 'title', 'aria-label'))[0].name}"
+    hints = (_first_attribute(node, "alt", "title", "aria-label") for node in (element, element[0]))
     return f"{marks} {element[0].values()} {[meaning(hint)[0].name for hint in hints if len(hint) < _MAX_LABEL]}"
+
+
+def _first_attribute(element: Element, *names: str) -> str:
+    return next(filter(None, map(element.get, names)), "")
 
 
 def _read_hints(control: Control, *, worded: bool) -> None:
     """What a control that shows an arrow, a picture or unknown words says of itself elsewhere."""
     element = control.element
-    parent = element.getparent()
-    nodes = [element, *element[:2], *([parent] if parent is not None and len(parent) == 1 else [])]
+    nodes = with_wrapping(element, children=2)
     control.marked_next = "next" in (element.get("rel") or "").lower().split() or any(map(is_named_next, nodes))
     if worded and not control.marked_next:
         return
     for node in nodes:
-        hint = node.get("title") or node.get("aria-label") or node.get("alt")
-        says = meaning(re.split(r" [-–(] ?", hint)[0])[0] if hint and len(hint) < 80 else Says.NOTHING
-        if says in (Says.NEXT, Says.OLDER, Says.LAST, Says.OTHER):
+        hint = _first_attribute(node, "title", "aria-label", "alt")
+        says = meaning(re.split(r" [-–(] ?", hint)[0])[0] if 0 < len(hint) < _MAX_HINT else Meaning.NOTHING
+        if says in (Meaning.NEXT, Meaning.OLDER, Meaning.LAST, Meaning.OTHER):
             control.says = says
             return
         control.marked_next |= "next" in (node.get("src") or "").rpartition("/")[2].lower()

@@ -8,6 +8,9 @@ from webcrawl.dom.json_values import Json, json_of
 from webcrawl.page import Page, view
 from webcrawl.paging.scripts import written_by
 
+_JSON_DEPTH = 3
+_MIN_WRITTEN_ROWS = 3
+_HEAD = 2000  # characters within which a whole page has its html tag
 _STORE = re.compile(r"<datastore>", re.IGNORECASE)
 _RECORD = re.compile(r"<record>\s*<!\[CDATA\[")
 _LINK = re.compile(r"<a\s[^<>]*href", re.IGNORECASE)
@@ -32,7 +35,7 @@ def datastore_of(page: Page) -> list[str] | None:
 def html_in_json(page: Page) -> str | None:
     """The markup that a JSON reply carries in place of records."""
     data = json_of(page)
-    markup = [] if data is None else [text for text in _strings(data, 3) if text.lstrip()[:1] == "<"]
+    markup = [] if data is None else [text for text in _strings(data, _JSON_DEPTH) if text.lstrip()[:1] == "<"]
     longest = max(markup, key=len, default="")
     return longest if longest and (_LINK.search(longest) or "/page/build/unit" in page.url) else None
 
@@ -44,7 +47,7 @@ def _embedded(page: Page) -> Page | None:
     if markup is None:
         written = _written_out(page)
         return None if written is None else replace(page, text=written)
-    if records == [] and "<html" in page.text[:2000].lower():
+    if records == [] and "<html" in page.text[:_HEAD].lower():
         return None
     row = _ROW_TAG.match(markup)
     tag = _CONTAINERS[row[1].lower()] if row else "div"
@@ -55,12 +58,12 @@ def _embedded(page: Page) -> Page | None:
 
 def _written_out(page: Page) -> str | None:
     """The page with the links that its scripts write, if there are enough of them to be rows."""
-    if page.text.count("document.write") < 3:
+    if page.text.count("document.write") < _MIN_WRITTEN_ROWS:
         return None
     outputs = [
         (script, written_by(script[1])) for script in _SCRIPT.finditer(page.text) if "document.write" in script[1]
     ]
-    if sum(len(_LINK.findall(output)) > 0 for _, output in outputs) < 3:
+    if sum(len(_LINK.findall(output)) > 0 for _, output in outputs) < _MIN_WRITTEN_ROWS:
         return None
     by_place = {script.start(): output for script, output in outputs}
     return _SCRIPT.sub(lambda script: by_place.get(script.start()) or script[0], page.text)

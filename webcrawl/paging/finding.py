@@ -1,6 +1,7 @@
 """The pager of an HTML page."""
 
 from dataclasses import replace
+from itertools import chain
 
 from webcrawl.dom.markup import is_named
 from webcrawl.dom.selectors import compile_selector
@@ -8,12 +9,13 @@ from webcrawl.dom.visible import text_of
 from webcrawl.fetch import TURN, Fetch
 from webcrawl.page import Page, view
 from webcrawl.paging.addresses import is_same_page, step_between
-from webcrawl.paging.choosing import ENOUGH, choices, declared_next
-from webcrawl.paging.controls import Control, Says, controls_of, target_of
+from webcrawl.paging.choosing import MIN_SCORE, Choice, choices, declared_next
+from webcrawl.paging.controls import Control, Meaning, controls_of, target_of
 from webcrawl.paging.embedded import with_embedded_rows
-from webcrawl.paging.numbers import runs_of
+from webcrawl.paging.numbers import NumberRun, runs_of
 from webcrawl.paging.pager import Pager
 from webcrawl.paging.scripts import script_of
+from webcrawl.paging.surroundings import is_named_pager
 from webcrawl.paging.systems import system_pager, widget_pager
 from webcrawl.paging.totals import stated, stated_page, text_around
 from webcrawl.parsing import Element
@@ -45,26 +47,27 @@ def may_page_by_script(page: Page) -> bool:
     """Whether only a browser can tell if it goes on: it has a bound click, or a place for a pager or a loader."""
     if "<script" not in page.text or system_pager(page):
         return False
-    inert = (
-        c
-        for c in controls_of(page)
-        if c.says in (Says.NEXT, Says.OLDER) and not c.is_disabled and not target_of(page, c.element)
-    )
-    if any(not _says_last(text_around([control.element])) for control in inert):
-        return True
     boxes = (node for node in page.tree.iter("div", "ul", "nav") if len(node) < 2 and node.keys())
-    return any(
-        is_named(node, "paging", "loader_class")
-        or (not len(node) and not (node.text or "").strip() and is_named(node, "paging", "pager_class"))
-        for node in boxes
-    )
+    return any(_has_bound_click(page, control) for control in controls_of(page)) or any(map(_is_placeholder, boxes))
+
+
+def _has_bound_click(page: Page, control: Control) -> bool:
+    """A live "next" that names no target: a script elsewhere must be listening."""
+    if control.says not in (Meaning.NEXT, Meaning.OLDER) or control.is_disabled:
+        return False
+    return not target_of(page, control.element) and not _says_last(text_around([control.element]))
+
+
+def _is_placeholder(box: Element) -> bool:
+    is_empty = not len(box) and not (box.text or "").strip()
+    return is_named(box, "paging", "loader_class") or (is_empty and is_named_pager(box))
 
 
 def _chosen(page: Page, selector: str) -> Pager:
     chosen = compile_selector(selector)(page.tree)
     for element in chosen:
         for control in (element, *element.iterdescendants("a"), *element.iterancestors("a")):
-            if not Control(control, Says.NEXT).is_disabled and (fetch := target_of(page, control)):
+            if not Control(control, Meaning.NEXT).is_disabled and (fetch := target_of(page, control)):
                 return _with_totals(fetch, [element])
     return Pager(is_unmatched=not chosen)
 
@@ -72,25 +75,38 @@ def _chosen(page: Page, selector: str) -> Pager:
 def _inferred(page: Page) -> Pager:
     controls = controls_of(page)
     runs = runs_of(page, controls)
-    ranked = sorted(
-        (c for c in choices(page, controls, runs) if c.score >= ENOUGH), key=lambda c: (not c.fetch, -c.score)
-    )
-    if not ranked:
-        parts = [run.holder for run in runs if run.sure] or [
-            c.element for c in controls if c.says in (Says.NEXT, Says.LAST)
-        ]
-        declared = declared_next(page)
-        # A page with a pager that does not lead on is the last, whatever its head says.
-        trusted = declared and not parts and not any(c.says in (Says.EARLIER, Says.NEWER) for c in controls)
-        following = Fetch(declared) if declared and trusted and step_between(page.url, declared) == 1 else None
-        return _with_totals(following, parts[:1])
-    best = ranked[0]
+    likely = (choice for choice in choices(page, controls, runs) if choice.score >= MIN_SCORE)
+    best = min(likely, key=lambda choice: (not choice.fetch, -choice.score), default=None)
+    if best is None:
+        return _without_next_control(page, controls, runs)
     pager = _with_totals(best.fetch, [best.element])
-    label = text_of(best.element) or ("next" if any(run.following for run in runs) else "")
-    is_live = _is_live(page, best.element) or ("<script" in page.text and any(run.following for run in runs))
-    if best.fetch is None and label and is_live and not _says_last(text_around([best.element])):
-        return replace(pager, stuck=f"its '{label}' runs a script that we cannot follow")
-    return pager
+    return pager if best.fetch else replace(pager, stuck=_why_stuck(page, best, runs))
+
+
+def _without_next_control(page: Page, controls: list[Control], runs: list[NumberRun]) -> Pager:
+    """A page with a pager that does not lead on is the last, whatever its head says."""
+    numbers = (run.container for run in runs if run.marks_current)
+    words = (control.element for control in controls if control.says in (Meaning.NEXT, Meaning.LAST))
+    part = next(chain(numbers, words), None)
+    if part is not None:
+        return _with_totals(None, [part])
+    leads_back = any(control.says in (Meaning.EARLIER, Meaning.NEWER) for control in controls)
+    return _with_totals(None if leads_back else _next_by_head(page), [])
+
+
+def _next_by_head(page: Page) -> Fetch | None:
+    declared = declared_next(page)
+    return Fetch(declared) if declared and step_between(page.url, declared) == 1 else None
+
+
+def _why_stuck(page: Page, best: Choice, runs: list[NumberRun]) -> str | None:
+    """For a control with no request. None if it is only a label that is left on the last page."""
+    has_later_number = any(run.following for run in runs)
+    label = text_of(best.element) or ("next" if has_later_number else "")
+    is_live = _is_live(page, best.element) or (has_later_number and "<script" in page.text)
+    if label and is_live and not _says_last(text_around([best.element])):
+        return f"its '{label}' runs a script that we cannot follow"
+    return None
 
 
 def _with_totals(fetch: Fetch | None, elements: list[Element]) -> Pager:

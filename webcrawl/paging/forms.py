@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 from webcrawl.fetch import FORM_TYPE, Fetch
 from webcrawl.page import Page
 from webcrawl.parsing import Element
+from webcrawl.urls import without_fragment, without_query
 
 _NOT_SENT = frozenset({"submit", "button", "image", "reset", "file"})
 
@@ -32,10 +33,9 @@ def submit(page: Page, form: Element, values: dict[str, str], action: str | None
     pairs = [(name, values.get(name, value)) for name, value in _fields(holder)]
     pairs += [pair for pair in values.items() if pair not in pairs]
     body = urlencode(pairs, encoding=page.encoding, errors="xmlcharrefreplace")
-    url = url.partition("#")[0]
     if (form.get("method") or "").lower() != "post":
-        return Fetch(f"{url.partition('?')[0]}?{body}")
-    return Fetch(url, "POST", body, {"Content-Type": FORM_TYPE})
+        return Fetch(f"{without_query(url)}?{body}")
+    return Fetch(without_fragment(url), "POST", body, {"Content-Type": FORM_TYPE})
 
 
 def option_value(option: Element) -> str:
@@ -45,15 +45,17 @@ def option_value(option: Element) -> str:
 def _fields(form: Element) -> Iterator[tuple[str, str]]:
     for field in form.iter("input", "select", "textarea"):
         name, kind = field.get("name"), (field.get("type") or "").lower()
-        if not name or kind in _NOT_SENT or field.get("disabled") is not None:
-            continue
-        if field.tag == "select":
-            options = list(field.iter("option"))
-            chosen = [option for option in options if option.get("selected") is not None]
-            yield from ((name, option_value(o)) for o in chosen or options[: field.get("multiple") is None])
-        elif field.tag == "textarea":
-            yield name, field.text or ""
-        elif kind not in ("checkbox", "radio"):
-            yield name, field.get("value", "")
-        elif field.get("checked") is not None:
-            yield name, field.get("value", "on")
+        if name and kind not in _NOT_SENT and field.get("disabled") is None:
+            yield from ((name, value) for value in _values(field, kind))
+
+
+def _values(field: Element, kind: str) -> list[str]:
+    if field.tag == "select":
+        options = list(field.iter("option"))
+        chosen = [option for option in options if option.get("selected") is not None]
+        return list(map(option_value, chosen or options[: field.get("multiple") is None]))
+    if field.tag == "textarea":
+        return [field.text or ""]
+    if kind in ("checkbox", "radio"):
+        return [] if field.get("checked") is None else [field.get("value", "on")]
+    return [field.get("value", "")]

@@ -24,6 +24,9 @@ _VARIABLE = re.compile(rf"(?<![\w$.])([A-Za-z_$][\w$]*)\s*=(?!=){_VALUE}")
 _WRITES = re.compile(rf"document\.write(?:ln)?\(((?:{_STRING}|[^()'\"]){{1,300}})\)")
 _BRACES = re.compile(r"[{}]")
 _MAX_BODY = 4000
+_MAX_CALL_DEPTH = 2
+_MAX_SUM_DIGITS = 17
+_NOT_A_PAGE = re.compile("total|count|max|per|size", re.IGNORECASE)
 
 
 @dataclass
@@ -56,13 +59,18 @@ def request_of(page: Page, control: Element, chosen: Element | None = None) -> F
         script = re.sub(r"this\.options\[[^]]*\]\.value|\$\(this\)\.val\(\)", "this.value", script)
         known["this.value"] = option_value(chosen)
     effects = _Effects()
-    _run(page, script, known, effects, depth=0)
+    _interpret(page, script, known, effects, depth=0)
     if effects.url:
-        return ((url := page.link(effects.url)) and Fetch(url)) or None
+        return link_request(page, effects.url)
     values = effects.values or _guessed(page, script, known, effects) or _own_value(control, chosen)
     if values or effects.action:
         return _submitted(page, control if effects.field is None else effects.field, values, effects.action)
     return None
+
+
+def link_request(page: Page, href: str) -> Fetch | None:
+    url = page.link(href)
+    return Fetch(url) if url else None
 
 
 def written_by(script: str) -> str:
@@ -90,20 +98,28 @@ def evaluate(expression: str, known: dict[str, str]) -> str | None:
         if term in "+-":
             sign = term
             continue
-        value = (
-            re.sub(r"\\(\W)", r"\1", term[1:-1]) if term[0] in "'\"" else term if term.isdecimal() else known.get(term)
-        )
+        value = _term_value(term, known)
         if value is None or value == "?":
             return None
         textual |= term[0] in "'\""
-        if result and not textual and result.isdecimal() and value.isdecimal() and len(result + value) < 18:
+        if result and not textual and _are_numbers(result, value):
             result = str(int(result) + int(f"{sign}{value}"))
         else:
             result = (result or "") + value
     return result
 
 
-def _run(page: Page, script: str, known: dict[str, str], effects: _Effects, depth: int) -> None:
+def _term_value(term: str, known: dict[str, str]) -> str | None:
+    if term[0] in "'\"":
+        return re.sub(r"\\(\W)", r"\1", term[1:-1])
+    return term if term.isdecimal() else known.get(term)
+
+
+def _are_numbers(one: str, other: str) -> bool:
+    return one.isdecimal() and other.isdecimal() and len(one + other) <= _MAX_SUM_DIGITS
+
+
+def _interpret(page: Page, script: str, known: dict[str, str], effects: _Effects, depth: int) -> None:
     _assign(script, known)
     # Of several addresses, the first is usually that of a special case: page 1.
     effects.url = _last_value(_GOES_TO, script, known) or effects.url
@@ -112,12 +128,17 @@ def _run(page: Page, script: str, known: dict[str, str], effects: _Effects, dept
         target, value = field_named(page, match[1]), evaluate(match[2] or match[3], known)
         if target is not None and value is not None:
             effects.values[target.get("name") or match[1]], effects.field = value, target
-    for call in _CALL.finditer(script) if depth < 2 else ():
+    if depth < _MAX_CALL_DEPTH:
+        _follow_calls(page, script, known, effects, depth)
+
+
+def _follow_calls(page: Page, script: str, known: dict[str, str], effects: _Effects, depth: int) -> None:
+    for call in _CALL.finditer(script):
         if function := _function(page, call[1]):
             names, body = function
             given = (evaluate(argument, _globals(page) | known) for argument in _ARGUMENT.findall(call[2]))
             passed = {name: value for name, value in zip(names, given, strict=False) if value is not None}
-            _run(page, body, _globals(page) | passed, effects, depth + 1)
+            _interpret(page, body, _globals(page) | passed, effects, depth + 1)
 
 
 def _assign(script: str, known: dict[str, str]) -> None:
@@ -155,12 +176,16 @@ def _guessed(page: Page, script: str, known: dict[str, str], effects: _Effects) 
     """For a function in a file that we do not fetch: its number goes into the field that is named like a page's."""
     arguments = (evaluate(one, known) for call in _CALL.finditer(script) for one in _ARGUMENT.findall(call[2]))
     number = next((value for value in arguments if value and value.isdecimal()), None)
-    fields = [one for one in page.tree.iter("input") if is_parameter("page", one.get("name") or "-")]
-    fields = [one for one in fields if not re.search("total|count|max|per|size", one.get("name", ""), re.IGNORECASE)]
+    fields = list(filter(_is_page_field, page.tree.iter("input")))
     if number is None or not fields or script.strip().startswith("void"):
         return {}
     effects.field = max(fields, key=lambda one: one.get("type", "").lower() == "hidden")
     return {effects.field.get("name", ""): number}
+
+
+def _is_page_field(element: Element) -> bool:
+    name = element.get("name") or "-"
+    return is_parameter("page", name) and not _NOT_A_PAGE.search(name)
 
 
 def _own_value(control: Element, chosen: Element | None) -> dict[str, str]:

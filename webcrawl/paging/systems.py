@@ -1,4 +1,4 @@
-"""The pagers that content systems write by script. Each is known by its script, not by its site."""
+"""The pagers that content management systems write by script. Each is known by its script, not its site."""
 
 import json
 import re
@@ -12,7 +12,8 @@ from webcrawl.page import Page, view
 from webcrawl.paging.addresses import page_number, with_parameters
 from webcrawl.paging.embedded import datastore_of, html_in_json, with_embedded_rows
 from webcrawl.paging.pager import Pager
-from webcrawl.paging.scripts import address_for, script_text
+from webcrawl.paging.scripts import address_for, link_request, script_text
+from webcrawl.urls import folder_of, without_query
 
 _QUOTED = r"""\s*['"]([^'"]*)['"]\s*"""
 _COUNT = r"""\s*['"]?(\d{1,9})['"]?\s*"""
@@ -25,6 +26,10 @@ _WIDGET = re.compile(
     r"(?:laypage(?:\.render)?|[pP]aginat(?:ion|or)|createPage|[pP]aging)\((?:\s*['\"][^'\"]*['\"]\s*,)?\s*\{"
 )
 _HANWEB_FIELDS = "col appid webid path columnid sourceContentType unitid webname permissiontype".split()
+_WIDGET_OPTIONS = 800  # characters
+_WIDGET_PAGE_SIZE = 10  # this and the next two are the defaults of those scripts
+_HANWEB_PAGE_SIZE = 15
+_HANWEB_GROUP_SIZE = 3
 _EPOINT_FILES = 100  # later pages are not kept as files
 
 
@@ -39,18 +44,22 @@ def widget_pager(page: Page) -> Pager | None:
     call = _WIDGET.search(script_text(page))
     if not call:
         return None
-    options = script_text(page)[call.end() : call.end() + 800]
+    options = script_text(page)[call.end() : call.end() + _WIDGET_OPTIONS]
     rows, pages = (
         _count(options, "count", "total", "totalCount", "totalData"),
         _count(options, "pages", "pageCount", "totalPages?"),
     )
     current = _count(options, "curr", "current", "currentPage", "curPage", "pageNo") or page_number(page.url) or 1
-    last = pages or ceil((rows or 0) / (_count(options, "limit", "pageSize", "showData") or 10))
+    last = pages or _pages_for(rows, options)
     if current >= last:
         return Pager(None, rows, pages) if last else None
     address = address_for(options, current + 1)
-    following = _get(page, address) if address else None
+    following = link_request(page, address) if address else None
     return Pager(following, rows, pages, None if following else "a script draws its pager")
+
+
+def _pages_for(rows: int | None, options: str) -> int:
+    return ceil((rows or 0) / (_count(options, "limit", "pageSize", "showData") or _WIDGET_PAGE_SIZE))
 
 
 def _setting(text: str, name: str) -> str | None:
@@ -61,11 +70,6 @@ def _setting(text: str, name: str) -> str | None:
 def _count(text: str, *names: str) -> int | None:
     values = (_setting(text, name) or "" for name in names)
     return next((int(value) for value in values if value.isdecimal() and len(value) < 10), None)
-
-
-def _get(page: Page, href: str) -> Fetch | None:
-    url = page.link(href)
-    return Fetch(url) if url else None
 
 
 def _trs(page: Page) -> Pager | None:
@@ -82,13 +86,17 @@ def _trs(page: Page) -> Pager | None:
         and (pages := _count(script, "countPage"))
         and (current := _count(script, "currentPage")) is not None
     ):
-        named = _TRS_NAME.search(script) or re.search(r"/([a-z]+)(?:_\d+)?\.(s?html?)$", page.url)
-        name, ending = named.groups() if named else ("index", "html")
+        name, ending = _trs_file_name(script, page.url)
         rows, more = _count(script, "recordCount", "nRecordCount"), current + 1 < pages
     else:
         return None
-    following = _get(page, f"{name}_{int(current) + 1}.{ending}") if more else None
+    following = link_request(page, f"{name}_{int(current) + 1}.{ending}") if more else None
     return Pager(following, int(rows) if rows else None, int(pages) or None)
+
+
+def _trs_file_name(script: str, url: str) -> tuple[str, str]:
+    named = _TRS_NAME.search(script) or re.search(r"/([a-z]+)(?:_\d+)?\.(s?html?)$", url)
+    return (named[1], named[2]) if named else ("index", "html")
 
 
 def _hanweb(page: Page) -> Pager | None:
@@ -98,19 +106,27 @@ def _hanweb(page: Page) -> Pager | None:
     if sent and "records" in sent.memo:
         total = _tagged(page.text, "totalrecord") or sent.memo["total"]
         return _hanweb_after(sent, sent.memo["records"] + len(records or ()), total, more=bool(records))
+    return _hanweb_start(page, records or [])
+
+
+def _hanweb_start(page: Page, records: list[str]) -> Pager | None:
     script = script_text(page)
     proxy = re.search(r"""['"]([^'"\s]*dataproxy\.jsp)""", script)
     url = proxy and page.link(proxy[1])
     if not url:
         return None
     fields = {name: value for name in _HANWEB_FIELDS if (value := _setting(script, name)) is not None}
-    per_page = _count(script, "perPage") or 15
+    per_page = _count(script, "perPage") or _HANWEB_PAGE_SIZE
     total = _count(script, "totalRecord") or _tagged(page.text, "totalrecord")
-    memo = {"size": per_page * (_count(script, "groupSize") or 3), "from": page.url, "first": not records}
+    memo = {
+        "size": per_page * (_count(script, "groupSize") or _HANWEB_GROUP_SIZE),
+        "from": page.url,
+        "first": not records,
+    }
     request = Fetch(
         with_parameters(url, {"perpage": per_page}), "POST", urlencode(fields), {"Content-Type": FORM_TYPE}, memo
     )
-    return _hanweb_after(request, len(records or ()), total, more=True)
+    return _hanweb_after(request, len(records), total, more=True)
 
 
 def _hanweb_after(request: Fetch, read: int, total: int | None, *, more: bool) -> Pager:
@@ -160,12 +176,16 @@ def _epoint(page: Page) -> Pager | None:
     size, total = (_count(call[0], "pageSize"), _count(call[0], "total")) if call else (None, None)
     if not (size and total and re.search(r"""['"]\.html|categoryNum""", script_text(page))):
         return None
+    return _epoint_after(page, size, total)
+
+
+def _epoint_after(page: Page, size: int, total: int) -> Pager:
     numbered = re.search(r"/(\d{1,4})\.html$", page.url)
     current = int(numbered[1]) if numbered else page_number(page.url) or 1
-    category = _setting(script_text(page), "categoryNum") or page.url.partition("?")[0].split("/")[-2]
+    category = _setting(script_text(page), "categoryNum") or without_query(page.url).split("/")[-2]
     if current >= ceil(total / size):
         return Pager(None, total)
     if current < _EPOINT_FILES and "pageIndex=" not in page.url:
-        return Pager(_get(page, f"{current + 1}.html"), total)
-    folder = page.url.rpartition("/")[0] + "/" if numbered else page.url
+        return Pager(link_request(page, f"{current + 1}.html"), total)
+    folder = folder_of(page.url) + "/" if numbered else page.url
     return Pager(Fetch(with_parameters(folder, {"categoryNum": category, "pageIndex": current + 1})), total)

@@ -1,6 +1,6 @@
 """Finding a page's data tables among those that only lay it out, and reading each."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from webcrawl.dom.visible import is_hidden, text_of
 from webcrawl.errors import PageError
@@ -15,7 +15,15 @@ from webcrawl.text.names import free_name
 from webcrawl.words import pattern
 
 _MAX_NESTING = 3  # a table with more levels of tables inside it is layout
-_LONG = 400  # characters in a cell
+_DEEP_HEADER = 3  # levels, which no label-and-value table seems to have
+_SAMPLE = 30  # rows
+_FORM_SHARE = 0.5  # input fields for each cell, from which a table is a form
+_MANY_CELLS = 8
+_MAX_FRAMED = 0.5  # the share of the text in cells that hold parts of a page
+_MAX_FRAMED_IF_HEADED = 0.9  # the same, in a table with a header and many cells
+_MAX_LINKED = 0.9  # the share of the text in links
+_MIN_WIDE = 0.5  # the share of the rows with several cells
+_MAX_MEAN_TEXT = 100  # characters in a cell, with no header
 _PAGE_PARTS = ("h1", "h2", "form", "ul", "iframe", "nav", "table")
 _CONTROLS = ("input", "select", "textarea")
 
@@ -34,25 +42,45 @@ def read_table(
     page: Page, element: Element, index: int = 0, head: Sequence[Line] = (), *, even_layout: bool = False
 ) -> Table | None:
     """`head` is a header that stands in a table of its own just before, so that the rows can scroll under it."""
-    lines = lines_of(row_groups(element))
-    if head and lines and len(head[0].cells) == len(lines[0].cells) and not marked_depth(lines):
-        lines = [*head, *lines]
+    caption, lines = _split_caption(element, _under(head, lines_of(row_groups(element))))
+    depth, paired = _structure(lines)
+    if not (lines and (even_layout or _holds_data(element, lines, headed=paired or bool(depth)))):
+        return None
+    table = Table(index, caption, names_of(lines[:depth]), [], [], [], [], [], element)
+    _fill(page, table, lines[depth:], lines[:depth], keep_banners=paired or even_layout)
+    table.records = records_of(lines) if paired else _records_by_header(table)
+    return table if table.rows else None
+
+
+def _under(head: Sequence[Line], lines: list[Line]) -> list[Line]:
+    fits = head and lines and len(head[0].cells) == len(lines[0].cells) and not marked_depth(lines)
+    return [*head, *lines] if fits else lines
+
+
+def _split_caption(element: Element, lines: list[Line]) -> tuple[str | None, list[Line]]:
+    """The caption with the title rows that open the table, and the other rows."""
     caption = element.find("caption")
     titles = [] if caption is None else [text_of(caption)]
-    while len(lines) > 1 and (is_banner(lines[0]) or _is_unit_note(lines[0])) and not _is_lone_label(lines[0]):
-        titles.append(lines.pop(0).filled[0].text)
-    depth = marked_depth(lines)
-    paired = not depth and holds_pairs(lines) and guessed_depth(lines) < 3
-    depth = depth or (0 if paired else guessed_depth(lines))
-    if not (lines and (even_layout or _holds_data(element, lines, marked=paired or bool(depth)))):
-        return None
-    table = Table(index, " ".join(titles).strip() or None, names_of(lines[:depth]), [], [], [], [], [], element)
-    _fill(page, table, lines[depth:], lines[:depth], keep_banners=paired or even_layout)
+    start = 0
+    while start < len(lines) - 1 and _is_title(lines[start]):
+        titles.append(lines[start].filled[0].text)
+        start += 1
+    return " ".join(titles).strip() or None, lines[start:]
+
+
+def _structure(lines: list[Line]) -> tuple[int, bool]:
+    """The number of header rows, and whether it is a label-and-value table, which has none."""
+    if depth := marked_depth(lines):
+        return depth, False
+    depth = guessed_depth(lines)
+    return (0, True) if depth < _DEEP_HEADER and holds_pairs(lines) else (depth, False)
+
+
+def _records_by_header(table: Table) -> list[dict[str, str]]:
     keys: dict[str, None] = {}
     for number, name in enumerate(table.header, 1):
         keys[free_name(name or f"column {number}", keys)] = None
-    table.records = records_of(lines) if paired else [dict(zip(keys, row, strict=True)) for row in table.rows if keys]
-    return table if table.rows else None
+    return [dict(zip(keys, row, strict=True)) for row in table.rows if keys]
 
 
 @view
@@ -91,35 +119,47 @@ def _is_unit_note(line: Line) -> bool:
     return len(line.filled) == 1 and bool(pattern("labels", "unit_note").match(line.filled[0].text.lower()))
 
 
-def _is_lone_label(line: Line) -> bool:
-    return ends_in_colon(line.filled[0].text)
+def _is_title(line: Line) -> bool:
+    return (is_banner(line) or _is_unit_note(line)) and not ends_in_colon(line.filled[0].text)
 
 
-def _holds_data(element: Element, lines: list[Line], *, marked: bool) -> bool:
-    sample = [line for line in lines[:30] if not is_banner(line)]
+def _holds_data(element: Element, lines: list[Line], *, headed: bool) -> bool:
+    """`headed` says that it has a header or labels."""
+    sample = [line for line in lines[:_SAMPLE] if not is_banner(line)]
     cells = [cell for line in sample for cell in line.filled]
-    has_th = any(cell.is_th for cell in cells)
+    if not cells or _is_form(element, cells):
+        return False
+    return (headed and any(cell.is_th for cell in cells)) or _reads_as_data(sample, cells, headed=headed)
+
+
+def _is_form(element: Element, cells: list[Cell]) -> bool:
+    fields = sum(field.get("type") not in ("hidden", "checkbox", "radio") for field in element.iter(*_CONTROLS))
+    return fields >= _FORM_SHARE * len(cells)
+
+
+def _reads_as_data(sample: list[Line], cells: list[Cell], *, headed: bool) -> bool:
+    """For a table with no `th` to vouch for it."""
     wide = sum(len(line.filled) > 1 for line in sample)
-    if not cells or (wide < 2 - marked and not (has_th and marked)):
+    if wide < (1 if headed else 2):
         return False
-    if (
-        sum(1 for field in element.iter(*_CONTROLS) if field.get("type") not in ("hidden", "checkbox", "radio"))
-        >= len(cells) / 2
-    ):
-        return False
-    if has_th and marked:
-        return True
-    size = sum(len(cell.text) for cell in cells)
-    framed = sum(len(cell.text) for cell in cells if _frames_part_of_page(cell))
-    linked = sum(len(text_of(a)) for cell in cells if cell.element is not None for a in cell.element.iter("a"))
-    if marked and len(cells) > 7:
-        return framed < 0.9 * size
-    return (
-        framed < 0.5 * size
-        and linked < 0.9 * size
-        and wide >= len(sample) / 2
-        and (marked or size < _LONG * len(cells) / 4)
-    )
+    size, framed = _text_size(cells), _text_size(filter(_frames_part_of_page, cells))
+    if headed and len(cells) >= _MANY_CELLS:
+        return framed < _MAX_FRAMED_IF_HEADED * size
+    signs_of_layout = {
+        "frames_page": framed >= _MAX_FRAMED * size,
+        "is_menu": _linked_size(cells) >= _MAX_LINKED * size,
+        "one_column": wide < _MIN_WIDE * len(sample),
+        "is_prose": not headed and size >= _MAX_MEAN_TEXT * len(cells),
+    }
+    return not any(signs_of_layout.values())
+
+
+def _text_size(cells: Iterable[Cell]) -> int:
+    return sum(len(cell.text) for cell in cells)
+
+
+def _linked_size(cells: list[Cell]) -> int:
+    return sum(len(text_of(a)) for cell in cells if cell.element is not None for a in cell.element.iter("a"))
 
 
 def _frames_part_of_page(cell: Cell) -> bool:
@@ -127,15 +167,14 @@ def _frames_part_of_page(cell: Cell) -> bool:
 
 
 def _fill(page: Page, table: Table, body: list[Line], head: list[Line], *, keep_banners: bool) -> None:
-    repeats = {tuple(name_of(cell.text) for cell in line.cells) for line in head}
-    firsts = {names[0] for names in repeats}
+    header_rows = [[name_of(cell.text) for cell in line.cells] for line in head]
     section: str | None = None
     pending: list[str] = []
     for line in body:
         texts = [cell.text for cell in line.cells]
-        if not keep_banners and (line.cells[0] is line.cells[-1] or not all(texts)) and is_banner(line):
+        if not keep_banners and _is_section_heading(line, texts):
             pending.append(line.filled[0].text)
-        elif not (name_of(texts[0]) in firsts and tuple(map(name_of, texts)) in repeats):
+        elif not _repeats_header(texts, header_rows):
             if pending:
                 section = pending.pop()
                 table.notes += pending
@@ -144,6 +183,15 @@ def _fill(page: Page, table: Table, body: list[Line], head: list[Line], *, keep_
             table.links.append([_link(page, cell) for cell in line.cells])
             table.sections.append(section)
     table.notes += pending
+
+
+def _is_section_heading(line: Line, texts: list[str]) -> bool:
+    return (line.cells[0] is line.cells[-1] or not all(texts)) and is_banner(line)
+
+
+def _repeats_header(texts: list[str], header_rows: list[list[str]]) -> bool:
+    first = name_of(texts[0])
+    return any(first == names[0] and list(map(name_of, texts)) == names for names in header_rows)
 
 
 def _link(page: Page, cell: Cell) -> str | None:

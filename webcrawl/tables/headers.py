@@ -1,6 +1,7 @@
 """Which of a table's first rows are its header, and the names that they give."""
 
 import re
+from collections.abc import Sequence
 from itertools import groupby
 
 from webcrawl.tables.cells import Cell, Line
@@ -9,6 +10,11 @@ LEVELS = " / "
 
 _MAX_LEVELS = 5
 _MAX_NAME = 80
+_MAX_PLAIN_NAME = 29  # characters, where nothing but their brevity speaks for names
+_SAMPLE = 11  # rows under the first
+_BANNER_SHARE = 0.8  # of the columns
+_MIN_TH_SHARE = 0.5
+_MIN_TH_LEAD = 0.2  # over the share of `th` in the last row
 _VALUE = re.compile(r"[^\w]{0,3}\d[\d\s.,:/–-]*\S{0,4}")
 _YEAR = re.compile(r"(?:19|20)\d\d年?")
 _LETTER_SPACED = re.compile(r"(?:[\u4e00-\u9fff] )+[\u4e00-\u9fff](?![\u4e00-\u9fff])")
@@ -32,7 +38,9 @@ def is_banner(line: Line) -> bool:
         return False
     only = filled[0]
     alone = all(cell is only or cell.element is None for cell in line.cells)
-    return (alone and (only is line.cells[1] or only.is_th)) or line.cells.count(only) > max(2, 0.8 * len(line.cells))
+    return (alone and (only is line.cells[1] or only.is_th)) or line.cells.count(only) > max(
+        2, _BANNER_SHARE * len(line.cells)
+    )
 
 
 def marked_depth(lines: list[Line]) -> int:
@@ -52,18 +60,37 @@ def marked_depth(lines: list[Line]) -> int:
 
 def guessed_depth(lines: list[Line]) -> int:
     """How many rows of `td` are a header all the same."""
-    if len(lines) < 2:
+    body = _body_sample(lines)
+    if not body or not _could_be_header(lines[0]):
         return 0
-    first, texts = lines[0], [cell.text for cell in lines[0].cells]
-    body = [line for line in lines[1:12] if not is_banner(line) and [cell.text for cell in line.cells] != texts]
-    names = first.filled
-    if not body or len(names) < min(2, len(first.cells)) or any(len(cell.text) > _MAX_NAME for cell in names):
-        return 0
-    if _with_subheaders(lines, 1) > 1 and not any(is_value(cell.text) for cell in names):
-        return _with_subheaders(lines, 1)
-    if _looks_apart(first, body) or (len(names) >= len(first.distinct) - 1 and _reads_apart(first, body)):
-        return _with_subheaders(lines, 1)
-    return 0
+    first, depth = lines[0], _with_subheaders(lines, 1)
+    has_subheaders = depth > 1 and not _has_value(first)
+    names_columns = len(first.filled) >= len(first.distinct) - 1
+    return (
+        depth
+        if has_subheaders or _differs_in_style(first, body) or (names_columns and _differs_in_content(first, body))
+        else 0
+    )
+
+
+def _body_sample(lines: list[Line]) -> list[Line]:
+    """The rows under the first, less banners and its repeats."""
+    texts = [cell.text for line in lines[:1] for cell in line.cells]
+    return [line for line in lines[1 : 1 + _SAMPLE] if not is_banner(line) and [c.text for c in line.cells] != texts]
+
+
+def _could_be_header(line: Line) -> bool:
+    names = line.filled
+    return len(names) >= min(2, len(line.cells)) and all(len(cell.text) <= _MAX_NAME for cell in names)
+
+
+def _has_value(line: Line) -> bool:
+    return any(is_value(cell.text) for cell in line.filled)
+
+
+def _is_datum(cell: Cell) -> bool:
+    """A value other than a year, which may name a column."""
+    return is_value(cell.text) and not _YEAR.fullmatch(cell.text)
 
 
 def names_of(lines: list[Line]) -> list[str]:
@@ -75,55 +102,76 @@ def names_of(lines: list[Line]) -> list[str]:
 def _is_marked(line: Line, last: Line) -> bool:
     filled = line.filled
     share = sum(cell.is_th for cell in filled) / len(filled)
-    return share == 1 or (share > 0.5 and share > sum(cell.is_th for cell in last.filled) / len(last.filled) + 0.2)
+    return share == 1 or (
+        share > _MIN_TH_SHARE and share > sum(cell.is_th for cell in last.filled) / len(last.filled) + _MIN_TH_LEAD
+    )
 
 
 def _refines(above: Line, line: Line) -> bool:
     """A further row of `th` is a level of the header unless it is a row of data set in bold."""
     if len(above.distinct) < len(above.cells) or any(cell in above.cells for cell in line.cells):
         return True
-    first, *others = (is_value(cell.text) and not _YEAR.fullmatch(cell.text) for cell in line.filled)
+    first, *others = map(_is_datum, line.filled)
     return first or not any(others)
 
 
 def _with_subheaders(lines: list[Line], depth: int) -> int:
     """Take in the rows that only divide the wide cells above them."""
-    while 0 < depth < min(_MAX_LEVELS, len(lines) - 1):
-        above, line = lines[depth - 1].cells, lines[depth].cells
-        own = [(cell, over) for cell, over in zip(line, above, strict=True) if cell is not over and cell.text]
-        divides = len(own) > 1 and all(above.count(over) > line.count(cell) for cell, over in own)
-        beside = any(cell is over or not cell.text for cell, over in zip(line, above, strict=True))
-        worded = not any(is_value(cell.text) and not _YEAR.fullmatch(cell.text) for cell, _ in own)
-        if not (divides and worded and (beside or all(cell.stands_out for cell, _ in own))):
-            break
+    while 0 < depth < min(_MAX_LEVELS, len(lines) - 1) and _is_subheader(lines[depth].cells, lines[depth - 1].cells):
         depth += 1
     return depth
 
 
-def _looks_apart(first: Line, body: list[Line]) -> bool:
+def _is_subheader(line: Sequence[Cell], above: Sequence[Cell]) -> bool:
+    own = [(cell, over) for cell, over in zip(line, above, strict=True) if cell is not over and cell.text]
+    divides = len(own) > 1 and all(above.count(over) > line.count(cell) for cell, over in own)
+    return divides and _are_subheadings([cell for cell, _ in own], fill_row=len(own) == len(line))
+
+
+def _are_subheadings(cells: list[Cell], *, fill_row: bool) -> bool:
+    """Words that fill their row could be data, unless they stand out."""
+    return not any(map(_is_datum, cells)) and (not fill_row or all(cell.stands_out for cell in cells))
+
+
+def _differs_in_style(first: Line, body: list[Line]) -> bool:
     if all(cell.stands_out for cell in first.filled):
         return not all(cell.stands_out for line in body for cell in line.filled)
-    return len(body) > 1 and _look(first) not in map(_look, body) and not any(is_value(c.text) for c in first.filled)
+    return len(body) > 1 and _style(first) not in map(_style, body) and not _has_value(first)
 
 
-def _look(line: Line) -> list[str | None]:
+def _style(line: Line) -> list[str | None]:
     nodes = (line.element, line.filled[-1].element)
     return [node.get(name) for node in nodes if node is not None for name in ("class", "bgcolor")]
 
 
-def _reads_apart(first: Line, body: list[Line]) -> bool:
+def _differs_in_content(first: Line, body: list[Line]) -> bool:
     """Names stand over values; or, where all is words, nothing speaks against them."""
     texts = [cell.text for cell in first.filled]
     years = sum(bool(_YEAR.fullmatch(text)) for text in texts)
-    if len(set(texts)) < len(texts) - 1 or sum(map(is_value, texts)) > (years if years > 1 else 0):
+    has_repeats = len(set(texts)) < len(texts) - 1
+    if has_repeats or sum(map(is_value, texts)) > (years if years > 1 else 0):
         return False
-    columns = [(cell, [line.cells[n] for line in body]) for n, cell in enumerate(first.cells) if cell.text]
-    if any(cell.text in (other.text for other in below if other is not cell) for cell, below in columns):
+    columns = _columns(first, body)
+    if any(_is_like_its_column(cell, below) for cell, below in columns):
         return False
-    if any(_has_link(cell) and all(map(_has_link, below)) for cell, below in columns):
-        return False
-    numeric = [cell for cell, below in columns if all(_has_digit(other) for other in below if other.text)]
-    return years > 1 or (any(not _has_digit(cell) for cell in numeric) if numeric else max(map(len, texts)) < 30)
+    return years > 1 or _name_their_columns(columns)
+
+
+def _columns(first: Line, body: list[Line]) -> list[tuple[Cell, list[Cell]]]:
+    return [(cell, [line.cells[n] for line in body]) for n, cell in enumerate(first.cells) if cell.text]
+
+
+def _is_like_its_column(cell: Cell, below: list[Cell]) -> bool:
+    recurs = any(other is not cell and other.text == cell.text for other in below)
+    return recurs or (_has_link(cell) and all(map(_has_link, below)))
+
+
+def _name_their_columns(columns: list[tuple[Cell, list[Cell]]]) -> bool:
+    """A word stands over numbers; or no column has numbers, and all the first cells are short."""
+    over_numbers = [cell for cell, below in columns if all(_has_digit(other) for other in below if other.text)]
+    if over_numbers:
+        return not all(map(_has_digit, over_numbers))
+    return all(len(cell.text) <= _MAX_PLAIN_NAME for cell, _ in columns)
 
 
 def _has_digit(cell: Cell) -> bool:
