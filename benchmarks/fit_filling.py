@@ -9,6 +9,7 @@ import csv
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -34,7 +35,11 @@ PRIOR = {
 }  # fmt: skip
 PULL = 1.5
 _AT_LEAST = ("label", "firm_label", "length")
-_WITHOUT = 0.3
+_WITHOUT = 0.3  # the weight of a case with its value taken out
+_TASK_WEIGHT, _TASK_DAMPING = 10, 0.75  # a case weighs less the more of them its task has
+_MAX_LOGIT = 60
+_ITERATIONS = 60
+_KNOWN_PARCELS = 4
 FITTED_LAYOUTS = ("result", "announcement", "header row", "sideways")
 
 # For a page's URL, a context's snippets and an attribute: which snippets are right, or None if that is not known.
@@ -78,11 +83,11 @@ def parcel_task(known_rows: int) -> Task:
     return Task("parcels", Known.of(HEADER, sites["s0.example"].known(known_rows)), pages, judge)
 
 
-def cases_of(task: Task) -> Iterator[Case]:
+def judged(task: Task) -> Iterator[tuple[Floats, Floats]]:
+    """For each context and attribute whose value is known: its possible candidates, and which are right."""
     filler = Filler(task.known)
     sources = [filler.source(page) for page in task.pages]
     filler.fit(sources)
-    found = []
     for source in sources:
         template = filler.templates[source.site]
         contexts, features = filler.contexts(source, template)
@@ -91,9 +96,13 @@ def cases_of(task: Task) -> Iterator[Case]:
                 right = task.judge(filler, source.url, [source.snippets[n] for n in own], attribute)
                 if right is not None:
                     table = features[own, attribute]
-                    possible = table[:, -1] == 0
-                    found.append((table[possible], np.array(right, float)[possible]))
-    weight = 10 / len(found) ** 0.75
+                    possible = table[:, model.IMPOSSIBLE] == 0
+                    yield table[possible], np.array(right, float)[possible]
+
+
+def cases_of(task: Task) -> Iterator[Case]:
+    found = list(judged(task))
+    weight = _TASK_WEIGHT / len(found) ** _TASK_DAMPING
     for table, right in found:
         if len(table):
             yield table, right, weight
@@ -109,7 +118,7 @@ def fit(cases: list[Case]) -> Floats:
     def loss(weights: Floats) -> tuple[float, Floats]:
         total, slope = PULL * ((weights - prior) ** 2).sum(), 2 * PULL * (weights - prior)
         for table, right, weight in cases:
-            odds = np.exp(np.clip(table @ weights, -60, 60))
+            odds = np.exp(np.clip(table @ weights, -_MAX_LOGIT, _MAX_LOGIT))
             whole, good = 1 + odds.sum(), odds @ right if right.any() else 1.0
             total += weight * np.log(whole / good)
             slope += weight * ((odds / whole - odds * right / good) @ table)
@@ -120,7 +129,7 @@ def fit(cases: list[Case]) -> Floats:
         (weight, None) if name in _AT_LEAST else (0, None) if weight > 0 else (None, 0)
         for name, weight in zip(model.FEATURES, prior, strict=True)
     ]
-    return np.asarray(minimize(loss, prior, jac=True, bounds=signs, options={"maxiter": 60}).x)
+    return np.asarray(minimize(loss, prior, jac=True, bounds=signs, options={"maxiter": _ITERATIONS}).x)
 
 
 def accuracy(cases: list[Case], weights: Floats) -> float:
@@ -135,17 +144,21 @@ def accuracy(cases: list[Case], weights: Floats) -> float:
 def main(folder: Path) -> None:
     tasks = [
         *map(labelled_task, sorted(path for path in folder.iterdir() if path.is_dir())),
-        parcel_task(4),
+        parcel_task(_KNOWN_PARCELS),
         parcel_task(0),
     ]
     cases: dict[str, list[Case]] = {}
     for task in tasks:
         cases.setdefault(task.domain, []).extend(cases_of(task))
-    prior, weights = fit([]), fit([case for own in cases.values() for case in own])
+    prior, weights = fit([]), fit(list(chain.from_iterable(cases.values())))
     for domain, own in cases.items():
         apart = fit([case for other, theirs in cases.items() if other != domain for case in theirs])
         shares = (f"{accuracy(own, one):.3f}" for one in (prior, apart, weights))
         print("{}: prior {}; left out {}; fitted {}".format(domain, *shares))
+    save(weights)
+
+
+def save(weights: Floats) -> None:
     path = Path(model.__file__).with_name("weights.toml")
     text = path.read_text(encoding="utf-8")
     for name, weight in zip(model.FEATURES, weights, strict=True):

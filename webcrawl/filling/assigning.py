@@ -5,11 +5,16 @@ pairs that score less can be dropped, and if each attribute's best value breaks 
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from itertools import product
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from webcrawl.filling.rules import Rule, Value
+
+if TYPE_CHECKING:
+    import pulp
+
+    _ValueVariables = defaultdict[int, dict[Value, pulp.LpVariable]]  # by attribute and value
 
 
 class Pair(NamedTuple):
@@ -27,19 +32,34 @@ class Assignment(NamedTuple):
 
 
 def assign(pairs: Sequence[Pair], rules: Sequence[Rule] = ()) -> Assignment:
-    own = [rule for rule in rules if rule.right is None]
-    pairs = [p for p in pairs if p.score > 0 and all(r.allows(p.value) for r in own if r.left == p.attribute)]
+    pairs = [pair for pair in pairs if pair.score > 0 and _is_allowed(pair, rules)]
+    best = _best_values(pairs)
+    chosen = [pair for pair in pairs if best[pair.attribute] == pair.value]
+    uses_each_snippet_once = len({pair.snippet for pair in chosen}) == len(chosen)
+    if uses_each_snippet_once and _are_compatible(best, rules):
+        return Assignment(chosen)
+    return Assignment(solve(pairs, rules), solved=True)
+
+
+def _is_allowed(pair: Pair, rules: Sequence[Rule]) -> bool:
+    """By the rules that compare its attribute with a constant."""
+    return all(rule.allows(pair.value) for rule in rules if rule.right is None and rule.left == pair.attribute)
+
+
+def _best_values(pairs: Sequence[Pair]) -> dict[int, Value]:
     sums: defaultdict[tuple[int, Value], float] = defaultdict(float)
     for pair in pairs:
         sums[pair.attribute, pair.value] += pair.score
-    best = dict(sorted(sums, key=sums.__getitem__))
-    chosen = [pair for pair in pairs if best[pair.attribute] == pair.value]
-    between = (r for r in rules if r.right is not None and r.left in best and r.right in best)
-    if len({p.snippet for p in chosen}) == len(chosen) and all(
-        r.allows(best[r.left], best[r.right or 0]) for r in between
-    ):
-        return Assignment(chosen)
-    return Assignment(solve(pairs, rules), solved=True)
+    return dict(sorted(sums, key=sums.__getitem__))
+
+
+def _are_compatible(values: dict[int, Value], rules: Sequence[Rule]) -> bool:
+    """By the rules that compare two attributes."""
+    return all(
+        rule.allows(values[rule.left], values[rule.right])
+        for rule in rules
+        if rule.right is not None and rule.left in values and rule.right in values
+    )
 
 
 def solve(pairs: Sequence[Pair], rules: Sequence[Rule] = ()) -> list[Pair]:
@@ -47,25 +67,38 @@ def solve(pairs: Sequence[Pair], rules: Sequence[Rule] = ()) -> list[Pair]:
     import pulp
 
     program = pulp.LpProblem("filling", pulp.LpMaximize)
-    x = [program.add_variable(f"x{n}", cat="Binary") for n in range(len(pairs))]
+    taken = [program.add_variable(f"x{n}", cat="Binary") for n in range(len(pairs))]
     by_snippet, by_value = defaultdict(list), defaultdict(list)
-    for pair, variable in zip(pairs, x, strict=True):
+    for pair, variable in zip(pairs, taken, strict=True):
         by_snippet[pair.snippet].append(variable)
         by_value[pair.attribute, pair.value].append(variable)
-    program += pulp.lpSum(pair.score * variable for pair, variable in zip(pairs, x, strict=True))
+    program += pulp.lpSum(pair.score * variable for pair, variable in zip(pairs, taken, strict=True))
     for variables in by_snippet.values():
         program += pulp.lpSum(variables) <= 1
-    z: defaultdict[int, dict[Value, pulp.LpVariable]] = defaultdict(dict)
-    for n, ((attribute, value), variables) in enumerate(by_value.items()):
-        given = z[attribute][value] = program.add_variable(f"z{n}", cat="Binary")
-        program += given <= pulp.lpSum(variables)
-        program.extend(given >= variable for variable in variables)
-    program.extend(pulp.lpSum(values.values()) <= 1 for values in z.values())
+    given = _add_value_variables(program, by_value)
     for rule in rules:
-        if rule.right is None:
-            program.extend(given <= 0 for value, given in z[rule.left].items() if not rule.allows(value))
-        else:
-            both = product(z[rule.left].items(), z[rule.right].items())
-            program.extend(one + other <= 1 for (a, one), (b, other) in both if not rule.allows(a, b))
+        program.extend(_constraints_of(rule, given))
     program.solve(pulp.HiGHS(msg=False, gapRel=0, gapAbs=0, threads=1))
-    return [pair for pair, variable in zip(pairs, x, strict=True) if (variable.value() or 0) > 0.5]
+    return [pair for pair, variable in zip(pairs, taken, strict=True) if round(variable.value() or 0)]
+
+
+def _add_value_variables(
+    program: "pulp.LpProblem", by_value: "Mapping[tuple[int, Value], list[pulp.LpVariable]]"
+) -> "_ValueVariables":
+    """An attribute has a value if any pair that offers it is taken, and has one value at most."""
+    import pulp
+
+    given: _ValueVariables = defaultdict(dict)
+    for n, ((attribute, value), variables) in enumerate(by_value.items()):
+        has_value = given[attribute][value] = program.add_variable(f"z{n}", cat="Binary")
+        program += has_value <= pulp.lpSum(variables)
+        program.extend(has_value >= variable for variable in variables)
+    program.extend(pulp.lpSum(values.values()) <= 1 for values in given.values())
+    return given
+
+
+def _constraints_of(rule: Rule, given: "_ValueVariables") -> "list[pulp.LpConstraint]":
+    if rule.right is None:
+        return [variable <= 0 for value, variable in given[rule.left].items() if not rule.allows(value)]
+    both = product(given[rule.left].items(), given[rule.right].items())
+    return [one + other <= 1 for (left, one), (right, other) in both if not rule.allows(left, right)]

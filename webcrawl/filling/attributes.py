@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from decimal import Decimal
@@ -17,6 +17,13 @@ from webcrawl.text.quantities import Quantity, Unit, read_quantity, read_unit, s
 from webcrawl.words import pattern
 
 MAX_COLUMNS = 100
+NAME = 0  # the place of the attribute that names the entity
+ISO_DAY = len("2000-01-31")
+
+_ISO_MONTH = len("2000-01")
+_MAX_DATE = 40  # characters
+_MAX_BESIDE_DATE = 2  # letters, in a text that is still one date
+_EXCEL_EPOCH = date(1899, 12, 30)
 
 _NOT_ALNUM = re.compile(r"[^\w\0]+|_")
 _BETWEEN_DIGITS = re.compile(r"(?<=\d)[\W_]+(?=\d)")  # 1-12 is not 11-2
@@ -26,6 +33,7 @@ _SPACED = re.compile(r"(?<=\d)\s(?=\d{3}(?!\d))")
 _POINTED = re.compile(r"[1-9]\d{0,2}(?:\.\d{3})+")
 _EXPONENT = re.compile(r"-?\d(?:\.\d{1,17})?[eE][+-]\d\d")
 _MONTH = re.compile(r"[^\W\d]{3,9}\.?,? \d{4}")
+_EXCEL_DAY = re.compile(r"[2-6][0-9]{4}|")  # or an empty cell
 _DATE_NAME = re.compile(r"日期|时间|\bdate|deadline")
 
 
@@ -63,12 +71,19 @@ class Known:
             for n, name in enumerate(header)
         ]
         attributes = [
-            _attribute(name, cells, is_name=not n) for n, (name, cells) in enumerate(zip(header, columns, strict=True))
+            _attribute(name, cells, is_name=n == NAME)
+            for n, (name, cells) in enumerate(zip(header, columns, strict=True))
         ]
-        for name, count in Counter(key_of(attribute.name) for attribute in attributes).items():
-            if count > 1 or not name:
-                raise InputError(f"two columns are named '{name}'" if name else "a column has no name")
+        _check_names(attributes)
         return cls(attributes, [list(row) for row in zip(*columns, strict=True)])
+
+
+def _check_names(attributes: Sequence[Attribute]) -> None:
+    for name, count in Counter(key_of(attribute.name) for attribute in attributes).items():
+        if not name:
+            raise InputError("a column has no name")
+        if count > 1:
+            raise InputError(f"two columns are named '{name}'")
 
 
 @lru_cache(maxsize=65536)
@@ -85,31 +100,32 @@ def is_empty(text: str) -> bool:
 def day_in(text: str, day_first: bool | None = None) -> str | None:
     """The ISO form of a text that is one date, or one month of a year."""
     text = with_digits(text) if "年" in text else text
-    if len(text) > 40 or not any(map(str.isdigit, text)):
+    if len(text) > _MAX_DATE or not any(map(str.isdigit, text)):
         return None
     if _MONTH.fullmatch(text):
         span = read_date(f"1 {text}")
-        return span.iso[:7] if span and span.iso else None
+        return span.iso[:_ISO_MONTH] if span and span.iso else None
     span = read_date(text, day_first=day_first) if is_date(text) else None
-    return span.iso if span and len(key_of(text[: span.start] + text[span.end :])) < 3 else None
+    return span.iso if span and len(key_of(text[: span.start] + text[span.end :])) <= _MAX_BESIDE_DATE else None
 
 
 def _with_points(cells: list[str]) -> list[str]:
     """A column of numbers with decimal commas or spaces, as one with points."""
     plain = [f"{Decimal(cell):f}" if _EXPONENT.fullmatch(cell) else _SPACED.sub("", cell) for cell in cells]
     if any(map(_DECIMAL_COMMA.fullmatch, plain)):
-        plain = [
-            cell.replace(".", "").replace(",", ".") if "," in cell or _POINTED.fullmatch(cell) else cell
-            for cell in plain
-        ]
+        plain = list(map(_without_decimal_comma, plain))
     numbers = [read_quantity(cell) for cell in plain if cell]
     return plain if all(numbers) and not any(map(_CODE.fullmatch, plain)) else cells
 
 
+def _without_decimal_comma(cell: str) -> str:
+    return cell.replace(".", "").replace(",", ".") if "," in cell or _POINTED.fullmatch(cell) else cell
+
+
 def _with_iso_days(header: str, cells: list[str]) -> list[str]:
     """A column of Excel's serial numbers of days, or of days of which one tells that they come before the months."""
-    if _DATE_NAME.search(fold(header)) and all(re.fullmatch(r"[2-6][0-9]{4}|", cell) for cell in cells):
-        return [cell and (date(1899, 12, 30) + timedelta(int(cell))).isoformat() for cell in cells]
+    if _DATE_NAME.search(fold(header)) and all(map(_EXCEL_DAY.fullmatch, cells)):
+        return [cell and (_EXCEL_EPOCH + timedelta(int(cell))).isoformat() for cell in cells]
     day_first = settle_day_first(cells)
     return cells if day_first is None else [day_in(cell, day_first) or cell for cell in cells]
 
@@ -117,35 +133,50 @@ def _with_iso_days(header: str, cells: list[str]) -> list[str]:
 def _attribute(header: str, cells: list[str], *, is_name: bool) -> Attribute:
     name, unit = split_unit(header.strip())
     attribute = Attribute(name, examples=[cell for cell in cells if not is_empty(cell)])
-    examples = attribute.examples
     if is_name:
         return attribute
-    quantities = [None if _CODE.fullmatch(cell) else read_quantity(cell) for cell in examples]
-    if unit or (examples and all(quantities) and len({q.unit.dimension for q in quantities if q and q.unit}) < 2):
-        _measure(attribute, unit, quantities)
-    elif 2 * sum(bool(day_in(cell)) for cell in examples) > len(examples) or (
-        not examples and _DATE_NAME.search(fold(name))
-    ):
+    quantities = [None if _CODE.fullmatch(cell) else read_quantity(cell) for cell in attribute.examples]
+    if unit or _are_of_one_dimension(quantities):
+        attribute.holds = Holds.NUMBER
+        attribute.unit, attribute.measure = _column_unit(unit, attribute.examples, quantities)
+        attribute.numbers = list(_known_numbers(attribute, quantities))
+    elif _holds_dates(attribute):
         attribute.holds = Holds.DATE
     return attribute
 
 
-def _measure(attribute: Attribute, unit: str | None, quantities: list[Quantity | None]) -> None:
-    """Without a unit in the header, the column has that of its first cell with one."""
-    attribute.holds, attribute.unit, attribute.measure = Holds.NUMBER, unit, read_unit(unit) if unit else None
-    for cell, quantity in zip(attribute.examples, quantities, strict=True):
-        if quantity and quantity.unit and not attribute.measure:
+def _are_of_one_dimension(quantities: list[Quantity | None]) -> bool:
+    dimensions = {quantity.unit.dimension for quantity in quantities if quantity and quantity.unit}
+    return bool(quantities) and all(quantities) and len(dimensions) <= 1
+
+
+def _holds_dates(attribute: Attribute) -> bool:
+    """By most of its cells, or by its name if it has none."""
+    if not attribute.examples:
+        return bool(_DATE_NAME.search(fold(attribute.name)))
+    return sum(bool(day_in(cell)) for cell in attribute.examples) > len(attribute.examples) / 2
+
+
+def _column_unit(
+    in_header: str | None, cells: list[str], quantities: list[Quantity | None]
+) -> tuple[str | None, Unit | None]:
+    """As written and as read. Without a unit in the header, the column has that of its first cell with one."""
+    if in_header and (measure := read_unit(in_header)):
+        return in_header, measure
+    for cell, quantity in zip(cells, quantities, strict=True):
+        if quantity and quantity.unit:
             written = re.sub(r"[(（].*|[\d.,\s]+", " ", cell).split()
-            attribute.unit, attribute.measure = (
-                (written[-1] if read_unit(written[-1]) == quantity.unit else "".join(written)),
-                quantity.unit,
-            )
+            return written[-1] if read_unit(written[-1]) == quantity.unit else "".join(written), quantity.unit
+    return in_header, None
+
+
+def _known_numbers(attribute: Attribute, quantities: list[Quantity | None]) -> Iterator[float]:
     for cell, quantity in zip(attribute.examples, quantities, strict=True):
         number = None if quantity is None else number_of(quantity, attribute.measure)
         if number is None:
             fault = "is no number" if quantity is None else "has a unit that does not fit"
             raise InputError(f"'{cell}' {fault} in the column {attribute.name}({attribute.unit})")
-        attribute.numbers.append(number)
+        yield number
 
 
 def number_of(quantity: Quantity, measure: Unit | None) -> float | None:

@@ -3,19 +3,20 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Self
 
 import numpy as np
 
-from webcrawl.filling.attributes import Holds, Known, key_of
-from webcrawl.filling.contexts import Context, contexts_in
+from webcrawl.filling.attributes import NAME, Holds, Known, key_of
+from webcrawl.filling.contexts import LABELLED, Context, contexts_in, whole_page
 from webcrawl.filling.merging import Entity, Evidence, Offer, entity_of, groups_of
-from webcrawl.filling.model import FEATURES, Model, chances_of, weights, with_votes
+from webcrawl.filling.model import FEATURES, IMPOSSIBLE, Model, chances_of, weights, with_votes
 from webcrawl.filling.rules import Rule
 from webcrawl.filling.snippets import Snippet, snippets_in_row, snippets_of
 from webcrawl.filling.spans import Cutter
-from webcrawl.filling.teaching import Lesson, learn, lessons_in
-from webcrawl.filling.templates import Floats, Template, slots_of
+from webcrawl.filling.supervision import Example, examples_in, learn
+from webcrawl.filling.templates import H1, Floats, Template, slots_of
 from webcrawl.items import timestamp
 from webcrawl.page import Page
 from webcrawl.text.quantities import read_quantity
@@ -26,7 +27,13 @@ SAMPLE = 12  # the first pages of a site, from which its template is learned
 
 _SHARED = 1.5  # what a value loses if it stands outside its entity's part of the page
 _FAINT = -3.0  # a lower score changes no confidence
-_OF_ONE = [FEATURES.index(name) for name in ("far", "crowded")]
+_MAX_BEHIND = 8  # nor does one so far below the attribute's best
+_SURE_LABEL = 0.8
+_USUALLY = 0.5  # a share of the known pages
+_MAX_NAMESAKES = 50  # the latest entities of a page, among which equal keys are told apart
+_MIN_NAMELESS = 2  # values of an entity without a name
+_OF_ONE = [FEATURES.index(name) for name in ("far", "crowded")]  # that hold only for a page about one entity
+_LABEL = FEATURES.index("label")
 _NAMING = [FEATURES.index(name) for name in ("label", "label_like", "taught")]
 
 
@@ -41,6 +48,7 @@ class Source:
     is_row: bool = False
     fetched: str = ""
     features: Floats | None = None  # kept from the learning of its site's template, until it is read
+    is_trimmed: bool = False
 
     @property
     def site(self) -> tuple[str, bool]:
@@ -89,39 +97,44 @@ class Filler:
             by_site[source.site].append(source)
         for site, own in by_site.items():
             self.templates[site].note_endings(
-                [source.snippets for source in own[:SAMPLE]], self.known.attributes[0].examples
+                [source.snippets for source in own[:SAMPLE]], self.known.attributes[NAME].examples
             )
             for source in own:
-                self.templates[site].trim(source.snippets)
+                self._trim(source)
         self._learn(source for own in by_site.values() for source in own)
         for own in by_site.values():
             self._adapt(own[:SAMPLE])
         return self
 
+    def _trim(self, source: Source) -> None:
+        if not source.is_trimmed:
+            self.templates[source.site].trim(source.snippets)
+            source.is_trimmed = True
+
     def _learn(self, sources: Iterable[Source]) -> None:
-        lessons: defaultdict[tuple[str, bool], list[Lesson]] = defaultdict(list)
-        names = {key_of(row[0]) for row in self.known.rows}
+        by_site = self._examples(sources)
+        for site, examples in by_site.items():
+            if examples:
+                learn(examples, self.templates[site], self.model.naming)
+        if headed := [example.is_headed for (_, is_row), own in by_site.items() if not is_row for example in own]:
+            self.model.headed[NAME] = np.mean(headed)
+        self._note_unmatched(chain.from_iterable(by_site.values()))
+
+    def _examples(self, sources: Iterable[Source]) -> dict[tuple[str, bool], list[Example]]:
+        by_site: defaultdict[tuple[str, bool], list[Example]] = defaultdict(list)
+        names = {key_of(row[NAME]) for row in self.known.rows}
         for source in sources:
-            if any(
-                key in names or (s.setting.heading > 1 and any(name in key for name in names))
-                for s in source.snippets
-                for key in [key_of(s.text)]
-            ):
-                whole = [Context(list(range(len(source.snippets))))]
-                several = self._may_hold_several(source.snippets, Template())
-                for context in self.contexts(source, Template())[0] if several else whole:
-                    snippets = [source.snippets[n] for n in context.own + context.shared]
-                    lessons[source.site] += lessons_in(snippets, self.known, self.model.naming)
-        found = [lesson for own in lessons.values() for lesson in own]
-        for site, own in lessons.items():
-            if own:
-                learn(own, self.templates[site], self.model.naming)
-        if pages := [lesson for (_, is_row), own in lessons.items() for lesson in own if not is_row]:
-            self.model.headed[0] = np.mean(
-                [any(s.setting.heading for s in lesson.matches[0]) or not lesson.matches[0] for lesson in pages]
-            )
-        rows = {lesson.row for lesson in found}
-        self.unmatched_ = [row[0] for number, row in enumerate(self.known.rows) if number not in rows]
+            if not _mentions(source.snippets, names):
+                continue
+            several = self._may_hold_several(source.snippets, Template())
+            for context in self.contexts(source, Template())[0] if several else whole_page(source.snippets):
+                snippets = [source.snippets[n] for n in context.own + context.shared]
+                by_site[source.site] += examples_in(snippets, self.known, self.model.naming)
+        return by_site
+
+    def _note_unmatched(self, examples: Iterable[Example]) -> None:
+        matched = {example.row for example in examples}
+        self.unmatched_ = [row[NAME] for number, row in enumerate(self.known.rows) if number not in matched]
 
     def _adapt(self, sample: Sequence[Source]) -> None:
         """Learn a site's template from its first pages, by the values that they seem to have."""
@@ -138,7 +151,7 @@ class Filler:
     def read(self, source: Source) -> list[Evidence]:
         """What each of the source's entities is offered."""
         template = self.templates[source.site]
-        template.trim(source.snippets)
+        self._trim(source)
         contexts, features = self.contexts(source, template)
         source.features = None
         scores = features @ weights()
@@ -147,10 +160,9 @@ class Filler:
         for context in contexts:
             offers = self._offers(source.snippets, context, scores, template)
             one = Evidence(source.key, source.url, offers, source.record, source.is_row, source.fetched)
-            is_total = pattern("attributes", "totals").fullmatch(str(one.best.get(0)))
-            if (one.best.keys() - {0} or (one.best and source.record)) and not is_total:
-                one.key = source.key if len(contexts) == 1 else f"{source.key} {one.best.get(0)}"
-                one.key += "+" * sum(other.key.rstrip("+") == one.key for other in found[-50:])
+            if _is_of_entity(one):
+                one.key = source.key if len(contexts) == 1 else f"{source.key} {one.best.get(NAME)}"
+                one.key += "+" * sum(other.key.rstrip("+") == one.key for other in found[-_MAX_NAMESAKES:])
                 found.append(one)
         return found
 
@@ -158,7 +170,7 @@ class Filler:
         """One without a name must have two values, or it may be no entity at all."""
         for group in groups:
             entity = entity_of(group, self.known.attributes, self.rules)
-            if len(entity.attributes) >= (1 if entity.name else min(2, len(self.known.attributes) - 1)):
+            if len(entity.attributes) >= (1 if entity.name else min(_MIN_NAMELESS, len(self.known.attributes) - 1)):
                 yield entity
 
     def contexts(self, source: Source, template: Template) -> tuple[list[Context], Floats]:
@@ -166,28 +178,26 @@ class Filler:
         snippets, kept = source.snippets, source.features
         features = self.model.features(snippets, template) if kept is None else with_votes(kept, snippets, template)
         if not self._may_hold_several(snippets, template):
-            return [Context(list(range(len(snippets))))], features
+            return whole_page(snippets), features
         spread = features.copy()
         spread[..., _OF_ONE] = 0
         contexts = contexts_in(
-            snippets, spread @ weights(), features[..., _NAMING].max(axis=2), self.model.headed[0] > 0.5
+            snippets, spread @ weights(), features[..., _NAMING].max(axis=2), self.model.headed[NAME] > _USUALLY
         )
         return contexts, spread if len(contexts) > 1 else features
 
     def _may_hold_several(self, snippets: Sequence[Snippet], template: Template) -> bool:
-        named = {
-            s.text
-            for s in snippets
-            if s.firm
-            and (
-                max(self.model.naming.of_label(s.label)[0][:2]) > 0.5
-                or any(template.taught.get(slot, [0])[0] for slot in slots_of(s))
-            )
-        }
-        return len(named) > 1
+        return len({s.text for s in snippets if s.firm and self._may_be_name(s, template)}) > 1
+
+    def _may_be_name(self, snippet: Snippet, template: Template) -> bool:
+        match = self.model.naming.of_label(snippet.label)[NAME]
+        if max(match.same, match.like) > LABELLED:
+            return True
+        return any(slot in template.known_slots and template.known_slots[slot][NAME] for slot in slots_of(snippet))
 
     def _note_misfits(self, snippets: Sequence[Snippet], features: Floats) -> None:
-        for place, column in np.argwhere((features[..., _NAMING[0]] > 0.8) & (features[..., -1] > 0)).tolist():
+        misfits = (features[..., _LABEL] > _SURE_LABEL) & (features[..., IMPOSSIBLE] > 0)
+        for place, column in np.argwhere(misfits).tolist():
             snippet, attribute = snippets[place], self.known.attributes[column]
             quantity = read_quantity(snippet.text) if attribute.measure and snippet.firm and not snippet.part else None
             if quantity and (quantity.unit or snippet.unit):
@@ -197,11 +207,13 @@ class Filler:
         """Each value once, by its best snippet. A number outside the entity's part is a total, or another's."""
         places = np.array(context.own + context.shared, np.int64)
         own = scores[places]
-        numbers = [n for n, attribute in enumerate(self.known.attributes) if attribute.holds is Holds.NUMBER or not n]
+        numbers = [
+            n for n, attribute in enumerate(self.known.attributes) if attribute.holds is Holds.NUMBER or n == NAME
+        ]
         own[len(context.own) :] -= _SHARED
         own[len(context.own) :, numbers] = -np.inf
         offers: dict[tuple[int, object], Offer] = {}
-        rows, columns = np.nonzero(own > np.maximum(_FAINT, own.max(axis=0, initial=0) - 8))
+        rows, columns = np.nonzero(own > np.maximum(_FAINT, own.max(axis=0, initial=0) - _MAX_BEHIND))
         for row, attribute in sorted(zip(rows.tolist(), columns.tolist(), strict=True), key=lambda pair: -own[pair]):
             snippet = snippets[places[row]]
             if (value := self.model.value_of(snippet, attribute, template)) is not None:
@@ -210,3 +222,18 @@ class Filler:
                     (attribute, value), Offer(attribute, value, snippet.text, round(own[row, attribute], 3), name)
                 )
         return list(offers.values())
+
+
+def _mentions(snippets: Sequence[Snippet], names: set[str]) -> bool:
+    """Whether a snippet is one of the names, or a main heading holds one."""
+    for snippet in snippets:
+        key = key_of(snippet.text)
+        if key in names or (snippet.setting.heading >= H1 and any(name in key for name in names)):
+            return True
+    return False
+
+
+def _is_of_entity(evidence: Evidence) -> bool:
+    """A name alone will do only for a row of a list, or its page. A table's line of totals is no entity."""
+    has_values = bool(evidence.best.keys() - {NAME} or (evidence.best and evidence.record))
+    return has_values and not pattern("attributes", "totals").fullmatch(str(evidence.best.get(NAME)))

@@ -1,19 +1,21 @@
 """Which contexts are about one entity, and that entity's values."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import exp, isclose
 from typing import NamedTuple
 
 from webcrawl.filling.assigning import Pair, assign
-from webcrawl.filling.attributes import Attribute, Holds
+from webcrawl.filling.attributes import ISO_DAY, NAME, Attribute, Holds
+from webcrawl.filling.model import MAX_LOGIT
 from webcrawl.filling.rules import Rule, Value
 from webcrawl.urls import host_of
 
 _ROUNDING = 0.002  # by which two sites may differ on one number
 _MAX_NAMESAKES = 50  # that a context is compared with
+_LONG_NAME = 30  # characters; a shorter name with a digit is a code
 
 
 class Offer(NamedTuple):
@@ -72,21 +74,10 @@ class Entity:
 
 def groups_of(evidence: Iterable[Evidence], attributes: Sequence[Attribute]) -> list[list[Evidence]]:
     """Each joins the first group that it fits, so earlier groups stay as they are when more pages come."""
-    evidence = list(evidence)
-    rows = {one.record: one for one in evidence if one.is_row}
-    details: defaultdict[str | None, int] = defaultdict(int)
-    for one in evidence:
-        details[one.record] += not one.is_row
     groups: list[list[Evidence]] = []
     by_name: defaultdict[Value, list[list[Evidence]]] = defaultdict(list)
-    for one in (one for one in evidence if not (one.is_row and details[one.record])):
-        row = None if one.is_row else rows.get(one.record)
-        if row and details[one.record] > 1 and row.best.get(0) != one.best.get(0):
-            # The row of a notice of several parcels tells only what they have in common.
-            common = (o for o in row.offers if o.attribute and attributes[o.attribute].holds is not Holds.NUMBER)
-            row = Evidence(f"{row.key} {one.key}", row.url, list(common), row.record, True, row.fetched)
-        own = [row, one] if row else [one]
-        name = _best(own).get(0)
+    for own in _with_rows(list(evidence), attributes):
+        name = _best(own).get(NAME)
         namesakes = [] if name is None else by_name[name]
         if group := next((group for group in namesakes[-_MAX_NAMESAKES:] if _agree(group, own, attributes)), None):
             group += own
@@ -96,6 +87,28 @@ def groups_of(evidence: Iterable[Evidence], attributes: Sequence[Attribute]) -> 
     return groups
 
 
+def _with_rows(evidence: list[Evidence], attributes: Sequence[Attribute]) -> Iterator[list[Evidence]]:
+    """Each page's context after the list's row that led to it, and alone each row that led to none."""
+    rows = {one.record: one for one in evidence if one.is_row}
+    details = Counter(one.record for one in evidence if not one.is_row)
+    for one in evidence:
+        if one.is_row:
+            if not details[one.record]:
+                yield [one]
+        elif row := rows.get(one.record):
+            yield [_row_for(one, row, attributes) if details[one.record] > 1 else row, one]
+        else:
+            yield [one]
+
+
+def _row_for(one: Evidence, row: Evidence, attributes: Sequence[Attribute]) -> Evidence:
+    """The row of a notice of several entities tells, of those that it does not name, only what they have in common."""
+    if row.best.get(NAME) == one.best.get(NAME):
+        return row
+    common = [o for o in row.offers if o.attribute != NAME and attributes[o.attribute].holds is not Holds.NUMBER]
+    return Evidence(f"{row.key} {one.key}", row.url, common, row.record, True, row.fetched)
+
+
 def _best(group: list[Evidence]) -> dict[int, Value]:
     return {attribute: value for one in group for attribute, value in one.best.items()}
 
@@ -103,18 +116,23 @@ def _best(group: list[Evidence]) -> dict[int, Value]:
 def _agree(group: list[Evidence], newcomers: list[Evidence], attributes: Sequence[Attribute]) -> bool:
     """A value that tells entities apart must be the same. Within one site, no number may differ."""
     old, new = _best(group), _best(newcomers)
-    same = {n: _is_same(old[n], new[n]) for n in old.keys() & new.keys() if n}
+    same = {n: _is_same(old[n], new[n]) for n in (old.keys() & new.keys()) - {NAME}}
     numbers = [agrees for n, agrees in same.items() if attributes[n].holds is Holds.NUMBER]
-    is_code = any(map(str.isdigit, str(new[0]))) and len(str(new[0])) < 30
-    telling = is_code or any(numbers) or sum(same.values()) > 1
-    one_site = host_of(group[-1].url) == host_of(newcomers[-1].url)
-    differing = len(same) - sum(same.values())
-    return telling and sum(same.values()) > differing and (all(numbers) or not (one_site or is_code))
+    is_code, agreeing = _is_code(str(new[NAME])), sum(same.values())
+    is_identified = is_code or any(numbers) or agreeing > 1
+    mostly_agree = agreeing > len(same) - agreeing
+    numbers_must_agree = is_code or host_of(group[-1].url) == host_of(newcomers[-1].url)
+    return is_identified and mostly_agree and (all(numbers) or not numbers_must_agree)
+
+
+def _is_code(name: str) -> bool:
+    return len(name) < _LONG_NAME and any(map(str.isdigit, name))
 
 
 def _is_same(one: Value, other: Value) -> bool:
     if isinstance(one, str) or isinstance(other, str):
-        return one == other or (str(one)[:10] == str(other)[:10] and "-" in str(one))  # a day, with its time or without
+        is_same_day = "-" in str(one) and str(one)[:ISO_DAY] == str(other)[:ISO_DAY]  # with its time or without
+        return one == other or is_same_day
     return isclose(one, other, rel_tol=_ROUNDING)
 
 
@@ -128,19 +146,23 @@ def entity_of(group: list[Evidence], attributes: Sequence[Attribute], rules: Seq
             value = next((other for other in known if _is_same(other, offer.value)), offer.value)
             known += [value] * (value not in known)
             offers[Pair((one.key, offer.snippet), offer.attribute, value, offer.score)] = one, offer
-            odds[offer.attribute][value] += exp(min(offer.score, 50))
+            odds[offer.attribute][value] += exp(min(offer.score, MAX_LOGIT))
     chosen, solved = assign(list(offers), rules)
     entity = Entity(None, group, solved=solved)
     for pair in sorted(chosen, key=lambda pair: (pair.attribute, pair.score)):
         attribute, (one, offer) = attributes[pair.attribute], offers[pair]
         confidence = round(odds[pair.attribute][pair.value] / (1 + sum(odds[pair.attribute].values())), 3)
-        if not pair.attribute:
+        if pair.attribute == NAME:
             entity.name = offer.text
         else:
             value = offer.text if attribute.holds is Holds.TEXT else offer.value
             entity.attributes[attribute.name] = Filled(value, attribute.unit, offer.text, one.url, confidence)
-    offered = {pair.attribute for pair in offers if pair.score > 0 and rules} - {pair.attribute for pair in chosen}
-    entity.overruled = [
-        attributes[n].name for n in sorted(offered) if any(n in (rule.left, rule.right) for rule in rules)
-    ]
+    if rules:
+        entity.overruled = [attributes[n].name for n in _overruled(offers, chosen, rules)]
     return entity
+
+
+def _overruled(offered: Iterable[Pair], chosen: list[Pair], rules: Sequence[Rule]) -> list[int]:
+    """The attributes that a rule names, and that are empty though they were offered a good value."""
+    empty = {pair.attribute for pair in offered if pair.score > 0} - {pair.attribute for pair in chosen}
+    return [n for n in sorted(empty) if any(n in (rule.left, rule.right) for rule in rules)]

@@ -1,6 +1,6 @@
 """The local model: how well each snippet suits each attribute, as one weighted sum of named features.
 
-As in the paper, the features say how a snippet agrees with what the known pages taught of the attribute, and all
+As in the paper, the features say how a snippet agrees with what the known pages showed of the attribute, and all
 attributes share the weights. Five rows cannot fit those, so they come fitted: see weights.toml.
 """
 
@@ -9,18 +9,21 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
+from itertools import chain
 
 import numpy as np
 
 from webcrawl.filling import values
-from webcrawl.filling.attributes import Known, key_of
+from webcrawl.filling.attributes import NAME, Known, key_of
 from webcrawl.filling.naming import Naming
 from webcrawl.filling.rules import Value
 from webcrawl.filling.snippets import Snippet
-from webcrawl.filling.templates import Floats, Template, slots_of
+from webcrawl.filling.templates import H1, TITLE, Floats, Template, slots_of
 from webcrawl.text.labels import ends_in_colon
 
-_LABEL = ("label", "label_like", "rival")
+_Slots = tuple[Hashable, Hashable]
+
+_LABEL = ("label", "label_like", "rival")  # as a LabelMatch has them
 _PLACE = (
     "bias",
     "aside",
@@ -47,6 +50,17 @@ _MIXED = (
     "impossible",
 )
 FEATURES = (*values.FEATURES, *_LABEL, *_PLACE, *_MIXED)
+IMPOSSIBLE = FEATURES.index("impossible")
+MAX_LOGIT = 50  # of a score, so that its odds do not overflow
+
+_HEADING_BY_LEVEL = (0, 0.4, 1, 0.7)  # none, a lesser heading, an h1, the title
+_HEADED_PRIOR = 0.7  # how often a name is its page's heading, until known pages tell; a code never is
+_MIN_TITLE_LINE = 4  # characters of a text that may be the page's heading because the title has it
+_H1_START = 8  # characters of an h1 that the title must have
+_ABOVE_HEADING = 3  # a line above the heading is as far as so many below it
+_NEAR = 5  # lines
+_LOG_SCALE = 3  # which brings the logarithms of counts to about 1
+_FAR, _CROWDED = _PLACE.index("far"), _PLACE.index("crowded")
 
 
 @cache
@@ -60,7 +74,7 @@ class Model:
         self.naming = Naming(known.attributes)
         self.values = [values.Values(attribute) for attribute in known.attributes]
         self.headed = np.zeros(len(self.values))  # for each attribute, how often it is a page's heading
-        self.headed[0] = 0.0 if self.naming.of_label("编号")[0][0] else 0.7
+        self.headed[NAME] = 0.0 if self.naming.of_label("编号")[NAME].same else _HEADED_PRIOR
         self._varies = np.array([one.varies for one in self.values])
         self._of_text = lru_cache(maxsize=32768)(self._value_features)
 
@@ -75,64 +89,99 @@ class Model:
         if not snippets:
             return np.zeros((0, width, len(FEATURES)))
         slots = [slots_of(snippet) for snippet in snippets]
+        of_text = self._text_features(snippets, slots, template)
+        of_label = _gathered([s.label for s in snippets], self.naming.of_label)
+        mixed = self._mixed_features(snippets, template, of_label, _by_slot(slots, template.known_slots, width))
+        mixed["impossible"] = of_text[..., -1]
+        place = np.repeat(self._place_features(snippets)[:, None, :], width, axis=1)
+        stacked = np.stack([mixed[name] for name in _MIXED], axis=2)
+        return with_votes(np.concatenate([of_text[..., :-1], of_label, place, stacked], axis=2), snippets, template)
+
+    def _text_features(self, snippets: Sequence[Snippet], slots: list[_Slots], template: Template) -> Floats:
+        """Those of values.FEATURES, and last whether the text is impossible."""
         units = {slot: "|".join(u for (s, _), u in template.units.items() if s == slot) for slot, _ in template.units}
-        of_text = np.array(
+        return np.array(
             [self._of_text(s.text, s.unit or units.get(slot)) for s, (slot, _) in zip(snippets, slots, strict=True)]
         )
-        of_label = _gathered([s.label for s in snippets], self.naming.of_label)
+
+    def _mixed_features(
+        self, snippets: Sequence[Snippet], template: Template, of_label: Floats, known_slot: Floats
+    ) -> dict[str, Floats]:
+        """Those that depend both on where the snippet stands and on the attribute."""
+        same, like = of_label[..., 0], of_label[..., 1]
         firm = np.array([s.firm and s.part != "loose" for s in snippets])[:, None]
-        taught = _by_slot(slots, template.taught, width)
-        mixed = (
-            firm * of_label[..., 0],
-            firm * of_label[..., 1],
-            firm * (of_label[..., :2].sum(axis=2) == 0),
-            _gathered([s.setting.names for s in snippets], self.naming.of_classes),
-            _gathered([s.text if s.text[0].isdigit() else "" for s in snippets], self.naming.inside),
-            np.array([s.text in template.constant for s in snippets])[:, None]
-            * self._varies
-            * (1 - np.maximum(firm * of_label[..., 0], taught)),
-            taught,
-            taught.max(axis=0) - taught,
-            np.zeros_like(taught),
-            np.array([(0, 0.4, 1, 0.7)[s.setting.heading] for s in snippets])[:, None] * self.headed,
-            of_text[..., -1],
-        )
-        place = np.repeat(self._place_features(snippets)[:, None, :], width, axis=1)
-        features = np.concatenate([of_text[..., :-1], of_label, place, np.stack(mixed, axis=2)], axis=2)
-        return with_votes(features, snippets, template)
+        is_constant = np.array([s.text in template.constant for s in snippets])[:, None]
+        return {
+            "firm_label": firm * same,
+            "firm_like": firm * like,
+            "firm_other": firm * (same + like == 0),
+            "classes": _gathered([s.setting.names for s in snippets], self.naming.of_classes),
+            "self_named": _gathered([s.text if s.text[0].isdigit() else "" for s in snippets], self.naming.inside),
+            "constant": is_constant * self._varies * (1 - np.maximum(firm * same, known_slot)),
+            "taught": known_slot,
+            "off_template": known_slot.max(axis=0) - known_slot,
+            "voted": np.zeros_like(known_slot),
+            "heading": np.array([_HEADING_BY_LEVEL[s.setting.heading] for s in snippets])[:, None] * self.headed,
+        }
 
     def _value_features(self, text: str, unit: str | None) -> Floats:
         rows = (one.features(text, unit) for one in self.values)
         return np.array([(*row, 0) if row else (*[0] * len(values.FEATURES), 1) for row in rows], np.float64)
 
     def _place_features(self, snippets: Sequence[Snippet]) -> Floats:
-        title = " ".join(key_of(s.text) for s in snippets if s.setting.heading == 3 and not s.part)
-        heads = (
-            s.line
-            for s in snippets
-            if s.line and not s.setting.linked and len(key := key_of(s.text)) > 3 and key in title
-        )
-        top = next((s.line for s in snippets if s.setting.heading == 2 and key_of(s.text)[:8] in title), next(heads, 0))
-        crowd = Counter((s.setting.path, s.label if s.firm else "", s.part) for s in snippets)
+        """As _PLACE names them."""
         labels = {s.label for s in snippets if s.firm}
-        rows = (
+        rows = [
             (
                 1,
                 s.setting.aside,
-                0 if not s.line else s.line - top if s.line >= top else 3 * (top - s.line),
-                crowd[s.setting.path, s.label if s.firm else "", s.part],
-                "piece" in s.part or "line" in s.part,
-                "number" in s.part and not s.part.endswith("number0"),
-                "later" in s.part or s.part[-1:] in ("1", "2", "3"),
-                "loose" in s.part,
-                s.part == "joined",
+                0,
+                0,
+                *_part_features(s.part),
                 s.text in labels or ends_in_colon(s.text) or self.naming.is_name(s.text),
             )
             for s in snippets
-        )
-        table = np.array(list(rows), np.float64)
-        table[:, 2], table[:, 3] = np.log1p(table[:, 2] / 5) / 3, np.log(table[:, 3]) / 3
+        ]
+        table = np.array(rows, np.float64)
+        table[:, _FAR] = np.log1p(_lines_from_heading(snippets) / _NEAR) / _LOG_SCALE
+        table[:, _CROWDED] = np.log(_slot_sizes(snippets)) / _LOG_SCALE
         return table
+
+
+@cache
+def _part_features(part: str) -> tuple[bool, ...]:
+    """How the text was cut out: piece, number, later, loose and joined."""
+    return (
+        "piece" in part or "line" in part,
+        "number" in part and not part.endswith("number0"),
+        "later" in part or part[-1:] in ("1", "2", "3"),
+        "loose" in part,
+        part == "joined",
+    )
+
+
+def _slot_sizes(snippets: Sequence[Snippet]) -> list[int]:
+    """For each snippet, how many the page has in its place."""
+    places = [(s.setting.path, s.label if s.firm else "", s.part) for s in snippets]
+    return list(map(Counter(places).__getitem__, places))
+
+
+def _lines_from_heading(snippets: Sequence[Snippet]) -> Floats:
+    lines = np.array([s.line for s in snippets], np.float64)
+    below = lines - _heading_line(snippets)
+    return np.where(lines == 0, 0, np.where(below >= 0, below, -_ABOVE_HEADING * below))
+
+
+def _heading_line(snippets: Sequence[Snippet]) -> int:
+    """That of the first h1 that the title has; or else of the first such text that is no link."""
+    title = " ".join(key_of(s.text) for s in snippets if s.setting.heading == TITLE and not s.part)
+    h1s = (s.line for s in snippets if s.setting.heading == H1 and key_of(s.text)[:_H1_START] in title)
+    return next(chain(h1s, (s.line for s in snippets if _repeats_title(s, title))), 0)
+
+
+def _repeats_title(snippet: Snippet, title: str) -> bool:
+    key = key_of(snippet.text) if snippet.line and not snippet.setting.linked else ""
+    return len(key) >= _MIN_TITLE_LINE and key in title
 
 
 def with_votes(features: Floats, snippets: Sequence[Snippet], template: Template) -> Floats:
@@ -143,7 +192,7 @@ def with_votes(features: Floats, snippets: Sequence[Snippet], template: Template
     return features
 
 
-def _by_slot(slots: list[tuple[Hashable, Hashable]], table: dict[Hashable, Floats], width: int) -> Floats:
+def _by_slot(slots: list[_Slots], table: dict[Hashable, Floats], width: int) -> Floats:
     scores = np.zeros((len(slots), width))
     for n, slot in ((n, slot) for n, both in enumerate(slots if table else ()) for slot in both if slot in table):
         scores[n] = np.maximum(scores[n], table[slot])
@@ -152,7 +201,7 @@ def _by_slot(slots: list[tuple[Hashable, Hashable]], table: dict[Hashable, Float
 
 def chances_of(scores: Floats) -> Floats:
     """Each snippet's probability of being the attribute's value, as against the others and none."""
-    odds = np.exp(np.minimum(scores, 50))
+    odds = np.exp(np.minimum(scores, MAX_LOGIT))
     return np.asarray(odds / (1 + odds.sum(axis=0)))
 
 

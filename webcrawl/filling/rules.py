@@ -38,7 +38,7 @@ class Rule:
 
 
 def read_rules(text: str, attributes: Sequence[Attribute]) -> list[Rule]:
-    """Comparisons parted by semicolons, commas or lines. They may be chained, as in 0<面积<=100."""
+    """Comparisons separated by semicolons, commas or lines. They may be chained, as in 0<面积<=100."""
     rules = []
     for written in filter(str.strip, re.split(r"[;\n]|,(?!\d{3})", unicodedata.normalize("NFKC", text))):
         parts = [part.strip() for part in _SIGN.split(written)]
@@ -63,10 +63,14 @@ def _rule(left: str, sign: str, right: str, attributes: Sequence[Attribute]) -> 
         raise InputError(f"{attribute.name} holds text; give it a unit in its header, or numbers in its cells")
     if other is None:
         return Rule(one, sign, constant=_constant(right, attribute))
-    own, theirs = attribute.measure, attributes[other].measure
-    if attribute.holds is not attributes[other].holds or (own and theirs and own.dimension != theirs.dimension):
-        raise InputError(f"{attribute.name} and {attributes[other].name} hold different kinds of value")
-    return Rule(one, sign, other, factor=theirs.size / own.size if own and theirs else 1.0)
+    return Rule(one, sign, other, factor=_unit_factor(attribute, attributes[other]))
+
+
+def _unit_factor(left: Attribute, right: Attribute) -> float:
+    own, theirs = left.measure, right.measure
+    if left.holds is not right.holds or (own and theirs and own.dimension != theirs.dimension):
+        raise InputError(f"{left.name} and {right.name} hold different kinds of value")
+    return theirs.size / own.size if own and theirs else 1.0
 
 
 def _constant(text: str, attribute: Attribute) -> Value:

@@ -12,6 +12,13 @@ from webcrawl.filling.snippets import Snippet
 
 Floats = NDArray[np.float64]
 
+H1, TITLE = 2, 3  # levels of a snippet's heading
+
+_MIN_HEADINGS = 3  # that differ and have one ending, for it to be the site's
+_MIN_CONSTANT_PAGES = 3
+_CONSTANT_SHARE = 0.7  # of the pages
+_MIN_VOTE = 0.01  # a probability
+
 
 def slots_of(snippet: Snippet) -> tuple[Hashable, Hashable]:
     """The two ways to find its like on another page: by its label, and by its place."""
@@ -24,7 +31,7 @@ def slots_of(snippet: Snippet) -> tuple[Hashable, Hashable]:
 class Template:
     """Each table has a score for each attribute, from 0 to 1, by slot."""
 
-    taught: dict[Hashable, Floats] = field(default_factory=dict)
+    known_slots: dict[Hashable, Floats] = field(default_factory=dict)
     voted: dict[Hashable, Floats] = field(default_factory=dict)
     units: dict[tuple[Hashable, int], str] = field(default_factory=dict)  # of bare numbers, by slot and attribute
     constant: set[str] = field(default_factory=set)  # texts that nearly every page has
@@ -33,21 +40,22 @@ class Template:
     def note_endings(self, pages: Sequence[Sequence[Snippet]], names: Sequence[str]) -> None:
         """As "Overview" or "Review". Words with which known `names` end may be part of any name."""
         texts: defaultdict[tuple[int, str], set[str]] = defaultdict(set)
-        for snippet in (s for snippets in pages for s in snippets if s.setting.heading > 1):
+        for snippet in (s for snippets in pages for s in snippets if s.setting.heading >= H1):
             texts[snippet.setting.path, snippet.part].add(snippet.text)
         for slot, own in texts.items():
-            backwards = zip(*(text.split()[:0:-1] for text in own), strict=False)
-            ending = " ".join([words[0] for words in takewhile(lambda words: len(set(words)) == 1, backwards)][::-1])
-            if len(own) > 2 and ending and not any(name.endswith(ending) for name in names):
+            ending = _common_ending(own)
+            if len(own) >= _MIN_HEADINGS and ending and not any(name.endswith(ending) for name in names):
                 self.endings[slot] = f" {ending}"
 
     def trim(self, snippets: Sequence[Snippet]) -> None:
-        for snippet in (snippet for snippet in snippets if snippet.setting.heading > 1):
+        for snippet in (snippet for snippet in snippets if snippet.setting.heading >= H1):
             snippet.text = snippet.text.removesuffix(self.endings.get((snippet.setting.path, snippet.part), ""))
 
     def note_constants(self, pages: Sequence[Sequence[Snippet]]) -> None:
         counts = Counter(text for snippets in pages for text in {snippet.text for snippet in snippets})
-        self.constant = {text for text, count in counts.items() if count >= max(3, 0.7 * len(pages))}
+        self.constant = {
+            text for text, count in counts.items() if count >= max(_MIN_CONSTANT_PAGES, _CONSTANT_SHARE * len(pages))
+        }
 
     def count_votes(self, contexts: Sequence[tuple[Sequence[Snippet], Floats]]) -> None:
         """Each context comes with the probability of each snippet for each attribute."""
@@ -55,10 +63,16 @@ class Template:
         having: Counter[Hashable] = Counter()
         for snippets, chances in contexts:
             having.update({slot for snippet in snippets for slot in slots_of(snippet)})
-            for place in np.flatnonzero(chances.max(axis=1, initial=0) > 0.01).tolist():
+            for place in np.flatnonzero(chances.max(axis=1, initial=0) > _MIN_VOTE).tolist():
                 for slot in slots_of(snippets[place]):
                     votes[slot] += chances[place]
         # A slot that few pages have may be of another of the site's templates, or chance.
         self.voted = {
-            slot: np.minimum(1, sums / (0.5 * having[slot] + 0.5 * len(contexts) + 1)) for slot, sums in votes.items()
+            slot: np.minimum(1, sums / ((having[slot] + len(contexts)) / 2 + 1)) for slot, sums in votes.items()
         }
+
+
+def _common_ending(texts: set[str]) -> str:
+    """The words with which all end. A text's first word is never one."""
+    backwards = zip(*(text.split()[:0:-1] for text in texts), strict=False)
+    return " ".join([words[0] for words in takewhile(lambda words: len(set(words)) == 1, backwards)][::-1])

@@ -5,13 +5,29 @@ from collections import Counter
 from functools import lru_cache
 from math import exp, log
 from statistics import pstdev
+from typing import NamedTuple
 
 from webcrawl.filling.attributes import Attribute, Holds, day_in, is_empty, key_of, number_of
 from webcrawl.filling.rules import Value
-from webcrawl.text.quantities import Unit, read_quantity, read_unit, units_like
+from webcrawl.text.quantities import Quantity, Unit, read_quantity, read_unit, units_like
 from webcrawl.text.tokens import tokens_of
 
-FEATURES = ("typed", "unit", "density", "shape", "length", "words", "seen", "form", "misform")
+
+class ValueFeatures(NamedTuple):
+    """weights.toml says what each is."""
+
+    typed: float = 0
+    unit: float = 0
+    density: float = 0
+    shape: float = 0
+    length: float = 0
+    words: float = 0
+    seen: float = 0
+    form: float = 0
+    misform: float = 0
+
+
+FEATURES = ValueFeatures._fields
 
 _SHAPES = [(re.compile(form), sign) for form, sign in (
     (r"[\u3400-\u9fff]+", "中"), (r"[A-Z][a-z]+", "W"), (r"[a-z]+", "w"), (r"(?!W)[A-Z]+", "A"), (r"\d{5,}", "N"),
@@ -28,6 +44,17 @@ _FORMS = {
     "with digits": re.compile(r"\D*\d.*"),
 }
 _CLEAR = 1.5  # by how much one unit must fit a bare number better than any other
+_COMMON_FORMS = ("", "with digits", "wordless")  # that say little of an attribute
+_UNKNOWN = 0.5  # a feature from 0 to 1 that nothing tells
+_BARE = -0.3  # the `unit` of a number without one
+_NOT_POSITIVE = -0.3  # the `density` of a number that has no logarithm
+_FAR = 8  # the fall in log density at which `density` is -1
+_MIN_BANDWIDTH, _BANDWIDTH_PER_DEVIATION, _DEFAULT_BANDWIDTH = 0.25, 1.5, 2.0
+_MIN_NUMBERS = 3  # from which a bandwidth is estimated
+_LONG_TEXT = 100  # characters
+_MAX_LENGTH_GAP = 2.0  # between logarithms
+_KNOWN_WORD, _PER_EXAMPLE = 0.3, 0.35  # what a word counts that known values have, and for each that has it
+_WORD_SMOOTHING = 0.5
 
 
 class Values:
@@ -35,14 +62,13 @@ class Values:
         self.attribute = attribute
         examples = attribute.examples
         self._shapes = {_pairs(example) for example in examples}
-        self._lengths = [log(len(example) + 2) for example in examples]
+        self._lengths = list(map(_log_length, examples))
         self._keys = set(map(key_of, examples))
         self._words = Counter(token for example in examples for token in _tokens(example))
         self._forms = Counter(map(_form, examples))
         self._logs = [log(number) for number in attribute.numbers if number > 0]
-        # Five values make a poor range, so the kernel is wide.
-        self._width = max(0.25, 1.5 * pstdev(self._logs)) if len(self._logs) > 2 else 2.0
-        self.varies = (len(self._keys) - 1) / (len(examples) - 1) if len(examples) > 1 else 0.5
+        self._bandwidth = _bandwidth(self._logs)
+        self.varies = (len(self._keys) - 1) / (len(examples) - 1) if len(examples) > 1 else _UNKNOWN
 
     def read(self, text: str, hint: str | None = None) -> Value | None:
         """The value to compare; None if the text can be none of this attribute's. `hint` is the label's unit."""
@@ -52,33 +78,30 @@ class Values:
             return day_in(text)
         return None if is_empty(text) else key_of(text)
 
-    def features(self, text: str, hint: str | None) -> tuple[float, ...] | None:
-        """As FEATURES names them."""
+    def features(self, text: str, hint: str | None) -> ValueFeatures | None:
         if self.attribute.holds is Holds.NUMBER:
             number, has_unit = self._number(text, hint)
-            return None if number is None else (1, has_unit, self._density(number), 0, 0, 0, 0, 0, 0)
+            return None if number is None else ValueFeatures(typed=1, unit=has_unit, density=self._density(number))
         if self.read(text) is None:
             return None
         if self.attribute.holds is Holds.DATE:
-            return (1, 0.5, 0, 0, 0, 0, 0, 0, 0)
+            return ValueFeatures(typed=1, unit=_UNKNOWN)
         if not self._shapes:
-            return (0, 0, 0, 0.5, -min(1, len(text) / 100), 0, 0, 0, 0)
-        pairs, tokens, form = _pairs(text), _tokens(text), _form(text)
-        shape = max(2 * len(pairs & other) / (len(pairs) + len(other)) for other in self._shapes)
-        length = -min(2.0, *(abs(log(len(text) + 2) - other) for other in self._lengths))
-        known = sum(min(1.0, 0.3 + 0.35 * self._words[token]) for token in tokens if token in self._words)
+            return ValueFeatures(shape=_UNKNOWN, length=-min(1, len(text) / _LONG_TEXT))
+        return self._likeness(text)
+
+    def _likeness(self, text: str) -> ValueFeatures:
+        """Of a text to the known ones."""
+        pairs, tokens, form, length = _pairs(text), _tokens(text), _form(text), _log_length(text)
+        known = sum(min(1.0, _KNOWN_WORD + _PER_EXAMPLE * self._words[t]) for t in tokens if t in self._words)
         share = self._forms[form] / self._forms.total()
-        telling = form not in ("", "with digits", "wordless")
-        return (
-            0,
-            0,
-            0,
-            shape,
-            length,
-            known / (len(tokens) + 0.5),
-            key_of(text) in self._keys,
-            telling * share**0.5,
-            not share,
+        return ValueFeatures(
+            shape=max(2 * len(pairs & other) / (len(pairs) + len(other)) for other in self._shapes),
+            length=-min(_MAX_LENGTH_GAP, *(abs(length - other) for other in self._lengths)),
+            words=known / (len(tokens) + _WORD_SMOOTHING),
+            seen=key_of(text) in self._keys,
+            form=(form not in _COMMON_FORMS) * share**0.5,
+            misform=not share,
         )
 
     def unit_by_density(self, number: float) -> Unit | None:
@@ -98,24 +121,44 @@ class Values:
         if quantity is None:
             return None, 0
         if hint and not (quantity.unit and quantity.unit.dimension):
-            hinted = [unit for name in hint.split("|") if (unit := read_unit(name))]
-            unit = next((u for u in hinted if measure and u.dimension == measure.dimension), hinted[0])
-            scale = quantity.unit.size if quantity.unit else 1
-            quantity = (
-                quantity._replace(number=quantity.number * scale, unit=unit) if measure or "|" not in hint else quantity
-            )
+            quantity = _in_hinted_unit(quantity, hint, measure)
         if quantity.unit is None and measure:
             unit_of_bare = self.unit_by_density(quantity.number)
-            return (unit_of_bare and quantity._replace(unit=unit_of_bare).to(measure)), -0.3
+            return (unit_of_bare and quantity._replace(unit=unit_of_bare).to(measure)), _BARE
         return number_of(quantity, measure), float(bool(measure and quantity.unit))
 
     def _density(self, number: float) -> float:
         """From 0 among the known values down to -1 far from them, on a logarithmic scale."""
-        return max(-1.0, self._log_density(number) / 8) if self._logs and number > 0 else -0.3 * bool(self._logs)
+        return (
+            max(-1.0, self._log_density(number) / _FAR)
+            if self._logs and number > 0
+            else _NOT_POSITIVE * bool(self._logs)
+        )
 
     def _log_density(self, number: float) -> float:
-        kernels = (exp(-(((log(number) - other) / self._width) ** 2) / 2) for other in self._logs)
+        kernels = (exp(-(((log(number) - other) / self._bandwidth) ** 2) / 2) for other in self._logs)
         return log(sum(kernels) / len(self._logs) + 1e-300)
+
+
+def _in_hinted_unit(quantity: Quantity, hint: str, measure: Unit | None) -> Quantity:
+    """Of several units, as a table's note gives them, the column's measure picks one."""
+    if "|" in hint and not measure:
+        return quantity
+    hinted = list(filter(None, map(read_unit, hint.split("|"))))
+    unit = next((unit for unit in hinted if measure and unit.dimension == measure.dimension), hinted[0])
+    scale = quantity.unit.size if quantity.unit else 1
+    return quantity._replace(number=quantity.number * scale, unit=unit)
+
+
+def _bandwidth(logs: list[float]) -> float:
+    """Five values make a poor range, so the kernel is wide."""
+    if len(logs) < _MIN_NUMBERS:
+        return _DEFAULT_BANDWIDTH
+    return max(_MIN_BANDWIDTH, _BANDWIDTH_PER_DEVIATION * pstdev(logs))
+
+
+def _log_length(text: str) -> float:
+    return log(len(text) + 2)
 
 
 @lru_cache(maxsize=4096)

@@ -1,0 +1,193 @@
+"""Distant supervision: finding the known entities' pages, and learning from where their values stand."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from webcrawl.filling.attributes import ISO_DAY, NAME, Attribute, Holds, Known, day_in, key_of, number_of
+from webcrawl.filling.naming import LabelMatch, Naming
+from webcrawl.filling.snippets import Snippet
+from webcrawl.filling.templates import H1, Template, slots_of
+from webcrawl.text.quantities import Quantity, Unit, read_quantity, read_unit, units_like
+
+_USUAL_UNITS = ("平方米", "公顷", "亩", "元", "万元", "亿元", "m", "cm", "mm", "kg", "g", "t")
+_MIN_SHOWN, _SHOWN_SHARE = 2, 0.7  # of a row's cells, where its name is in no heading and has no label
+_MAX_ROUNDING = 0.02  # the share by which a page's number may differ from the known one
+_EPSILON = 1e-9
+_LESSER_HEADING = 0.5  # what a name in any heading adds to an example's strength, where a cell adds 1
+_MAX_WEAKER = 1  # than its row's strongest, for an example to count
+_RECALL_SMOOTHING = 0.3  # pages
+_SURE_SLOT = 0.8  # the score above which a slot's label becomes a name of the attribute
+
+_Units = dict[tuple[Hashable, int], str]  # of bare numbers, by slot and attribute
+
+
+@dataclass
+class Example:
+    """A known row with the snippets of a page that is about it. `matches` has those that show each of its cells."""
+
+    row: int
+    snippets: Sequence[Snippet]
+    matches: list[list[Snippet]]
+    units: _Units
+    strength: float
+
+    @property
+    def is_headed(self) -> bool:
+        """Whether the name is a heading; one that no snippet equals was part of one."""
+        return not self.matches[NAME] or any(snippet.setting.heading for snippet in self.matches[NAME])
+
+
+@dataclass
+class _Mention:
+    """How a page shows a known name."""
+
+    snippets: list[Snippet]  # that equal it
+    headed: bool  # the title or an h1 holds it
+    labelled: bool
+
+    @property
+    def is_prominent(self) -> bool:
+        return self.headed or self.labelled
+
+    @property
+    def is_in_content(self) -> bool:
+        return any(not (snippet.setting.linked or snippet.setting.aside) for snippet in self.snippets)
+
+    @property
+    def strength(self) -> float:
+        return self.headed + self.labelled + _LESSER_HEADING * any(s.setting.heading for s in self.snippets)
+
+    def scope(self, page: Sequence[Snippet]) -> Sequence[Snippet]:
+        """A name in one row of a table has nothing to do with the other rows."""
+        rows = {snippet.row for snippet in self.snippets if snippet.row}
+        if self.headed or len(rows) != 1:
+            return page
+        return [s for s in page if s.row in rows or s.setting.box != self.snippets[0].setting.box]
+
+
+def examples_in(snippets: Sequence[Snippet], known: Known, naming: Naming) -> Iterator[Example]:
+    """A name in a menu is no sign; one in a heading or under a label is, if values agree too."""
+    for number, mention in enumerate(_mentions(snippets, known, naming)):
+        if not (mention.is_prominent or mention.is_in_content):
+            continue
+        row, own = known.rows[number], mention.scope(snippets)
+        units: _Units = {}
+        matches = [_showing(own, cell, n, known.attributes[n], units) for n, cell in enumerate(row)]
+        shown, given = sum(map(bool, matches[NAME + 1 :])), sum(map(bool, row[NAME + 1 :]))
+        needed = min(given, 1) if mention.is_prominent else max(_MIN_SHOWN, _SHOWN_SHARE * given)
+        if shown >= needed:
+            yield Example(number, own, matches, units, shown + mention.strength)
+
+
+def _mentions(snippets: Sequence[Snippet], known: Known, naming: Naming) -> Iterator[_Mention]:
+    """One for each known row."""
+    by_key: defaultdict[str, list[Snippet]] = defaultdict(list)
+    for snippet in snippets:
+        by_key[key_of(snippet.text)].append(snippet)
+    headings = [key_of(snippet.text) for snippet in snippets if snippet.setting.heading >= H1]
+    for row in known.rows:
+        name = key_of(row[NAME])
+        named = by_key.get(name, [])
+        headed = bool(name) and any(name in heading for heading in headings)
+        yield _Mention(named, headed, labelled=any(naming.of_label(s.label)[NAME].same for s in named))
+
+
+def _showing(snippets: Sequence[Snippet], cell: str, place: int, attribute: Attribute, units: _Units) -> list[Snippet]:
+    """The snippets that show a known cell. `units` gains those in which bare numbers do."""
+    if not (key := key_of(cell)):
+        return []
+    if attribute.holds is Holds.DATE:
+        return _showing_day(snippets, cell)
+    quantity = read_quantity(cell) if attribute.holds is Holds.NUMBER else None
+    if quantity is None:
+        return [snippet for snippet in snippets if key_of(snippet.text) == key]
+    found = []
+    for snippet, implied in _showing_number(snippets, quantity, attribute.measure):
+        found.append(snippet)
+        if implied and (name := _name_of(implied, attribute)):
+            units[slots_of(snippet)[0], place] = name
+    return found
+
+
+def _showing_day(snippets: Sequence[Snippet], cell: str) -> list[Snippet]:
+    key, days = key_of(cell), {day[:ISO_DAY] for first in (True, False) if (day := day_in(cell, first))}
+    return [s for s in snippets if key_of(s.text) == key or (day_in(s.text) or "")[:ISO_DAY] in days]
+
+
+def _showing_number(
+    snippets: Sequence[Snippet], quantity: Quantity, measure: Unit | None
+) -> Iterator[tuple[Snippet, Unit | None]]:
+    """Each with the unit that it must have, if it is a bare number."""
+    wanted, rounding = (number_of(q, measure) or 0.0 for q in (quantity, quantity._replace(number=quantity.step / 2)))
+    tolerance = min(rounding, _MAX_ROUNDING * abs(wanted)) + _EPSILON
+    for snippet in snippets:
+        if not (shown := read_quantity(snippet.text)):
+            continue
+        for unit, is_implied in _possible_units(shown, snippet.unit, measure):
+            number = number_of(shown._replace(unit=unit), measure)
+            if number is not None and abs(number - wanted) <= tolerance:
+                yield snippet, unit if is_implied else None
+                break
+
+
+def _possible_units(shown: Quantity, of_label: str | None, measure: Unit | None) -> list[tuple[Unit | None, bool]]:
+    """Each with whether it is a guess. A bare number may be in any unit like the column's."""
+    if measure and not (shown.unit or of_label) and (alike := units_like(measure)):
+        return [(unit, True) for unit in alike]
+    return [(shown.unit or read_unit((of_label or "").partition("|")[0]), False)]
+
+
+def _name_of(unit: Unit, attribute: Attribute) -> str | None:
+    return next((name for name in (attribute.unit or "", *_USUAL_UNITS) if read_unit(name) == unit), None)
+
+
+def learn(examples: Sequence[Example], template: Template, naming: Naming) -> None:
+    """From one site's examples. A slot counts as far as it holds the known value on every page, and nothing else."""
+    best: defaultdict[int, float] = defaultdict(float)
+    for example in examples:
+        best[example.row] = max(best[example.row], example.strength)
+    examples = [example for example in examples if example.strength >= best[example.row] - _MAX_WEAKER]
+    width = len(examples[0].matches)
+    for attribute in range(width):
+        shown = [example for example in examples if example.matches[attribute]]
+        scores = _slot_scores(shown, attribute)
+        for slot, score in scores.items():
+            template.known_slots.setdefault(slot, np.zeros(width))[attribute] = score
+        _learn_labels(shown, attribute, scores, naming)
+    for example in examples:
+        template.units |= example.units
+
+
+def _slot_scores(examples: list[Example], attribute: int) -> dict[Hashable, float]:
+    """Precision counts far more than recall."""
+    right: Counter[Hashable] = Counter()
+    wrong: Counter[Hashable] = Counter()
+    for example in examples:
+        matches = example.matches[attribute]
+        texts = {snippet.text for snippet in matches}
+        right.update({slot for snippet in matches for slot in slots_of(snippet)})
+        wrong.update(slot for s in example.snippets if s.text not in texts for slot in slots_of(s))
+    return {
+        slot: (count / (count + wrong[slot])) ** 2 * (count / (len(examples) + _RECALL_SMOOTHING)) ** 0.5
+        for slot, count in right.items()
+    }
+
+
+def _learn_labels(examples: list[Example], attribute: int, scores: dict[Hashable, float], naming: Naming) -> None:
+    right = {s.label: s for example in examples for s in example.matches[attribute] if s.label}
+    for label, snippet in right.items():
+        if scores[slots_of(snippet)[0]] > _SURE_SLOT and _may_be_synonym(snippet, naming.of_label(label)[attribute]):
+            naming.learn(attribute, label, right=True)
+    for label in _firm_labels(examples) - right.keys():
+        naming.learn(attribute, label, right=False)
+
+
+def _may_be_synonym(snippet: Snippet, match: LabelMatch) -> bool:
+    return not match.rival and bool(snippet.firm or match.like)
+
+
+def _firm_labels(examples: list[Example]) -> set[str]:
+    return {snippet.label for example in examples for snippet in example.snippets if snippet.firm}
