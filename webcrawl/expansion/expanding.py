@@ -19,6 +19,7 @@ METHODS: dict[str, Callable[[ListGraph, Array], tuple[Array, Array, Array]]] = {
 }
 
 _OUTSIDERS = 100  # that are ranked beyond the cut-off
+_LISTS_PER_PAGE = 3  # that are looked at for each page wanted, since one page may have several
 
 
 @dataclass(frozen=True)
@@ -49,5 +50,7 @@ def support(graph: ListGraph, candidates: list[Candidate], count: int = 3) -> li
     worth = np.zeros(len(graph.urls))
     lists, held = graph.up(members, np.ones(len(members)))
     worth[lists] = held**2 / graph.sizes[lists]
-    best = (own[np.argsort(-worth[own], kind="stable")[: 3 * count]] for own in map(graph.lists_of, numbers))
+    best = (
+        own[np.argsort(-worth[own], kind="stable")[: _LISTS_PER_PAGE * count]] for own in map(graph.lists_of, numbers)
+    )
     return [list(dict.fromkeys(graph.urls[n] for n in own))[:count] for own in best]

@@ -15,6 +15,9 @@ from webcrawl.expansion.names import key_of
 
 Array = NDArray[Any]
 
+_MIN_SIMILARITY = 0.5  # of a name that is suggested for another
+_SPARSE = 20  # sorting is quicker than counting if less than one column in so many is reached
+
 
 class ListGraph:
     """Names and lists are numbered as they come. Lists of the same names count once, so a menu has one vote."""
@@ -56,7 +59,11 @@ class ListGraph:
         alike = [
             other for other in self.numbers if other[:ends] == key[:ends] or other[-2:] == key[-2:] or key in other
         ]
-        return [self.names[self.numbers[other]] for other in get_close_matches(key, alike, cutoff=0.5) if other != key]
+        return [
+            self.names[self.numbers[other]]
+            for other in get_close_matches(key, alike, cutoff=_MIN_SIMILARITY)
+            if other != key
+        ]
 
     def lists_of(self, name: int) -> Array:
         return np.asarray(self.by_name.indices[self.by_name.indptr[name] : self.by_name.indptr[name + 1]])
@@ -100,7 +107,7 @@ def _spread(matrix: Any, rows: Array, values: Array) -> tuple[Array, Array]:
     counts = matrix.indptr[rows + 1] - starts
     places = np.repeat(starts - np.cumsum(counts) + counts, counts) + np.arange(counts.sum())
     columns, weights = matrix.indices[places], np.repeat(values, counts)
-    if len(columns) < matrix.shape[1] / 20:
+    if len(columns) < matrix.shape[1] / _SPARSE:
         reached, inverse = np.unique(columns, return_inverse=True)
         return reached, np.bincount(inverse, weights, len(reached))
     sums = np.bincount(columns, weights)

@@ -8,6 +8,8 @@ from webcrawl.words import pattern
 
 MAX_NAME = 60  # characters
 
+_MAX_TEXT = 3 * MAX_NAME  # with its marks and remark
+
 _MARKS = re.compile(r"\[[^\]]{0,20}\]|[*†‡§^¹²³⁰⁴-⁹①-⑳]+$|^[\s•·▪*-]+|^(?:\d{1,3}[.、)]\s*(?=[^\d\s]))")
 _REMARK = re.compile(r"\s*[(（][^()（）]*[)）]$")
 _BRACKETED = re.compile(r"[\[【]([^\]】]+)[\]】]")
@@ -19,7 +21,7 @@ _CODE = re.compile(r"(?:19|20)\d\d-\d{1,4}|(?=.*[^\W\d_])\S{3,}")  # as a parcel
 @lru_cache(maxsize=65536)
 def clean_name(text: str) -> str:
     """The text without its bullet, footnote marks and closing remark; empty if it can be no name."""
-    if len(text) > 3 * MAX_NAME:
+    if len(text) > _MAX_TEXT:
         return ""
     name = " ".join(text.split())
     name = whole[1] if (whole := _BRACKETED.fullmatch(name)) else name
@@ -27,11 +29,8 @@ def clean_name(text: str) -> str:
     if pattern("content", "no_name").fullmatch(name.lower()):
         return ""
     name = name if name.isascii() else _PADDED.sub("", name)
-    return (
-        name
-        if len(name) <= MAX_NAME and (2 * sum(map(str.isalpha, name)) >= len(name) or _CODE.fullmatch(name))
-        else ""
-    )
+    is_mostly_letters = sum(map(str.isalpha, name)) >= len(name) / 2
+    return name if len(name) <= MAX_NAME and (is_mostly_letters or _CODE.fullmatch(name)) else ""
 
 
 @lru_cache(maxsize=65536)

@@ -6,24 +6,32 @@ them, and the SVM's confidence is joined with a page's likeness to the bookmarks
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import vstack
 from sklearn.svm import LinearSVC
 
 from webcrawl.focus.method import Method, is_under
 from webcrawl.focus.reading import TERMS, Floats, Reading
-from webcrawl.focus.vectors import Matrix, cosines, idf_of, rows_of, sigmoid, unit
-
-Array = NDArray[Any]
+from webcrawl.focus.vectors import Array, Matrix, cosines, idf_of, rows_of, sigmoid, unit
 
 FEATURES = 2000  # that each node's SVM sees
 ON_TOPIC = 0.4  # the least confidence for a label
 _LONE_LIKENESS = 0.1  # of two pages on one topic, where a single bookmark cannot tell
 _NAMED = 1.5  # what a page's logit gains if its lead has the topic's name
 _NEGATIVE = 0.25  # a page of less confidence may be a negative example
+_TOP_TERMS = 30
+_ARCHETYPE_WEIGHT = 0.5  # as an example, where a bookmark's is 1
+
+# A page's prior logit is linear in the logarithm of its likeness to the bookmarks, as a share of theirs to each other.
+_PRIOR_SLOPE, _PRIOR_BIAS = 3.5, -0.7
+_MAX_USUAL_LIKENESS = 0.35  # bookmarks from one template are more alike than their topic is
+_LIKENESS_SMOOTHING = 0.01
+_MANY_BOOKMARKS = 3  # of which the nearest can be left out
+_NEGATIVE_PRIOR = -3  # at most, for a page that is given as no example
+# The weights in a page's logit: of its prior, and of the regressions on its text and on its lead.
+_PRIOR, _TEXT, _LEAD = 0.6, 9, 6
 
 
 @dataclass
@@ -63,7 +71,7 @@ class Topic:
     name: str
     words: Array  # the terms of its name
     method: Method
-    telling_: Array = field(default_factory=lambda: np.zeros(0, np.int32))  # its terms, the most telling first
+    top_terms_: Array = field(default_factory=lambda: np.zeros(0, np.int32))  # by their weight in its SVM
 
     def fit(self, space: Space, bookmarks: list[int], archetypes: list[int], against: list[int]) -> Self:
         """`against` are the user's negatives and the bookmarks of other topics. `confidence_` is that of each row."""
@@ -76,8 +84,8 @@ class Topic:
         )
         self._usual = self._likeness(own).mean() if len(bookmarks) > 1 else _LONE_LIKENESS
         prior = self._prior(likeness, pages)
-        prior[against] = np.minimum(prior[against], -3)
-        logit = 0.6 * prior + self._self_train(space, sigmoid(prior), bookmarks)
+        prior[against] = np.minimum(prior[against], _NEGATIVE_PRIOR)
+        logit = _PRIOR * prior + self._self_train(space, sigmoid(prior), bookmarks)
         negatives = np.union1d(np.flatnonzero(sigmoid(logit) < _NEGATIVE), against).astype(int)
         self._fit_svm(
             pages, [*bookmarks, *archetypes], np.setdiff1d(negatives, [*bookmarks, *archetypes]), len(bookmarks)
@@ -90,7 +98,7 @@ class Topic:
     def confidence(self, page: Sample) -> float:
         """Of a page that was not learned from."""
         logit = (
-            0.6 * self._prior(self._likeness((self._leads @ dense(page.lead))[None, :]), page)
+            _PRIOR * self._prior(self._likeness((self._leads @ dense(page.lead))[None, :]), page)
             + page.text @ self._text
             + page.lead @ self._lead
         )
@@ -98,23 +106,23 @@ class Topic:
 
     def _likeness(self, cosines: Array) -> Array:
         """The mean cosine to the bookmarks but the nearest, so that one odd bookmark draws nothing after it."""
-        if cosines.shape[1] < 3:
-            return np.asarray(cosines.mean(axis=1) + 0.01)
-        return np.asarray((cosines.sum(axis=1) - cosines.max(axis=1)) / (cosines.shape[1] - 1) + 0.01)
+        if cosines.shape[1] < _MANY_BOOKMARKS:
+            return np.asarray(cosines.mean(axis=1) + _LIKENESS_SMOOTHING)
+        return np.asarray((cosines.sum(axis=1) - cosines.max(axis=1)) / (cosines.shape[1] - 1) + _LIKENESS_SMOOTHING)
 
     def _prior(self, likeness: Array, pages: Sample) -> Array:
         named = pages.lead @ self._name > 0
-        # Bookmarks from one template are more alike than their topic is.
-        return np.asarray(3.5 * np.log(likeness / min(self._usual, 0.35)) - 0.7 + _NAMED * self.method.name * named)
+        relative = likeness / min(self._usual, _MAX_USUAL_LIKENESS)
+        return np.asarray(_PRIOR_SLOPE * np.log(relative) + _PRIOR_BIAS + _NAMED * self.method.name * named)
 
     def _self_train(self, space: Space, guesses: Array, bookmarks: list[int]) -> Array:
         """Each page's guess as all the others predict it, by ridge regression on the text and on the lead."""
         guesses[bookmarks] = 1.0
         centred = (guesses - guesses.mean()).astype(np.float32)
         duals = [inverse @ centred for inverse in space.inverses]
-        self._text, self._lead = 9 * (duals[0] @ space.pages.text), 6 * (duals[1] @ space.pages.lead)
+        self._text, self._lead = _TEXT * (duals[0] @ space.pages.text), _LEAD * (duals[1] @ space.pages.lead)
         text, lead = (centred - dual / np.diag(inverse) for dual, inverse in zip(duals, space.inverses, strict=True))
-        return np.asarray(9 * text + 6 * lead)
+        return np.asarray(_TEXT * text + _LEAD * lead)
 
     def _fit_svm(self, pages: Sample, positives: list[int], negatives: Array, bookmarks: int) -> None:
         self._svm, self._bias = np.zeros(TERMS, np.float32), 0.0
@@ -126,10 +134,10 @@ class Topic:
         rows = vstack([good, bad]).tocsc()[:, chosen].tocsr()
         rows.indices, rows.indptr = rows.indices.astype(np.int32), rows.indptr.astype(np.int32)
         labels = np.arange(rows.shape[0]) < len(positives)
-        weights = np.where((np.arange(len(labels)) >= bookmarks) & labels, 0.5, 1.0)
+        weights = np.where((np.arange(len(labels)) >= bookmarks) & labels, _ARCHETYPE_WEIGHT, 1.0)
         svm = LinearSVC(C=1.0, class_weight="balanced", dual=True, tol=1e-2, random_state=0).fit(rows, labels, weights)
         self._svm[chosen], self._bias = svm.coef_[0], float(svm.intercept_[0])
-        self.telling_ = chosen[np.argsort(-svm.coef_[0])[:30]]
+        self.top_terms_ = chosen[np.argsort(-svm.coef_[0])[:_TOP_TERMS]]
 
     def _margin(self, pages: Sample) -> Array:
         return np.asarray(unit(pages.text + pages.lead) @ self._svm + self._bias)
@@ -154,13 +162,13 @@ def dense(row: Matrix) -> Floats:
 def classify(confidences: dict[str, float]) -> tuple[str | None, float]:
     """From the root down, into the surest child while one is sure. A child's confidence vouches for its parent."""
 
-    def vouched(name: str) -> float:
+    def subtree_confidence(name: str) -> float:
         return max(value for other, value in confidences.items() if is_under(other, name))
 
     label, confidence = None, 0.0
     while children := [name for name in confidences if name.rpartition("/")[0] == (label or "")]:
-        best = max(children, key=vouched)
-        if vouched(best) <= ON_TOPIC:
-            return label, confidence if label else vouched(best)
-        label, confidence = best, vouched(best)
+        best = max(children, key=subtree_confidence)
+        if subtree_confidence(best) <= ON_TOPIC:
+            return label, confidence if label else subtree_confidence(best)
+        label, confidence = best, subtree_confidence(best)
     return label, confidence

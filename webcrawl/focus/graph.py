@@ -8,7 +8,7 @@ from urllib.parse import unquote
 import numpy as np
 from numpy.typing import NDArray
 
-from webcrawl.focus.guards import doubt_about, pattern_of
+from webcrawl.focus.guards import pattern_of, trap_penalty
 from webcrawl.focus.reading import WIDTH, Ints, Vocabulary
 
 SLOTS = 8  # the in-links of a URL whose contexts and sources are kept
@@ -16,6 +16,7 @@ _WORDS = 4
 _ENDING = re.compile(r"(?:/index)?\.\w{2,5}$")
 _FEW_SLOTS = 2  # once there are so many contexts
 _MANY_CONTEXTS = 3_000_000
+_CAPACITY = 1024  # rows that each array begins with
 
 
 class Graph:
@@ -25,18 +26,18 @@ class Graph:
         """A URL that this worker does not own is never open."""
         self.owns = owns
         self.vocabulary = Vocabulary()
-        self.words = np.zeros((1024, _WORDS), np.int32)  # the last terms of each node's address
+        self.words = np.zeros((_CAPACITY, _WORDS), np.int32)  # the last terms of each node's address
         self.urls: list[str] = []
         self.nodes: dict[str, int] = {}
         self.links: dict[int, Ints] = {}  # of each page that was read
         self.patterns: dict[str, int] = {}
-        self.slots = np.zeros((1024, SLOTS), np.int32)  # each node's contexts; 0 is none
-        self.in_links = np.zeros(1024, np.int32)
-        self.pattern = np.zeros(1024, np.int32)
-        self.doubt = np.zeros(1024, np.float32)
-        self.is_open = np.zeros(1024, np.bool_)  # neither fetched nor handed out
-        self.contexts = np.zeros((1024, WIDTH), np.int32)
-        self.sources = np.zeros(1024, np.int32)
+        self.slots = np.zeros((_CAPACITY, SLOTS), np.int32)  # each node's contexts; 0 is none
+        self.in_links = np.zeros(_CAPACITY, np.int32)
+        self.pattern = np.zeros(_CAPACITY, np.int32)
+        self.penalty = np.zeros(_CAPACITY, np.float32)
+        self.is_open = np.zeros(_CAPACITY, np.bool_)  # neither fetched nor handed out
+        self.contexts = np.zeros((_CAPACITY, WIDTH), np.int32)
+        self.sources = np.zeros(_CAPACITY, np.int32)
         self._context_count = 1
 
     def __len__(self) -> int:
@@ -48,10 +49,10 @@ class Graph:
             node = self.nodes[url] = len(self.urls)
             self.urls.append(url)
             if node == len(self.is_open):
-                for name in ("slots", "words", "in_links", "pattern", "doubt", "is_open"):
+                for name in ("slots", "words", "in_links", "pattern", "penalty", "is_open"):
                     setattr(self, name, grown(getattr(self, name), node + 1))
             self.pattern[node] = self.patterns.setdefault(pattern_of(url), len(self.patterns))
-            self.doubt[node] = doubt_about(url)
+            self.penalty[node] = trap_penalty(url)
             words = self.vocabulary.numbers(_ENDING.sub("", unquote(url.split("/", 3)[-1])).replace("_", " "))[-_WORDS:]
             self.words[node, : len(words)] = words
             self.is_open[node] = self.owns(url)

@@ -8,6 +8,13 @@ _NO_TEXT = re.compile(
     r"\.(?:gif|jpe?g|png|svg|webp|ico|bmp|tiff?|css|js|mp[34g]|avi|mov|wav|au|zip|rar|7z|gz|z|tar|tgz|exe|dmg|iso|ps|xlsx?|pptx?)$",
     re.IGNORECASE,
 )
+_ENDING = 6  # characters, in which a file's ending is looked for
+_SHALLOW, _DEEP = 4, 8  # folders
+_USUAL_PARAMETERS = 3
+_LONG_QUERY = 300  # characters of a URL that has one
+
+# What a link's priority loses for each sign.
+PENALTIES = {"no_text": 20.0, "depth": 1.0, "repeated_folder": 1.5, "parameter": 1.0, "calendar": 2.0, "length": 1.0}
 
 
 def pattern_of(url: str) -> str:
@@ -17,12 +24,15 @@ def pattern_of(url: str) -> str:
     return _VALUES.sub("", url)
 
 
-def doubt_about(url: str) -> float:
+def trap_penalty(url: str) -> float:
     """From a URL alone: endless parameters, endless folders, a calendar, or a file with no text."""
-    doubt = 20.0 if _NO_TEXT.search(url, len(url) - 6) else 0.0
-    if (depth := url.count("/") - 2) > 4:
-        folders = url.split("/")[3:]
-        doubt += max(0, depth - 8) + 1.5 * max(0, len(folders) - len(set(folders)) - 1)
+    penalty = PENALTIES["no_text"] if _NO_TEXT.search(url, len(url) - _ENDING) else 0.0
+    if (depth := url.count("/") - "://".count("/")) > _SHALLOW:
+        folders = url.split("/")[-depth:]
+        penalty += PENALTIES["depth"] * max(0, depth - _DEEP)
+        penalty += PENALTIES["repeated_folder"] * max(0, len(folders) - len(set(folders)) - 1)
     if "?" in url or "alendar" in url:
-        doubt += max(0, url.count("&") - 2) + 2.0 * bool(_CALENDAR.search(url)) + len(url) // 300
-    return doubt
+        penalty += PENALTIES["parameter"] * max(0, url.count("&") + 1 - _USUAL_PARAMETERS)
+        penalty += PENALTIES["calendar"] * bool(_CALENDAR.search(url))
+        penalty += PENALTIES["length"] * (len(url) // _LONG_QUERY)
+    return penalty

@@ -1,17 +1,26 @@
 """Kleinberg's HITS on a topic's part of the link graph, and BINGO!'s archetypes."""
 
 from dataclasses import dataclass, field
+from heapq import nlargest
 
 import networkx as nx
 import numpy as np
 
 from webcrawl.focus.graph import Graph
+from webcrawl.focus.reading import Floats
 
 _ROOT = 100  # the topic's best pages
 _MAX_HUBS = 60  # further pages, that link to most of those
 _MAX_EDGES = 4000
 _UNREAD = 0.1  # what a link is worth while nothing is known of its target
+_MIN_ROOT = 0.3  # the confidence of a page in the root set
+_GOOD_TARGET = 0.5  # that of a link's target, for the link to count toward a hub
+_LINK_SMOOTHING, _LINK_DAMPING = 10, 0.25  # of a page's count of links, by which each of them is divided
+_MIN_NODES = 3
 _MAX_ARCHETYPES = 40
+_MIN_AUTHORITIES = 10  # among which archetypes are sought; else the better half
+_SURE = 0.8  # an archetype's confidence
+_MARGIN_SHARE, _MARGIN_SLACK = 0.5, 0.6  # its margin is above this share of the bookmarks', less the slack
 
 
 @dataclass(frozen=True)
@@ -26,34 +35,32 @@ def rank(graph: Graph, confidence: dict[int, float]) -> Ranks:
     """`confidence` is that of the pages learned from. A link weighs as much as its target is on the topic."""
     worth = np.full(len(graph), _UNREAD, np.float32)
     worth[list(confidence)] = list(confidence.values())
-    root = sorted(confidence, key=lambda node: -confidence[node])[:_ROOT]
-    on_topic = {node: float((worth[graph.links[node]] > 0.5).sum()) for node in confidence}
-    base = list(
-        dict.fromkeys(
-            [*(n for n in root if confidence[n] > 0.3), *sorted(on_topic, key=lambda n: -on_topic[n])[:_MAX_HUBS]]
-        )
-    )
-    sources = np.repeat(base, [len(graph.links[node]) for node in base])
-    targets = np.concatenate([graph.links[node] for node in base])
+    base = _base_set(graph, confidence, worth)
+    degrees = np.array([len(graph.links[node]) for node in base])
+    sources, targets = np.repeat(base, degrees), np.concatenate([graph.links[node] for node in base])
     if not len(targets):
         return Ranks()
     # A page that links to everything is no hub of this topic.
-    weights = (
-        worth[targets]
-        / np.array([len(graph.links[node]) + 10 for node in base]).repeat([len(graph.links[n]) for n in base]) ** 0.25
-    )
+    weights = worth[targets] / (degrees + _LINK_SMOOTHING).repeat(degrees) ** _LINK_DAMPING
     kept = np.argsort(-weights * np.bincount(targets)[targets], kind="stable")[:_MAX_EDGES]
     web = nx.DiGraph()
     web.add_weighted_edges_from(
         zip(sources[kept].tolist(), targets[kept].tolist(), (weights[kept] + 1e-6).tolist(), strict=True)
     )
-    if len(web) < 3:
+    if len(web) < _MIN_NODES:
         return Ranks()
     try:
         found = nx.hits(web, max_iter=300, tol=1e-4, nstart=dict.fromkeys(web, 1.0), normalized=False)
     except nx.PowerIterationFailedConvergence:
         return Ranks()
     return Ranks(*map(_as_shares, found))
+
+
+def _base_set(graph: Graph, confidence: dict[int, float], worth: Floats) -> list[int]:
+    """The root set of the topic's best pages, and the pages that link to most of the good ones."""
+    root = [node for node in nlargest(_ROOT, confidence, key=confidence.__getitem__) if confidence[node] > _MIN_ROOT]
+    hubs = nlargest(_MAX_HUBS, confidence, key=lambda node: int((worth[graph.links[node]] > _GOOD_TARGET).sum()))
+    return list(dict.fromkeys(root + hubs))
 
 
 def _as_shares(scores: dict[int, float]) -> dict[int, float]:
@@ -70,9 +77,8 @@ def archetypes(
     The paper wants more than the bookmarks' mean margin, which no page has once the SVM is fitted to so few. Our floor
     is half of that, and high confidence, which is tied to the bookmarks.
     """
-    floor = 0.5 * float(np.mean([margins[node] for node in bookmarks]))
+    floor = _MARGIN_SHARE * float(np.mean([margins[node] for node in bookmarks])) - _MARGIN_SLACK
     read = sorted((node for node in margins if node in ranks.authorities), key=lambda node: -ranks.authorities[node])
-    sure = (node for node in read[: max(10, len(read) // 2)] if node not in bookmarks and confidence[node] > 0.8)
-    return sorted((node for node in sure if margins[node] > floor - 0.6), key=lambda node: -margins[node])[
-        :_MAX_ARCHETYPES
-    ]
+    better = read[: max(_MIN_AUTHORITIES, len(read) // 2)]
+    sure = (node for node in better if node not in bookmarks and confidence[node] > _SURE and margins[node] > floor)
+    return nlargest(_MAX_ARCHETYPES, sure, key=margins.__getitem__)

@@ -1,26 +1,25 @@
 """One round of learning for all topics: classifiers, HITS, archetypes and link scorers."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from heapq import nlargest
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from webcrawl.focus.bingo import ON_TOPIC, Space, Topic, classify
 from webcrawl.focus.graph import Graph, grown
 from webcrawl.focus.hits import Ranks, archetypes, rank
-from webcrawl.focus.links import Lessons, Links, LinkScorer
+from webcrawl.focus.links import Links, LinkScorer, TrainingSet
 from webcrawl.focus.method import OTHERS, UNNAMED, Method, is_under
 from webcrawl.focus.reading import Reading
-
-Array = NDArray[Any]
+from webcrawl.focus.vectors import Array
 
 MAX_PAGES = 500  # that are learned from, bookmarks aside
-_SHOWN = 20
-_SHARED = 40
+_MAX_HELD = 4 * MAX_PAGES  # between two rounds
+_SHOWN = 20  # authorities and hubs in a topic's summary
+_SHARED = 40  # archetypes of other workers
 _NAMED = 5.0  # what a link gains if it has the topic's name
 _HARD_FOCUS = 2.0  # what a link loses in the growth phase if it stands on no page of its topic
 
@@ -42,7 +41,7 @@ class Learner:
     def __init__(self, graph: Graph, bookmarks: dict[str, list[int]], method: Method) -> None:
         self._graph, self._given, self._method = graph, bookmarks, method
         self.readings: dict[int, Reading] = {}
-        self.repeats: set[int] = set()  # pages that are nearly the same as an earlier one
+        self.duplicates: set[int] = set()  # pages that are nearly the same as an earlier one
         self.branches: dict[str, Branch] = {}
         self.retrains = 0
 
@@ -52,7 +51,7 @@ class Learner:
 
     def add(self, node: int, reading: Reading) -> None:
         self.readings[node] = reading
-        if len(self.readings) > 4 * MAX_PAGES:
+        if len(self.readings) > _MAX_HELD:
             self._forget()
         page = self._space.sample(reading) if self.branches else None
         for branch in self.branches.values():
@@ -80,7 +79,7 @@ class Learner:
         return self.branches[topic].ranks.authorities.get(node, 0.0) if topic in self.branches and topic else 0.0
 
     def summaries(self) -> Iterator[tuple[str, dict[str, Any]]]:
-        """Each topic with its count of pages, its telling terms, and its best authorities, hubs and archetypes."""
+        """Each topic with its count of pages, its top terms, and its best authorities, hubs and archetypes."""
         graph = self._graph
 
         def best(scores: dict[int, float]) -> list[dict[str, Any]]:
@@ -97,7 +96,7 @@ class Learner:
                     "pages": int((branch.confidence > ON_TOPIC).sum()),
                     "terms": [
                         term
-                        for number in branch.topic.telling_.tolist()
+                        for number in branch.topic.top_terms_.tolist()
                         if (term := graph.vocabulary.names.get(number))
                     ],
                     "authorities": best(branch.ranks.authorities),
@@ -113,36 +112,17 @@ class Learner:
         names = [name for name in dict.fromkeys(self._names()) if any(node in rows for node in self._bookmarks(name))]
         if not names:
             return
-        self._space, self._lessons = Space(list(self.readings.values())), Lessons(self._graph, np.array(nodes))
+        self._space, self._training = Space(list(self.readings.values())), TrainingSet(self._graph, np.array(nodes))
         for name in names:
-            branch = self.branches.setdefault(
-                name,
-                Branch(
-                    Topic(name, self._words_of(name), self._method),
-                    LinkScorer(self._method),
-                ),
-            )
-            own = [node for node in self._bookmarks(name) if node in rows]
-            against = [
-                rows[n]
-                for other, given in self._given.items()
-                if not _related(name, other)
-                for n in given
-                if n in rows and n not in own
-            ]
-            branch.topic.fit(
-                self._space,
-                [rows[n] for n in own],
-                [rows[n] for n in {*branch.archetypes, *branch.shared} if n in rows],
-                against,
-            )
-            self._rank(branch, nodes, own)
+            if name not in self.branches:
+                self.branches[name] = Branch(Topic(name, self._words_of(name), self._method), LinkScorer(self._method))
+            self._fit(self.branches[name], rows)
         self.retrains += 1
 
     def scores(self, nodes: Array, *, growing: bool) -> Iterator[tuple[str, Array]]:
         """The priority of each of these URLs for each topic that steers."""
         links, method = Links(self._graph, nodes), self._method
-        views = self._lessons.prepare(links)
+        views = self._training.prepare(links)
         for name in self.steering:
             branch = self.branches[name]
             branch.confidence, branch.authority = (
@@ -159,12 +139,24 @@ class Learner:
             )
             yield name, branch.scorer.score(links, views) + ranked - _HARD_FOCUS * (growing & (source <= ON_TOPIC))
 
+    def _fit(self, branch: Branch, rows: dict[int, int]) -> None:
+        """`rows` has the row in the space of each node that is learned from."""
+
+        def rows_of(nodes: Iterable[int]) -> list[int]:
+            return [rows[node] for node in nodes if node in rows]
+
+        name = branch.topic.name
+        own = [node for node in self._bookmarks(name) if node in rows]
+        negatives = (node for node in self._unrelated_bookmarks(name) if node not in own)
+        branch.topic.fit(self._space, rows_of(own), rows_of({*branch.archetypes, *branch.shared}), rows_of(negatives))
+        self._rank(branch, list(rows), own)
+
     def _rank(self, branch: Branch, nodes: list[int], bookmarks: list[int]) -> None:
         topic, size = branch.topic, len(self._graph)
         confidence = dict(zip(nodes, topic.confidence_.tolist(), strict=True))
         branch.confidence = grown(branch.confidence, size)
         branch.confidence[nodes] = topic.confidence_
-        novel = np.array([node not in self.repeats or node in bookmarks for node in nodes])
+        novel = np.array([node not in self.duplicates or node in bookmarks for node in nodes])
         branch.ranks = ranks = rank(self._graph, dict(zip(nodes, (topic.confidence_ * novel).tolist(), strict=True)))
         branch.authority = np.zeros(size, np.float32)
         branch.authority[list(ranks.authorities)] = np.sqrt(list(ranks.authorities.values()))
@@ -175,7 +167,7 @@ class Learner:
             branch.archetypes = archetypes(confidence, margins, ranks, bookmarks)
         hubs = np.array([ranks.hubs.get(node, 0.0) for node in nodes])
         worth = np.maximum(topic.confidence_, self._method.hubs * hubs) * novel
-        branch.scorer.fit(self._lessons, worth, self._space.pages.text, topic.confidence_)
+        branch.scorer.fit(self._training, worth, self._space.pages.text, topic.confidence_)
 
     def _words_of(self, name: str) -> Array:
         return self._graph.vocabulary.numbers("" if name == UNNAMED else name.rpartition("/")[2])
@@ -187,6 +179,9 @@ class Learner:
 
     def _bookmarks(self, name: str) -> list[int]:
         return list(dict.fromkeys(n for other, nodes in self._given.items() if is_under(other, name) for n in nodes))
+
+    def _unrelated_bookmarks(self, name: str) -> list[int]:
+        return [node for other, nodes in self._given.items() if not _related(name, other) for node in nodes]
 
     def _forget(self) -> None:
         """Keep the bookmarks and archetypes, the newest pages, and an even sample of the older ones."""

@@ -4,13 +4,16 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from math import log, sqrt
+from math import sqrt
 
+from webcrawl.focus.tfidf import positive_idf, sublinear_tf
 from webcrawl.text.normalize import fold, squeeze
 from webcrawl.text.tokens import tokens_of
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
-_SNIPPET = 160
+_SNIPPET = 160  # characters
+_LEAD_IN = 30  # of those, before the first term
+_MAX_MATCHES = 30  # of each term, that a snippet may start at
 
 
 def cosines_to(query: str, texts: Sequence[str]) -> dict[int, float]:
@@ -25,7 +28,7 @@ def cosines_to(query: str, texts: Sequence[str]) -> dict[int, float]:
             matches[place] = Counter(terms)
 
     def vector(counts: Counter[str]) -> dict[str, float]:
-        weights = {term: (1 + log(n)) * (1 + log((len(texts) + 1) / (having[term] + 1))) for term, n in counts.items()}
+        weights = {term: sublinear_tf(n) * positive_idf(len(texts), having[term]) for term, n in counts.items()}
         length = sqrt(sum(weight * weight for weight in weights.values()))
         return {term: weights[term] / length for term in wanted if term in weights}
 
@@ -41,14 +44,14 @@ def snippet_of(text: str, query: str) -> str:
     found = [
         (match.start(), term)
         for term in set(_terms(query))
-        for match in list(re.finditer(re.escape(term), text, re.IGNORECASE))[:30]
+        for match in list(re.finditer(re.escape(term), text, re.IGNORECASE))[:_MAX_MATCHES]
     ]
     start = max(
         (at for at, _ in found),
-        key=lambda at: (len({t for p, t in found if at <= p < at + _SNIPPET - 30}), -at),
+        key=lambda at: (len({t for p, t in found if at <= p < at + _SNIPPET - _LEAD_IN}), -at),
         default=0,
     )
-    start = max(0, start - 30)
+    start = max(0, start - _LEAD_IN)
     return "…" * (start > 0) + text[start : start + _SNIPPET] + "…" * (start + _SNIPPET < len(text))
 
 
