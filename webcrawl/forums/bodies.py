@@ -196,16 +196,22 @@ def text_in(body: Element, *left_out: set[Element]) -> str:
     """The body's text with its quotations, and without signatures, edit notes and buttons."""
 
     def is_extra(node: Element) -> bool:
-        if any(node in nodes for nodes in left_out) or node.tag in ("button", "select", "textarea"):
-            return True
-        if not len(node) and pattern("forum", "buttons").fullmatch((node.text or "").strip().lower()):
-            return True
-        if not node.keys():
-            return False
-        return has_class("signature", node) or (
-            has_class("extras", node) and len(text_of(node)) < _MAX_NOTE and not _is_quote(node)
-        )
+        return any(node in nodes for nodes in left_out) or _is_control(node) or _is_signature_or_note(node)
 
     text = text_of(body, is_extra)
     note = pattern("forum", "edit_note", r"(?i)^{}(?<![a-z])|{}$")
     return _SIGNATURE_AFTER_RULE.sub("", squeeze(note.sub("", text)))
+
+
+def _is_control(node: Element) -> bool:
+    if node.tag in ("button", "select", "textarea"):
+        return True
+    return not len(node) and bool(pattern("forum", "buttons").fullmatch((node.text or "").strip().lower()))
+
+
+def _is_signature_or_note(node: Element) -> bool:
+    if not node.keys():
+        return False
+    if has_class("signature", node):
+        return True
+    return has_class("extras", node) and len(text_of(node)) < _MAX_NOTE and not _is_quote(node)
