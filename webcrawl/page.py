@@ -10,6 +10,8 @@ from typing import Any, Self, TypeVar
 
 from w3lib.encoding import html_to_unicode
 
+from webcrawl.dom.reading import settle
+from webcrawl.dom.sheets import sheets_of
 from webcrawl.fetch import Fetch
 from webcrawl.parsing import Element, parse_html
 from webcrawl.urls import resolve
@@ -66,7 +68,7 @@ class Page:
         return f"<Page {self.url}>"
 
     def use_style_sheets(self, sheets: dict[str, str]) -> None:
-        """Read the page with these sheets from now on. What was read without them is read again when it is asked for."""
+        """Read the page with these sheets from now on. What was read without them is read anew."""
         if sheets != self.style_sheets and "tree" in vars(self):
             del self.tree, self.document
             self._views.clear()
@@ -80,7 +82,7 @@ class Page:
     @cached_property
     def tree(self) -> Element:
         """The document as a reader sees it. Every view shares it, so none may change it."""
-        return self.document
+        return settle(self.document, sheets_of(self.document, self.base, self.link, self.style_sheets))
 
     @cached_property
     def base(self) -> str:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from webcrawl.dom.visible import is_hidden
 from webcrawl.errors import PageError
 from webcrawl.parsing import Element
 
@@ -14,7 +13,7 @@ MAX_CELLS = 2_000_000  # of one table, with its spans laid out
 Grid = list[list[Element | None]]
 
 _MAX_SPANS = {"colspan": 1000, "rowspan": 65534}
-_SHAPING = frozenset({"colspan", "rowspan", "style", "hidden"})
+_SHAPING = frozenset({"colspan", "rowspan"})
 _LEADING_NUMBER = re.compile(r"\s*\+?0*([0-9]{1,9})")
 
 
@@ -33,7 +32,7 @@ def cells_of(row: Element) -> Iterator[Element]:
         node = pending.pop()
         if node.tag in ("td", "th"):
             yield node
-        elif node.tag not in ("table", "tr"):
+        elif node.tag not in ("table", "tr", "template"):
             pending.extend(reversed(node))
 
 
@@ -50,7 +49,7 @@ def lay_out(rows: Iterable[Element]) -> Grid:
                 line.append(hanging[len(line)][0])
             if _SHAPING.isdisjoint(cell.keys()):
                 line.append(cell)
-            elif not is_hidden(cell):
+            else:
                 across, down = span_of(cell, "colspan"), span_of(cell, "rowspan")
                 if down > 1:
                     hanging.update(dict.fromkeys(range(len(line), len(line) + across), (cell, number + down - 1)))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from webcrawl.dom.visible import BLOCKS, UNSHOWN, is_hidden, text_of
+from webcrawl.dom.visible import BLOCKS, UNSHOWN, text_of
 from webcrawl.parsing import Element
 
 __all__ = ["Line", "lines_in"]
@@ -21,47 +21,52 @@ class Line(NamedTuple):
     block: Element
 
 
-def _awaits_script(node: Element) -> bool:
-    """A whole story may be kept invisible until a script has styled it."""
-    return "visibility" in node.get("style", "") and len(node.findall(".//p")) > 3
-
-
 def lines_in(root: Element, leave_out: Callable[[Element], bool]) -> list[Line]:
     """`leave_out` is asked of each element that is a block or has attributes."""
-    lines: list[Line] = []
-    parts = [root.text or ""]
-    linked = 0
+    reader = _Reader(leave_out)
+    reader.add(root.text or "", in_link=False)
+    reader.read(root, root, False, _MAX_DEPTH)
+    reader.end_line(root)
+    return reader.lines
 
-    def end_line(block: Element) -> None:
-        nonlocal linked
-        if words := "".join(parts).split():
-            lines.append(Line(" ".join(words), linked, block))
-        parts.clear()
-        linked = 0
 
-    def read(parent: Element, block: Element, in_link: bool, room: int) -> None:
-        nonlocal linked
+class _Reader:
+    def __init__(self, leave_out: Callable[[Element], bool]) -> None:
+        self.lines: list[Line] = []
+        self._leave_out = leave_out
+        self._parts: list[str] = []
+        self._linked = 0
+
+    def add(self, text: str, in_link: bool) -> None:
+        self._parts.append(text)
+        if in_link:
+            self._linked += len(text.strip())
+
+    def end_line(self, block: Element) -> None:
+        if words := "".join(self._parts).split():
+            self.lines.append(Line(" ".join(words), self._linked, block))
+        self._parts.clear()
+        self._linked = 0
+
+    def read(self, parent: Element, block: Element, in_link: bool, room: int) -> None:
         for node in parent:
-            tag, keys = node.tag, node.keys()
+            tag = node.tag
             breaks = tag in _BREAKS
-            if breaks and parts:
-                end_line(block)
-            hidden = ("style" in keys or "hidden" in keys) and is_hidden(node) and not _awaits_script(node)
-            if not (tag in _UNREAD or hidden or ((keys or breaks) and leave_out(node))):
-                link = in_link or (tag == "a" and "href" in keys)
-                if text := node.text if room else text_of(node):
-                    parts.append(text)
-                    linked += len(text.strip()) if link else 0
-                if room and len(node):
-                    read(node, node if breaks else block, link, room - 1)
-                if breaks and parts:
-                    end_line(node)
-                elif tag in ("td", "th"):
-                    parts.append(" ")
+            if breaks and self._parts:
+                self.end_line(block)
+            if not (tag in _UNREAD or ((breaks or node.keys()) and self._leave_out(node))):
+                self._read_inside(node, node if breaks else block, in_link, room)
             if text := node.tail:
-                parts.append(text)
-                linked += len(text.strip()) if in_link else 0
+                self.add(text, in_link)
 
-    read(root, root, False, _MAX_DEPTH)
-    end_line(root)
-    return lines
+    def _read_inside(self, node: Element, block: Element, in_link: bool, room: int) -> None:
+        tag = node.tag
+        in_link = in_link or (tag == "a" and node.get("href") is not None)
+        if text := node.text if room else text_of(node):
+            self.add(text, in_link)
+        if room and len(node):
+            self.read(node, block, in_link, room - 1)
+        if block is node:
+            self.end_line(node)
+        elif tag in ("td", "th"):
+            self._parts.append(" ")

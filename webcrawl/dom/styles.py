@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from webcrawl.dom.css import declarations_in, imports_in, rules_in
 from webcrawl.dom.sheets import imported_sheets, sheet_elements
 from webcrawl.page import Page
-from webcrawl.urls import host_of
+from webcrawl.urls import is_within
 
 __all__ = ["hiding_rules", "imported_sheets", "linked_sheets", "sheet_urls"]
 
@@ -18,7 +18,7 @@ def sheet_urls(page: Page) -> list[str]:
 
 def linked_sheets(page: Page) -> list[str]:
     """Those of `sheet_urls` that are the site's own. Asking does not fix what the page shows."""
-    return [url for url in sheet_urls(page) if _is_own(url, page.url)]
+    return [url for url in sheet_urls(page) if is_within(url, page.url)]
 
 
 def hiding_rules(css: str) -> str:
@@ -37,8 +37,3 @@ def _urls(page: Page) -> Iterator[str | None]:
             yield page.link(node.get("href"))
         else:
             yield from imported_sheets(node.text or "", page.base)
-
-
-def _is_own(url: str, page_url: str) -> bool:
-    """On the page's host, or on one beside or below it, as static.example.org is to www.example.org."""
-    return f".{host_of(url)}".endswith(f".{host_of(page_url).removeprefix('www.')}")

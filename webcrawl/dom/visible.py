@@ -1,6 +1,5 @@
-"""The text that an element shows to a reader."""
+"""The text that an element shows to a reader. What is hidden has left the tree by then: see `reading`."""
 
-import re
 from collections.abc import Callable
 
 from webcrawl.parsing import Element
@@ -16,18 +15,15 @@ BLOCKS = frozenset(
 UNSHOWN = frozenset({"head", "iframe", "noscript", "script", "style", "svg", "template", "title"})
 
 _MAX_DEPTH = 400  # below it, Python would run out of stack, so text is read with less care for its order
-_RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
-_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 
 
 def is_hidden(element: Element) -> bool:
-    """Whether the element's own attributes hide it. Style sheets are not read."""
-    style = element.get("style")
-    return bool(style and _HIDING_STYLE.search(style)) or element.get("hidden") is not None
+    """Whether it is folded content, such as a closed tab: hidden until a reader or a script opens it."""
+    return element.get("hidden") is not None
 
 
 def text_of(element: Element, leave_out: Callable[[Element], bool] | None = None) -> str:
-    """The element's text on one line, with a space for each break or block, and without hidden descendants."""
+    """The element's text on one line, with a space for each break or block."""
     if not len(element):
         return squeeze(element.text or "")
     parts = [element.text or ""]
@@ -37,19 +33,12 @@ def text_of(element: Element, leave_out: Callable[[Element], bool] | None = None
 
 def _gather(parent: Element, parts: list[str], leave_out: Callable[[Element], bool] | None, room: int) -> None:
     for node in parent if room else parent.iterdescendants():
-        tag, keys = node.tag, node.keys()
-        gap = " " if tag in BLOCKS else ""
-        if (
-            tag in UNSHOWN
-            or (("style" in keys or "hidden" in keys) and is_hidden(node))
-            or (leave_out and leave_out(node))
-        ):
-            parts.append(node.tail or "")
-            continue
-        text = node.text or ""
-        if tag == "sup" and "".join(parts[-4:])[-1:].isdigit():
-            text = text.translate(_RAISED)
-        parts += (gap, text)
-        if room and len(node):
-            _gather(node, parts, leave_out, room - 1)
-        parts += (gap, node.tail or "")
+        tag = node.tag
+        if tag not in UNSHOWN and not (leave_out and leave_out(node)):
+            gap = " " if tag in BLOCKS else ""
+            parts += (gap, node.text or "")
+            if room and len(node):
+                _gather(node, parts, leave_out, room - 1)
+            parts.append(gap)
+        if tail := node.tail:
+            parts.append(tail)

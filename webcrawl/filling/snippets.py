@@ -12,7 +12,7 @@ from webcrawl.dom.markup import step
 from webcrawl.dom.visible import BLOCKS, UNSHOWN, is_hidden
 from webcrawl.filling.spans import MAX_VALUE, Cutter
 from webcrawl.page import Page
-from webcrawl.parsing import Element, parse_html
+from webcrawl.parsing import Element
 from webcrawl.tables import Table, find_tables
 from webcrawl.text.labels import ends_in_colon, is_known_label, labelled_parts
 from webcrawl.text.quantities import read_unit, split_unit
@@ -87,7 +87,7 @@ class _Reader:
     def read(self, parent: Element, outer: Setting, room: int) -> None:
         for node in parent if room else parent.iterdescendants():
             tag, keys = node.tag, node.keys()
-            if tag not in _UNREAD and not (keys and is_hidden(node) and len(node) < 2):
+            if tag not in _UNREAD:
                 is_block = tag in BLOCKS
                 if is_block and self._runs:
                     self.end_line()
@@ -118,7 +118,7 @@ class _Reader:
                 self._rows += 1
                 self.read_json(value, inner, self._rows if isinstance(value, dict) else row, key, room - 1)
         elif isinstance(data, str) and "</" in data:
-            self.read(parse_html(data), setting, _MAX_DEPTH)
+            self.read(Page(data).tree, setting, _MAX_DEPTH)
             self.end_line()
         elif isinstance(data, str):
             self.add(data.strip(), setting, key, firm=True, row=row)

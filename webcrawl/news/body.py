@@ -6,6 +6,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 from itertools import islice, takewhile
 
+from lxml import etree
+
 from webcrawl.dom.lines import Line, lines_in
 from webcrawl.dom.markup import is_named, step_of
 from webcrawl.page import Page, view
@@ -75,7 +77,8 @@ def library_body(page: Page) -> str:
     with warnings.catch_warnings(action="ignore"):  # its downloader, which we do not use, misses a SOCKS library
         import trafilatura
 
-    text = trafilatura.extract(_UNREAD.sub("", page.text), fast=True, include_comments=False) or ""
+    markup = etree.tostring(page.tree, method="html", encoding="unicode")
+    text = trafilatura.extract(_UNREAD.sub("", markup), fast=True, include_comments=False) or ""
     plain = "".join(text_from(page.tree).split())
     kept = "\n".join(
         line for line in text.splitlines() if "".join(line.lstrip("-| ").split())[:20].partition("|")[0] in plain

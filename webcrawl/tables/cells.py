@@ -6,14 +6,10 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from webcrawl.dom.grid import check_size, lay_out
-from webcrawl.dom.visible import is_hidden, text_of
+from webcrawl.dom.visible import text_of
 from webcrawl.parsing import Element
-from webcrawl.text.normalize import squeeze
 
-_FOOTNOTE = re.compile(r"\s*(?:\[[^\]]{1,25}\]|[*†‡§]+)\s*")
-_FOOTNOTE_CLASS = re.compile(r"reference|footnote|sortkey", re.IGNORECASE)
 _BOLD = re.compile(r"font-weight\s*:\s*(?:bold|[6-9]00)", re.IGNORECASE)
-_PLAIN_LINKS = (["href"], ["href", "title"], ["href", "target"])
 _GROUP_ORDER = {"thead": 0, "tfoot": 2}
 
 
@@ -66,7 +62,7 @@ def lines_of(groups: list[tuple[str, list[Element]]]) -> list[Line]:
         for row, elements in zip(rows, lay_out(rows), strict=True):
             for element in elements:
                 if element is not None and element not in read:
-                    read[element] = Cell(_text_in(element), element, element.tag == "th")
+                    read[element] = Cell(text_of(element, _is_sort_key), element, element.tag == "th")
             cells = [read.get(element) or Cell("") for element in elements]
             if any(cell.text for cell in cells):
                 lines.append(Line(cells, row, tag == "thead"))
@@ -77,18 +73,6 @@ def lines_of(groups: list[tuple[str, list[Element]]]) -> list[Line]:
         if len(needed) < width or len(line.cells) < width:
             line.cells = [line.cells[n] if n < len(line.cells) else Cell("") for n in needed]
     return lines
-
-
-def _text_in(cell: Element) -> str:
-    if (
-        len(cell) == 1
-        and not len(only := cell[0])
-        and only.tag == "a"
-        and only.keys() in _PLAIN_LINKS
-        and only.get("href", "#")[:1] != "#"
-    ):
-        return squeeze(f"{cell.text or ''}{only.text or ''}{only.tail or ''}")
-    return text_of(cell, _is_footnote)
 
 
 def _begins(cells: list[Cell], column: int) -> bool:
@@ -104,7 +88,7 @@ def _rows(table: Element) -> Iterator[tuple[Element, Element]]:
             if not loose:  # cells without a `tr` are a row to a browser
                 yield group, table if (parent := node.getparent()) is None else parent
             loose = True
-        elif node.tag not in ("table", "caption") and not (node.keys() and is_hidden(node)):
+        elif node.tag not in ("table", "caption", "template"):
             if node.tag == "tr":
                 yield group, node
             inner = node if node.tag in ("thead", "tbody", "tfoot") else group
@@ -112,15 +96,6 @@ def _rows(table: Element) -> Iterator[tuple[Element, Element]]:
             pending += ((inner, child) for child in reversed(node) if node.tag != "tr" or child.tag not in ("td", "th"))
 
 
-def _is_footnote(node: Element) -> bool:
-    tag = node.tag
-    if tag not in ("sup", "a", "span"):
-        return False
-    if _FOOTNOTE_CLASS.search(node.get("class") or ""):
-        return True
-    if tag == "span":
-        return False
-    anchor = node if tag == "a" else node.find("a")
-    if anchor is not None and anchor.get("href", "").startswith("#"):
-        return tag == "sup" or node.find(".//sup") is not None or bool(_FOOTNOTE.fullmatch(text_of(node)))
-    return tag == "sup" and bool(_FOOTNOTE.fullmatch(text_of(node)))
+def _is_sort_key(node: Element) -> bool:
+    """Sortable tables hide these by a sheet, which a saved page often lacks."""
+    return node.tag == "span" and "sortkey" in node.get("class", "")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from webcrawl.dom.grid import lay_out
 from webcrawl.dom.markup import FORMATTING, LINKING, href_of, step, step_of
-from webcrawl.dom.visible import BLOCKS, UNSHOWN, is_hidden, text_of
+from webcrawl.dom.visible import BLOCKS, UNSHOWN, text_of
 from webcrawl.page import Page, view
 from webcrawl.parsing import Element
 from webcrawl.text.dates import find_dates, is_date
@@ -20,7 +20,6 @@ __all__ = ["Cell", "cells_in", "row_cells", "split_date", "split_labels"]
 _UNREAD = UNSHOWN | {"button", "select", "textarea", "input"}
 _MAX_DEPTH = 40
 _PROSE = 60  # characters around an element, from which it is part of a sentence
-_HIDING = frozenset({"style", "hidden"})
 _HEADING = re.compile(r"(?:^|[/+])h[1-6]")
 _SEPARATORS = " |·•/,;，；、»›–—-\u200b\ufeff"
 _CUT = re.compile(r"\s*(?:\.{2,}|…+|。{3})$")
@@ -133,7 +132,7 @@ def _read(node: Element, path: str, href: str | None, track: int | None, cells: 
         children, run = [], whole
     for place, child in enumerate(children):
         tag, keys = str(child.tag), child.keys()
-        if tag in _UNREAD or (keys and not _HIDING.isdisjoint(keys) and is_hidden(child)):
+        if tag in _UNREAD:
             pass
         elif (tag not in BLOCKS or tag == "br") and _runs_on(child, tag, run, node, path, href):
             run += " " if tag == "br" else text_of(child) if len(child) else child.text or ""
