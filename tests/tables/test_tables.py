@@ -31,7 +31,7 @@ HEAD = "<th>Lot</th><th>Note</th>"
         ("3,75", "3,75"),
         ("dry<br>flat<p>clay</p>", "dry flat clay"),
         ('<i hidden>x</i>open<script>1</script><span style="DISPLAY: none">y</span> now', "open now"),
-        ('90 m<sup>2</sup><sup>[3]</sup><sup><a href="#n1">a</a></sup>', "90 m2"),
+        ('90 m<sup>2</sup><sup>[3]</sup><sup><a href="#n1">a</a></sup>', "90 m²"),
         ("<p><span>宗</span><span>地</span><o:p></o:p></p>", "宗地"),
     ],
 )
@@ -145,7 +145,7 @@ def test_any_spans_give_a_rectangle(rows):
 
 
 def test_a_raised_number_does_not_join_the_one_before():
-    assert one(HEAD, "10<sup>4</sup>|12 m<sup>2</sup>").rows == [["10⁴", "12 m2"]]
+    assert one(HEAD, "10<sup>4</sup>|12 m<sup>2</sup>").rows == [["10⁴", "12 m²"]]
 
 
 def test_three_levels_of_plain_cells_over_one_row():

@@ -11,8 +11,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import tinycss2
+from tinycss2.ast import Declaration
 
-__all__ = ["Import", "Rule", "applies_on_screen", "declarations_in", "imports_in", "pixels", "rules_in"]
+__all__ = ["Rule", "applies_on_screen", "declarations_in", "imports_in", "pixels", "rules_in"]
 
 _SCREEN_PIXELS = {"width": 1366, "height": 768}
 _SCREEN_TRAITS = {
@@ -52,11 +53,6 @@ class Rule(NamedTuple):
     declarations: str
 
 
-class Import(NamedTuple):
-    href: str
-    media: str
-
-
 class Declared(NamedTuple):
     value: str
     important: bool
@@ -67,7 +63,7 @@ def rules_in(css: str) -> Iterator[Rule]:
     blocks: list[tuple[str, bool]] = []  # those that are open: the prelude, and whether what is in it applies
     for text, brace in _UP_TO_BRACE.findall(_without_comments(css)):
         if brace == "{":
-            prelude = text[_STATEMENTS.match(text).end() :].strip() if "@" in text else text.strip()  # type: ignore[union-attr]
+            prelude = (_STATEMENTS.sub("", text, count=1) if "@" in text else text).strip()
             outer, applies = blocks[-1] if blocks else ("@", True)
             blocks.append((prelude, applies and outer.startswith("@") and _holds(prelude)))
         elif blocks:
@@ -77,18 +73,10 @@ def rules_in(css: str) -> Iterator[Rule]:
 
 
 @lru_cache(maxsize=256)
-def imports_in(css: str) -> tuple[Import, ...]:
-    """The `@import` rules that apply on a screen."""
+def imports_in(css: str) -> tuple[str, ...]:
+    """The hrefs of the `@import` rules that apply on a screen."""
     head = _without_comments(css).partition("{")[0] if "@import" in css.lower() else ""
-    found = []
-    for statement in _IMPORT.findall(head):
-        rule = tinycss2.parse_one_rule(statement)
-        tokens = [token for token in getattr(rule, "prelude", ()) if token.type != "whitespace"]
-        target = tokens and next((token for token in getattr(tokens[0], "arguments", tokens) if _is_href(token)), None)
-        media = " ".join(token.serialize() for token in tokens[1:] if not token.serialize().startswith("layer"))
-        if target and applies_on_screen(media):
-            found.append(Import(target.value, media))
-    return tuple(found)
+    return tuple(filter(None, map(_imported, _IMPORT.findall(head))))
 
 
 @lru_cache(maxsize=16384)
@@ -96,7 +84,7 @@ def declarations_in(text: str) -> Mapping[str, Declared]:
     """The properties of a rule or a `style` attribute that can hide or show text, in lower case."""
     found: dict[str, Declared] = {}
     for one in tinycss2.parse_blocks_contents(text, skip_comments=True, skip_whitespace=True):
-        if one.type == "declaration" and _READ_PROPERTY.fullmatch(one.lower_name):
+        if isinstance(one, Declaration) and _READ_PROPERTY.fullmatch(one.lower_name):
             name, value = one.lower_name, tinycss2.serialize(one.value).strip().lower()
             if name == "font":
                 name, value = "font-size", _size_in_font(value)
@@ -121,8 +109,14 @@ def _without_comments(css: str) -> str:
     return _COMMENT.sub(r"\1", css) if "/*" in css or "<!--" in css else css
 
 
-def _is_href(token: tinycss2.ast.Node) -> bool:
-    return token.type in ("url", "string")
+def _imported(statement: str) -> str | None:
+    prelude = getattr(tinycss2.parse_one_rule(statement), "prelude", ())
+    tokens = [token for token in prelude if token.type != "whitespace"]
+    conditions = (token.serialize() for token in tokens[1:])
+    if not (tokens and applies_on_screen(" ".join(one for one in conditions if not one.startswith("layer")))):
+        return None
+    inside = getattr(tokens[0], "arguments", tokens[:1])  # url("…") is a function, and url(…) one token
+    return next((str(token.value) for token in inside if token.type in ("url", "string")), None)
 
 
 def _size_in_font(shorthand: str) -> str:

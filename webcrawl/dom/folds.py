@@ -35,6 +35,7 @@ WEIGHTS = {
     "labels_for_screen_reader": 1.0,
     "among_shown_rows": -1.5,
     "named_as_overlay": -3.0,
+    "in_share_box": -3.0,
     "is_number": -8.0,
 }
 
@@ -44,6 +45,7 @@ _MAX_LABEL = 30  # characters of a tab, a button or a heading for screen readers
 _MIN_REMAINDER = 20  # characters of the rest of a sentence
 _NEAR = 2  # elements, up or along
 
+_BOXES = BLOCKS - {"br"}
 _LABELS = HEADINGS | {"caption", "dfn", "label", "legend"}
 _CLICKED = frozenset({"onclick", "aria-expanded", "data-toggle", "data-bs-toggle"})
 _NUMBER = re.compile(r"[\d\W]*")
@@ -77,6 +79,8 @@ class Folds:
     def features(self, node: Element) -> dict[str, bool]:
         if node.tag in ("html", "body"):
             return {"is_the_page": True}
+        if node.tag in ("td", "th"):  # a hidden column
+            return {}
         text = text_of(node)
         features = {
             "is_number": bool(_NUMBER.fullmatch(text)),
@@ -84,9 +88,7 @@ class Folds:
             "named_as_overlay": is_named(node, "content", "overlays") or "dialog" in node.get("role", ""),
             "labels_for_screen_reader": self._is_label(node, text),
         }
-        if node.tag in ("td", "th"):  # a hidden column
-            return {}
-        if next(node.iter(*BLOCKS - {"br"}), None) is not None:
+        if next(node.iter(*_BOXES), None) is not None:
             return features | self._openers(node) | self._block_features(node)
         return features | self._openers(node) if len(text) >= _MIN_REMAINDER else _in_line(node, features)
 
@@ -108,6 +110,9 @@ class Folds:
             "under_heading": _is_under_heading(node),
             "holds_much": _holds_much(node),
             "is_submenu": node.find(".//a") is not None and (is_menu(node) or in_menu(node)),
+            "in_share_box": any(
+                is_named(one, "content", "sharing") for one in (node, *islice(node.iterancestors(), 1))
+            ),
             "among_shown_rows": among_shown,
         }
 
@@ -173,7 +178,7 @@ def _like_groups(node: Element) -> list[list[Element]]:
     """Its siblings of its tag, parted by their children's tags. Classes would not do: a decoy has its own."""
     parent = node.getparent()
     groups = defaultdict(list)
-    for one in [node] if parent is None else parent.iterchildren(node.tag):
+    for one in [node] if parent is None else parent.iterchildren(str(node.tag)):
         shape = () if one.tag in ("p", "li") else tuple(dict.fromkeys(child.tag for child in one))
         groups[shape, None if len(one) or one.tag in ("p", "li") else one.get("class")].append(one)
     return list(groups.values())

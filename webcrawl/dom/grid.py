@@ -42,7 +42,7 @@ def lay_out(rows: Iterable[Element]) -> Grid:
     hanging: dict[int, tuple[Element, int]] = {}  # by column: a cell from above, and the last row that it reaches
     width = 0
     for number, row in enumerate(rows):
-        hanging = hanging and {column: span for column, span in hanging.items() if span[1] >= number}
+        hanging = hanging and _reaching(hanging, number)
         line: list[Element | None] = []
         for cell in cells_of(row):
             while len(line) in hanging:
@@ -63,6 +63,10 @@ def lay_out(rows: Iterable[Element]) -> Grid:
         check_size(width, number + 1)
         grid.append(line)
     return grid
+
+
+def _reaching(hanging: dict[int, tuple[Element, int]], row: int) -> dict[int, tuple[Element, int]]:
+    return {column: span for column, span in hanging.items() if span[1] >= row}
 
 
 def check_size(width: int, height: int) -> None:

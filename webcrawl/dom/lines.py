@@ -24,7 +24,7 @@ class Line(NamedTuple):
 def lines_in(root: Element, leave_out: Callable[[Element], bool]) -> list[Line]:
     """`leave_out` is asked of each element that is a block or has attributes."""
     reader = _Reader(leave_out)
-    reader.add(root.text or "", in_link=False)
+    reader.add(root.text, in_link=False)
     reader.read(root, root, False, _MAX_DEPTH)
     reader.end_line(root)
     return reader.lines
@@ -37,10 +37,10 @@ class _Reader:
         self._parts: list[str] = []
         self._linked = 0
 
-    def add(self, text: str, in_link: bool) -> None:
-        self._parts.append(text)
-        if in_link:
-            self._linked += len(text.strip())
+    def add(self, text: str | None, in_link: bool) -> None:
+        if text:
+            self._parts.append(text)
+            self._linked += len(text.strip()) if in_link else 0
 
     def end_line(self, block: Element) -> None:
         if words := "".join(self._parts).split():
@@ -50,23 +50,22 @@ class _Reader:
 
     def read(self, parent: Element, block: Element, in_link: bool, room: int) -> None:
         for node in parent:
-            tag = node.tag
-            breaks = tag in _BREAKS
-            if breaks and self._parts:
-                self.end_line(block)
-            if not (tag in _UNREAD or ((breaks or node.keys()) and self._leave_out(node))):
-                self._read_inside(node, node if breaks else block, in_link, room)
-            if text := node.tail:
-                self.add(text, in_link)
+            own_block = node if node.tag in _BREAKS else block
+            if self._enters(node, block, breaks=own_block is node):
+                is_link = in_link or (node.tag == "a" and node.get("href") is not None)
+                self.add(node.text if room else text_of(node), is_link)
+                if room and len(node):
+                    self.read(node, own_block, is_link, room - 1)
+                self._leave(node, own_block)
+            self.add(node.tail, in_link)
 
-    def _read_inside(self, node: Element, block: Element, in_link: bool, room: int) -> None:
-        tag = node.tag
-        in_link = in_link or (tag == "a" and node.get("href") is not None)
-        if text := node.text if room else text_of(node):
-            self.add(text, in_link)
-        if room and len(node):
-            self.read(node, block, in_link, room - 1)
+    def _enters(self, node: Element, block: Element, *, breaks: bool) -> bool:
+        if breaks and self._parts:
+            self.end_line(block)
+        return not (node.tag in _UNREAD or ((breaks or node.keys()) and self._leave_out(node)))
+
+    def _leave(self, node: Element, block: Element) -> None:
         if block is node:
             self.end_line(node)
-        elif tag in ("td", "th"):
+        elif node.tag in ("td", "th"):
             self._parts.append(" ")

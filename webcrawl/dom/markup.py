@@ -42,13 +42,17 @@ def is_named(element: Element, subject: str, kind: str) -> bool:
 
 def href_of(element: Element) -> str | None:
     """Where a click on the element leads, if that is written in the element itself."""
-    href = element.get("href")
-    if href and "javascript:" not in href[:16].lower() and (href[0] != "#" or href[1:2] in ("/", "!")):
+    href = element.get("href", "")
+    if href and _is_address(href):
         return href
-    script = f"{href or ''};{element.get('onclick') or ''}"
+    script = f"{href};{element.get('onclick', '')}"
     if len(script) > 8 and (match := _SCRIPTED_LINK.search(script)):
         return match[1] or match[2]
     return element.get("data-href") or element.get("data-url") or element.get("data-link")
+
+
+def _is_address(href: str) -> bool:
+    return "javascript:" not in href[:16].lower() and (href[0] != "#" or href[1:2] in ("/", "!"))
 
 
 @lru_cache(maxsize=8192)

@@ -21,7 +21,7 @@ def sheet_elements(root: Element) -> Iterator[Element]:
 
 def imported_sheets(css: str, url: str) -> list[str]:
     """The absolute URLs that the sheet at `url` imports for a screen."""
-    found = (_resolved(url, one.href) for one in imports_in(css))
+    found = (_resolved(url, href) for href in imports_in(css))
     return list(dict.fromkeys(filter(None, found)))
 
 

@@ -23,7 +23,7 @@ def linked_sheets(page: Page) -> list[str]:
 
 def hiding_rules(css: str) -> str:
     """The sheet cut down to its imports and to what can hide text or show it again. A page reads the same with it."""
-    lines = [f"@import {json.dumps(one.href, ensure_ascii=False)};" for one in imports_in(css)]
+    lines = [f"@import {json.dumps(href, ensure_ascii=False)};" for href in imports_in(css)]
     for rule in rules_in(css):
         declared = declarations_in(rule.declarations).items()
         if kept := ";".join(f"{name}:{one.value}{'!important' * one.important}" for name, one in declared):

@@ -1,12 +1,13 @@
 """What stands above the line: an exponent is raised, and a footnote's mark and a ruby's reading are left out."""
 
 import re
-from itertools import chain
+from collections.abc import Iterator
+from itertools import islice
 
 from lxml import etree
 
 from webcrawl.dom.editing import remove, replace_by_text
-from webcrawl.dom.visible import BLOCKS
+from webcrawl.dom.visible import BLOCKS, UNSHOWN
 from webcrawl.parsing import Element
 from webcrawl.words import pattern
 
@@ -21,7 +22,7 @@ _WHOLE_PRICE = re.compile(r"[$€£¥￥]\s?\d[\d,]*\.?$")
 _CENTS = re.compile(r"[0-9]{2}")
 _POWER_OF_TEN = re.compile(r"(?:[×x*·]\s?|^)10$")
 _CONTEXT = 16  # characters before a superscript that tell what it is
-_MAX_STEPS = 8  # elements between a superscript and the text that it follows
+_MAX_STEPS = 16  # pieces of text between a superscript and the text that it follows
 
 _STYLED = etree.XPath("//span[contains(@style, 'super')][contains(@style, 'vertical-align')]")
 _NOTE_LINKS = etree.XPath(
@@ -37,26 +38,29 @@ def drop_ruby(root: Element) -> None:
 
 def settle_superscripts(root: Element) -> None:
     """Afterwards a superscript that is left is part of the text before it."""
-    for link in _NOTE_LINKS(root):
-        if _is_note_link(link):
-            above = link.getparent()
-            remove(above if above.tag == "sup" and _text(above) == _text(link) else link)
-    raised = [(node, _text(node)) for node in chain(root.iter("sup"), _STYLED(root))]
-    notes = {text for node, text in raised if not _before(node)}  # a note begins with its mark
-    for node, text in raised:
-        before = _before(node)
-        if (written := _written(text, before, is_noted=text in notes, name=node.get("class", ""))) is not None:
-            _append(node, written)
+    for link in filter(_is_note_link, _NOTE_LINKS(root)):
+        above = link.getparent()
+        remove(above if above.tag == "sup" and _text(above) == _text(link) else link)
+    _write_raised([*root.iter("sup"), *_STYLED(root)])
     for node in list(root.iter("sub")):
-        if not len(node) and (node.text or "").isalnum() and _before(node)[-1:].isalpha():
-            _append(node, node.text or "")
+        if not len(node) and _text(node).isalnum() and _before(node)[-1:].isalpha():
+            _append(node, _text(node))
 
 
-def _written(text: str, before: str, *, is_noted: bool, name: str) -> str | None:
+def _write_raised(nodes: list[Element]) -> None:
+    notes = {_text(node) for node in nodes if not _before(node)}  # a note begins with its mark
+    for node in nodes:
+        text, before = _text(node), _before(node)
+        if before and text:
+            is_named = _NOTE_CLASS.search(node.get("class", "")) and len(text) <= _CONTEXT
+            written = "" if is_named else _written(text, before, is_noted=text in notes)
+            if written is not None:
+                _append(node, written)
+
+
+def _written(text: str, before: str, *, is_noted: bool) -> str | None:
     """A superscript as plain text: empty for a footnote's mark, and None for what is to stay as it is."""
-    if not (before and text):
-        return None
-    if _SIGN_MARK.fullmatch(text) or _NOTE_CLASS.search(name):
+    if _SIGN_MARK.fullmatch(text):
         return ""
     if _CENTS.fullmatch(text) and _WHOLE_PRICE.search(before):
         return text if before.endswith(".") else f".{text}"
@@ -95,17 +99,24 @@ def _text(node: Element) -> str:
 def _before(node: Element) -> str:
     """The end of the text before it on its line."""
     text = ""
-    for _ in range(_MAX_STEPS):
-        previous, parent = node.getprevious(), node.getparent()
-        if previous is not None:
-            ends_line = previous.tag in BLOCKS
-            text, node = f"{'' if ends_line else _text(previous)}{previous.tail or ''}{text}", previous
-        elif parent is not None:
-            ends_line = parent.tag in BLOCKS or parent.tag == "body"
-            text, node = (parent.text or "") + text, parent
-        if parent is None or ends_line or len(text.strip()) >= _CONTEXT:
+    for piece in islice(_pieces_before(node), _MAX_STEPS):
+        text = (piece or "") + text
+        if len(text.strip()) >= _CONTEXT:
             break
     return text.strip()[-_CONTEXT:]
+
+
+def _pieces_before(node: Element) -> Iterator[str | None]:
+    for parent in node.iterancestors():
+        for previous in node.itersiblings(preceding=True):
+            yield previous.tail
+            if previous.tag in BLOCKS:
+                return
+            yield None if previous.tag in UNSHOWN else _text(previous)
+        yield parent.text
+        if parent.tag in BLOCKS or parent.tag == "body":
+            return
+        node = parent
 
 
 def _append(node: Element, text: str) -> None:

@@ -14,6 +14,8 @@ BLOCKS = frozenset(
 )
 UNSHOWN = frozenset({"head", "iframe", "noscript", "script", "style", "svg", "template", "title"})
 
+# What parts an element's text from its neighbours'; None if it is not read.
+_GAPS: dict[object, str | None] = {**dict.fromkeys(BLOCKS, " "), **dict.fromkeys(UNSHOWN)}
 _MAX_DEPTH = 400  # below it, Python would run out of stack, so text is read with less care for its order
 
 
@@ -33,12 +35,9 @@ def text_of(element: Element, leave_out: Callable[[Element], bool] | None = None
 
 def _gather(parent: Element, parts: list[str], leave_out: Callable[[Element], bool] | None, room: int) -> None:
     for node in parent if room else parent.iterdescendants():
-        tag = node.tag
-        if tag not in UNSHOWN and not (leave_out and leave_out(node)):
-            gap = " " if tag in BLOCKS else ""
+        if (gap := _GAPS.get(node.tag, "")) is not None and not (leave_out and leave_out(node)):
             parts += (gap, node.text or "")
             if room and len(node):
                 _gather(node, parts, leave_out, room - 1)
             parts.append(gap)
-        if tail := node.tail:
-            parts.append(tail)
+        parts.append(node.tail or "")
