@@ -1,6 +1,7 @@
 """The header row of a list, in a table or made to look like one."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from webcrawl.dom.grid import cells_of, lay_out
 from webcrawl.dom.markup import href_of
@@ -11,35 +12,59 @@ from webcrawl.text.labels import ends_in_colon
 from webcrawl.wrappers.roles import named_role
 
 _MAX_NAME = 40
+_MAX_KNOWN_NAME = 18  # bytes
+_SAMPLE = 3  # rows
+_LEVELS_UP = 4
+_SIBLINGS_BACK = 3
 
 
 def header_of(rows: list[Element]) -> dict[int, str]:
     """The name of each track. The header may be the first of `rows`, or stand before it."""
-    width = max((len(_tracks(row)) for row in rows[:3] + rows[-1:]), default=0)
+    width = max((len(_tracks(row)) for row in rows[:_SAMPLE] + rows[-1:]), default=0)
     if width < 2:
         return {}
-    if len(rows) > 1 and _heads(rows[0], rows[1:4]):
-        return _joined(rows[0]) if rows[0].tag == "tr" else _names(rows[0])
-    for element in _before(rows[0]):
-        names = _names(element)
-        if len(_tracks(element)) == width and _are_names(names) and (element.tag == "tr" or _has_known_name(names)):
-            return _joined(element) if element.tag == "tr" else names
-    return {}
+    if len(rows) > 1 and _heads(rows[0], rows[1 : 1 + _SAMPLE]):
+        return _header_names(rows[0])
+    return next((_header_names(element) for element in _before(rows[0]) if _could_head(element, width)), {})
+
+
+def _header_names(row: Element) -> dict[int, str]:
+    return _joined(row) if row.tag == "tr" else _names(row)
+
+
+def _could_head(element: Element, width: int) -> bool:
+    if len(_tracks(element)) != width:
+        return False
+    names = _names(element)
+    return _are_names(names) and (element.tag == "tr" or _has_known_name(names))
 
 
 def _heads(first: Element, others: list[Element]) -> bool:
     names = _names(first)
     if not _are_names(names) or all(len(_tracks(first)) != len(_tracks(row)) for row in others):
         return False
-    if first.tag == "tr" and all(cell.tag == "th" for cell in cells_of(first)):
+    if _is_marked(first):
         return True
-    if any(map(href_of, first.iter("a"))) and not _has_known_name(names):
+    is_known = _has_known_name(names)
+    if any(map(href_of, first.iter("a"))) and not is_known:
         return False
-    below = [_names(row) for row in others]
+    return ((first.tag == "tr" or is_known) and _has_word_over_numbers(names, others)) or _alone_lacks_link(
+        first, others
+    )
+
+
+def _is_marked(row: Element) -> bool:
+    return row.tag == "tr" and all(cell.tag == "th" for cell in cells_of(row))
+
+
+def _has_word_over_numbers(names: dict[int, str], rows: list[Element]) -> bool:
+    below = [_names(row) for row in rows]
     numeric = (track for track in names if all(any(map(str.isdigit, row.get(track, ""))) for row in below))
-    plain_above = any(not any(map(str.isdigit, names[track])) for track in numeric)
-    linked = all(row.find(".//a") is not None for row in others)
-    return (plain_above and (first.tag == "tr" or _has_known_name(names))) or (linked and first.find(".//a") is None)
+    return any(not any(map(str.isdigit, names[track])) for track in numeric)
+
+
+def _alone_lacks_link(first: Element, others: list[Element]) -> bool:
+    return first.find(".//a") is None and all(row.find(".//a") is not None for row in others)
 
 
 def _are_names(names: dict[int, str]) -> bool:
@@ -51,7 +76,7 @@ def _are_names(names: dict[int, str]) -> bool:
 
 
 def _has_known_name(names: dict[int, str]) -> bool:
-    return any(named_role(name) for name in names.values() if len(name.encode()) <= 18)
+    return any(named_role(name) for name in names.values() if len(name.encode()) <= _MAX_KNOWN_NAME)
 
 
 def _tracks(row: Element) -> list[Element | None]:
@@ -81,10 +106,10 @@ def _joined(row: Element) -> dict[int, str]:
 def _before(first: Element) -> Iterator[Element]:
     """What stands just above the first row: its earlier siblings, and the ends of its containers' earlier siblings."""
     node: Element | None = first
-    for _ in range(4):
+    for _ in range(_LEVELS_UP):
         if node is None:
             return
-        for _, previous in zip(range(3), node.itersiblings(preceding=True), strict=False):
+        for previous in islice(node.itersiblings(preceding=True), _SIBLINGS_BACK):
             yield from (
                 reversed(previous.findall(".//tr")[-2:])
                 if previous.tag != "tr" and first.tag in ("tr", "tbody")

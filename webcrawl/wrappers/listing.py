@@ -1,6 +1,7 @@
 """What a wrapper reads from one page, HTML or JSON: rows under named columns."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -54,18 +55,8 @@ def carried_names(
     A forerunner had the same values in the `known` rows, given by their places; or the same name, if that is
     one of those `named` by the page; or it alone had the same role.
     """
-    votes: Counter[tuple[str, str]] = Counter()
-    for place, row in enumerate(listing.rows):
-        for before, was in known.get(place, {}).items():
-            votes.update(
-                (name, before) for name, value in row.fields.items() if value and was and same_text(was, value)
-            )
-    pairs = [pair for pair, agreed in votes.most_common() if 2 * agreed > len(known)]
-    pairs += [(column.name, column.name) for column in old if column.name in named & set(listing.rows[0].fields)]
-    for role in Role:
-        then, now = ([column.name for column in columns if column.role is role] for columns in (old, listing.columns))
-        if len(then) == len(now) == 1 and role is not Role.TEXT:
-            pairs.append((now[0], then[0]))
+    same_name = [(column.name, column.name) for column in old if column.name in named & set(listing.rows[0].fields)]
+    pairs = [*_paired_by_values(listing, known), *same_name, *_paired_by_role(old, listing.columns)]
     names: dict[str, str] = {}
     for name, before in pairs:
         if name not in names and before not in names.values():
@@ -74,3 +65,20 @@ def carried_names(
         if column.name not in names:
             names[column.name] = free_name(column.name, {*names.values()})
     return names
+
+
+def _paired_by_values(listing: Listing, known: dict[int, dict[str, str | None]]) -> list[tuple[str, str]]:
+    votes: Counter[tuple[str, str]] = Counter()
+    for place, row in enumerate(listing.rows):
+        for before, was in known.get(place, {}).items():
+            votes.update(
+                (name, before) for name, value in row.fields.items() if value and was and same_text(was, value)
+            )
+    return [pair for pair, agreed in votes.most_common() if 2 * agreed > len(known)]
+
+
+def _paired_by_role(old: list[Column], new: list[Column]) -> Iterator[tuple[str, str]]:
+    for role in Role:
+        then, now = ([column.name for column in columns if column.role is role] for columns in (old, new))
+        if len(then) == len(now) == 1 and role is not Role.TEXT:
+            yield now[0], then[0]

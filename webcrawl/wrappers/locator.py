@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from typing import Self
 
 from webcrawl.dom.markup import landmark_of, step_of
 from webcrawl.dom.selectors import compile_selector
 from webcrawl.parsing import Element
 from webcrawl.wrappers.regions import Region
+
+_PINNED_BLOCKS = 2
+_MAX_PINNED = 20  # rows in a block
 
 
 @dataclass
@@ -56,19 +59,20 @@ class Locator:
         """The elements that may begin a row, in one group or in several to choose from. None if there is no place."""
         if self.selector:
             return [chosen] if (chosen := compile_selector(self.selector)(root)) else None
-        containers = self.containers(root)
-        groups = [[child for child in container if child.tag == self.tag] for container in containers]
+        groups = [[child for child in container if child.tag == self.tag] for container in self.containers(root)]
+        if not groups:
+            return None
         if self.turn:
-            return [groups[self.turn[0]]] if len(groups) == self.turn[1] else groups or None
-        return [[element for group in groups for element in group]] if containers else None
+            return [groups[self.turn[0]]] if len(groups) == self.turn[1] else groups
+        return [list(chain.from_iterable(groups))]
 
     def above(self, first: Element) -> list[Element]:
         """What may be pinned over the list whose first row this is: the rows of a block before it, or that block."""
         container = first.getparent()
         if container is None or self.selector or self.span:
             return []
-        blocks = list(islice(container.itersiblings(preceding=True), 2))[::-1]
-        return [row for block in blocks for row in list(islice(block.iter(self.tag), 20)) or [block]]
+        blocks = list(islice(container.itersiblings(preceding=True), _PINNED_BLOCKS))[::-1]
+        return [row for block in blocks for row in list(islice(block.iter(self.tag), _MAX_PINNED)) or [block]]
 
     def row_from(self, head: Element, heads: set[Element]) -> list[Element]:
         nodes, filled = [head], 0

@@ -38,11 +38,41 @@ WEIGHTS = {
 }
 _PLAINLY_ASIDE = re.compile(r"[.#](?:side(?:bar)?|aside|footer|related)$")
 _DIGIT = re.compile(r"\d")
-_MOST = exp(4.0)  # that features make of a mass, in all but the rarest list
+_MAX_FACTOR = exp(4.0)  # that features make of a mass, in all but the rarest list
 _SAMPLE = 8
 _TERSE = 22  # bytes
 _PROSE = 100  # bytes in one piece
 _STORY = 1000  # bytes of prose
+
+# Shares of a region's rows that have a feature.
+_HALF = 0.5
+_MOSTLY = 0.7
+
+# The fewest rows that make a list.
+_MIN_ROWS = 3  # with no date or price
+_LONG_LIST = 8  # rich rows in a margin; also the rows that allow a long introduction
+_MIN_TERSE_ROWS = 15
+_MIN_UNLINKED_ROWS = 10  # for the list to be what its page is for
+
+# The prose that a page may have beside its list, in sizes of the list.
+_PROSE_BESIDE = {"margin": 1, "plain": 2, "short": 3, "long": 6}
+
+_MAX_LONE_ROW = 400  # bytes
+_BULKY_SHARE = 0.6  # of the region's text, in one row
+_BULKY_ROW = 600  # bytes
+_BULKY_MEAN = 5000  # bytes
+_NOT_FEW = 6  # rows
+_MAX_PIECES = 60  # read of one row
+_MAX_DATE_TEXT = 70  # characters
+_SHORT_TEXT = 30  # characters, as in a price or a pager's label
+_DATE_SIZE = 14  # bytes
+_MAX_DATES = 4
+_MIN_CELLS = 3  # in a tabular row
+_MENU_LINKS = 4
+_MENU_SHARE = 0.85  # of a row's text, in links
+_NEAR = 3  # ancestors
+_FAR_WEIGHT = 0.4  # of a menu or margin that lies far outside the main content
+_PAGER_PIECES = 14  # pieces of text after the rows
 
 
 @dataclass(frozen=True)
@@ -59,38 +89,75 @@ class Candidate:
         return sum(size for n in outside if (size := outline.sizes[n]) > _PROSE and outline.anchors[n] is None)
 
     @property
-    def _room_for_prose(self) -> float:
-        """A list's page may have an introduction; a list in the margin of a text is not the page's list."""
-        aside = self.features["in_aside"] or self.features["in_navigation"]
-        return self.region.size * (1 if aside else 3 if len(self.region.rows) < 8 else 6)
-
-    @property
     def is_list(self) -> bool:
         """Whether these could be records at all, as against a menu, a text's paragraphs or a form."""
-        has, rows = self.features, len(self.region.rows)
-        telling = max(has["dated"], has["priced"]) > 0.5
-        if not (has["paged"] or has["tabular"] > 0.5) and self.prose_beside > max(_STORY, self._room_for_prose):
+        if self._is_beside_story:
             return False
-        if has["linked"] < 0.5:
-            return (
-                rows >= 2
-                and has["fields"] > 0.7
-                and not has["labelled"]
-                and (telling or (has["tabular"] > 0.5 and rows > 2))
-            )
-        if rows == 1:
-            return (
-                telling
-                and self.region.size < 400
-                and not (has["in_navigation"] or has["in_aside"] or self.prose_beside)
-            )
-        if telling or has["paged"]:
+        if self._is_unlinked:
+            return self._is_data_grid
+        if len(self.region.rows) == 1:
+            return self._is_lone_record
+        if self._has_dates_or_prices or self.features["paged"]:
             return True
-        rich = max(has["headed"], has["tabular"], min(has["fields"], has["pictured"])) > 0.5
-        if has["in_navigation"] or has["in_aside"]:
-            return rich and rows >= 8 and not has["all_links"]
-        plain = rows >= 3 and has["all_links"] < 0.5 and (has["terse"] < 0.5 or rows >= 15)
-        return rich or (plain and self.prose_beside < 2 * self.region.size)
+        if self._is_in_margin:
+            return self._is_rich and len(self.region.rows) >= _LONG_LIST and not self.features["all_links"]
+        return self._is_rich or self._is_plain_list
+
+    @property
+    def is_main_content(self) -> bool:
+        """Whether the list is what its page is for, and not something beside its text."""
+        is_beside = self._is_in_margin or self.prose_beside > self.region.size
+        is_small_grid = self._is_unlinked and len(self.region.rows) < _MIN_UNLINKED_ROWS
+        return bool(self.features["paged"]) or not (is_beside or is_small_grid)
+
+    @property
+    def _is_in_margin(self) -> bool:
+        return bool(self.features["in_aside"] or self.features["in_navigation"])
+
+    @property
+    def _is_unlinked(self) -> bool:
+        return self.features["linked"] < _HALF
+
+    @property
+    def _is_tabular(self) -> bool:
+        return self.features["tabular"] > _HALF
+
+    @property
+    def _has_dates_or_prices(self) -> bool:
+        return max(self.features["dated"], self.features["priced"]) > _HALF
+
+    @property
+    def _is_rich(self) -> bool:
+        """Its rows have headings, columns, or pictures with text."""
+        has = self.features
+        return max(has["headed"], has["tabular"], min(has["fields"], has["pictured"])) > _HALF
+
+    @property
+    def _is_beside_story(self) -> bool:
+        """A list's page may have an introduction; a list in the margin of a text is not the page's list."""
+        if self.features["paged"] or self._is_tabular:
+            return False
+        kind = "margin" if self._is_in_margin else "short" if len(self.region.rows) < _LONG_LIST else "long"
+        return self.prose_beside > max(_STORY, _PROSE_BESIDE[kind] * self.region.size)
+
+    @property
+    def _is_data_grid(self) -> bool:
+        """Rows of several values each, which are not labels beside their values."""
+        has, rows = self.features, len(self.region.rows)
+        has_data = self._has_dates_or_prices or (self._is_tabular and rows >= _MIN_ROWS)
+        return rows > 1 and has["fields"] > _MOSTLY and not has["labelled"] and has_data
+
+    @property
+    def _is_lone_record(self) -> bool:
+        is_short = self.region.size < _MAX_LONE_ROW
+        return self._has_dates_or_prices and is_short and not (self._is_in_margin or self.prose_beside)
+
+    @property
+    def _is_plain_list(self) -> bool:
+        """Bare links that are no menu, on a page with little else."""
+        has, rows = self.features, len(self.region.rows)
+        is_menu = has["all_links"] >= _HALF or (has["terse"] >= _HALF and rows < _MIN_TERSE_ROWS)
+        return rows >= _MIN_ROWS and not is_menu and self.prose_beside < _PROSE_BESIDE["plain"] * self.region.size
 
 
 @view
@@ -99,8 +166,8 @@ def rank_regions(page: Page) -> list[Candidate]:
     candidates: list[Candidate] = []
     places: dict[Element, dict[str, float]] = {}
     best = 0.0
-    for region in find_regions(page, lambda mass: mass * _MOST > best):  # noqa: B023  # it is to see `best` grow
-        if region.mass * _MOST < best:
+    for region in find_regions(page, lambda mass: mass * _MAX_FACTOR > best):  # noqa: B023  # it is to see `best` grow
+        if region.mass * _MAX_FACTOR < best:
             continue
         container = region.containers[0]
         if container not in places:
@@ -130,64 +197,94 @@ def _row_features(region: Region) -> dict[str, float]:
     sample = rows if len(rows) <= _SAMPLE else [rows[n * (len(rows) - 1) // (_SAMPLE - 1)] for n in range(_SAMPLE)]
     read = [_read(outline, row) for row in sample]
     features = {name: sum(row[name] for row, _ in read) / len(read) for name in read[0][0]}
-    largest = max(outline.size(row.start, row.end) for row in rows)
-    posts = min(features["dated"], features["headed"]) > 0.7
+    are_posts = min(features["dated"], features["headed"]) > _MOSTLY
     return features | {
         "linked": len({links for _, links in read if links}) / len(read),
-        "labelled": features["labelled"] > 0.5,
-        "bulky": not posts and (largest > max(0.6 * region.size, 600) or region.size / len(rows) > 5000),
-        "few": max(0.0, 1 - log(len(rows), 6)),
+        "labelled": features["labelled"] > _HALF,
+        "bulky": not are_posts and _is_bulky(region),
+        "few": max(0.0, 1 - log(len(rows), _NOT_FEW)),
     }
 
 
+def _is_bulky(region: Region) -> bool:
+    largest = max(region.outline.size(row.start, row.end) for row in region.rows)
+    return largest > max(_BULKY_SHARE * region.size, _BULKY_ROW) or region.size / len(region.rows) > _BULKY_MEAN
+
+
 def _read(outline: Outline, row: Node) -> tuple[dict[str, float], tuple[str, ...]]:
+    """One row's features, and its links."""
     element, start, end = row
-    end = min(end, start + 60)
-    pieces = outline.texts[start:end]
-    texts = [text for text in pieces if text]
+    end = min(end, start + _MAX_PIECES)
+    texts = list(filter(None, outline.texts[start:end]))
     anchors = [anchor for anchor in dict.fromkeys(outline.anchors[start:end]) if anchor is not None]
     links = tuple(dict.fromkeys(filter(None, map(href_of, anchors or [element]))))
-    size, linked = outline.size(start, end), outline.linked_size(start, end)
-    numeric = [text for text in texts if len(text) < 70 and not text.isalpha()]
-    dates = sum(1 for text in numeric if _DIGIT.search(text) and written_dates(text))
-    priced = is_price(" ".join(text for text in texts if len(text) < 30))
-    worded = size > 14 * dates
+    size = outline.size(start, end)
+    is_menu = len(links) >= _MENU_LINKS and outline.linked_size(start, end) > _MENU_SHARE * size
+    features = _text_features(texts, size, is_menu=is_menu) | _markup_features(element, texts)
+    return features | {"pictured": len(texts) < end - start}, links
+
+
+def _text_features(texts: list[str], size: int, *, is_menu: bool) -> dict[str, float]:
+    dates = sum(map(_has_date, texts))
+    priced = is_price(" ".join(text for text in texts if len(text) < _SHORT_TEXT))
+    is_bare = not (dates or priced)
     return {
-        "dated": worded and 0 < dates <= 4,
+        "dated": size > _DATE_SIZE * dates and 0 < dates <= _MAX_DATES,
         "priced": priced and len(texts) > 1,
-        "pictured": len(texts) < len(pieces),
-        "headed": element.tag in HEADINGS or next(element.iter(*HEADINGS), None) is not None,
         "fields": len(texts) > 1,
-        "tabular": element.tag == "tr" and len(element) >= 3 and len(texts) >= 3,
-        "terse": size < _TERSE and len(texts) < 3 and not (dates or priced),
-        "all_links": len(links) > 3 and linked > 0.85 * size and not (dates or priced),
-        "labelled": element.tag == "tr" and bool(texts) and (ends_in_colon(texts[0]) or is_known_label(texts[0])),
-    }, links
+        "terse": is_bare and size < _TERSE and len(texts) < _MIN_CELLS,
+        "all_links": is_bare and is_menu,
+    }
+
+
+def _has_date(text: str) -> bool:
+    return len(text) < _MAX_DATE_TEXT and bool(_DIGIT.search(text) and written_dates(text))
+
+
+def _markup_features(element: Element, texts: list[str]) -> dict[str, float]:
+    is_table_row = element.tag == "tr" and bool(texts)
+    return {
+        "headed": next(element.iter(*HEADINGS), None) is not None,
+        "tabular": is_table_row and min(len(element), len(texts)) >= _MIN_CELLS,
+        "labelled": is_table_row and (ends_in_colon(texts[0]) or is_known_label(texts[0])),
+    }
 
 
 def _place_features(outline: Outline, container: Element) -> dict[str, float]:
     """The nearest named ancestor counts most: a list in `div.content` in `div.has-menu` is content."""
     features = dict.fromkeys(("in_navigation", "in_aside", "in_main", "hidden"), 0.0)
     for distance, node in enumerate(_ancestors(container)):
-        share = 0.4 if features["in_main"] and distance > 3 else 1.0
-        navigation, aside = (is_named(node, "columns", kind) for kind in ("navigation", "aside"))
-        # A frame around the whole page may be named for something else that it holds.
-        if (
-            (navigation or aside)
-            and distance
-            and not _PLAINLY_ASIDE.search(landmark_of(node))
-            and outline.share_of(node) > 0.5
-        ):
-            navigation = aside = False
-        if node.tag in ("nav", "footer") or navigation:
-            features["in_navigation"] = max(features["in_navigation"], share)
-        elif node.tag in ("aside", "header") or aside:
-            features["in_aside"] = max(features["in_aside"], share)
-        elif node.tag == "main" or is_named(node, "columns", "main"):
-            features["in_main"] = 1.0
+        if place := _place_of(outline, node, is_container=not distance):
+            is_far = features["in_main"] and distance > _NEAR
+            features[place] = max(features[place], _FAR_WEIGHT if is_far else 1.0)
         if is_hidden(node):
             features["hidden"] = 1.0
     return features
+
+
+def _place_of(outline: Outline, node: Element, *, is_container: bool) -> str | None:
+    """The feature that this element gives to what it holds."""
+    named = _margin_names(node)
+    if named and not is_container and _frames_page(outline, node):
+        named = []
+    if node.tag in ("nav", "footer") or "navigation" in named:
+        return "in_navigation"
+    if node.tag in ("aside", "header") or named:
+        return "in_aside"
+    return "in_main" if _is_main(node) else None
+
+
+def _margin_names(node: Element) -> list[str]:
+    return [kind for kind in ("navigation", "aside") if is_named(node, "columns", kind)]
+
+
+def _is_main(node: Element) -> bool:
+    return node.tag == "main" or is_named(node, "columns", "main")
+
+
+def _frames_page(outline: Outline, node: Element) -> bool:
+    """A frame around the whole page may be named for something else that it holds."""
+    return not _PLAINLY_ASIDE.search(landmark_of(node)) and outline.share_of(node) > _HALF
 
 
 def _ancestors(container: Element) -> Iterator[Element]:
@@ -195,7 +292,11 @@ def _ancestors(container: Element) -> Iterator[Element]:
 
 
 def _is_paged(region: Region) -> bool:
-    after = [text.lower() for text in region.outline.texts[region.end : region.end + 14] if len(text) < 30]
+    after = [
+        text.lower()
+        for text in region.outline.texts[region.end : region.end + _PAGER_PIECES]
+        if len(text) < _SHORT_TEXT
+    ]
     numbers = [int(text) for text in after if text.isdecimal()]
     counts = len(numbers) > 1 and numbers[1] == numbers[0] + 1
     return counts or any(pattern("paging", "beside_pager").search(text) for text in after)

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from math import sqrt
+from typing import NamedTuple
 
 from webcrawl.dom.markup import landmark_of, step_of
 from webcrawl.dom.outline import Node, Outline, outline_in, outline_of
@@ -21,12 +22,34 @@ __all__ = ["Region", "find_regions", "regions_in"]
 _MAX_GROUPS = 30  # the heaviest of a page; a list that is not among them is not its main one
 _MAX_CLUSTERS = 6
 _FULL_ROW = 300  # bytes of text, past which a row is no more of a row
-_ALIKE = 0.4
+_ALIKE = 0.4  # the similarity of shapes in one cluster
+_SAME = 0.6  # the similarity of shapes that play one part
+_CLEAR_LEAD = 0.15  # of one similarity over another
 _FILLS = 0.7
+_NEARLY_ALL = 0.9
 _MAX_SPAN = 8
+_MIN_TEXT = 12  # bytes in a container
+_MAX_FAMILIES = 3  # of a group that is not one list
+_MIN_SPANNING_ROWS = 3  # for each container
+_MAX_PHASES = 3
+_MIN_ALTERNATING = 4  # siblings
+_MIN_PHASE_SHARE = 0.25
+_SHAPE_SAMPLE = 5
+_ROW_SAMPLE = 12
+_MIN_WIDE_SHARE = 0.8
 
 Family = tuple[Node, list[Node]]
 Shape = frozenset[int]
+Kind = tuple[str, int, bool]  # a sibling's step, its number of cells, and whether it has a link
+
+
+class _Stretch(NamedTuple):
+    """A head, the siblings up to the next head, and where those end."""
+
+    head: Node
+    between: list[Node]
+    end: int
+    is_closed: bool  # by a head in the same container
 
 
 @dataclass(eq=False)
@@ -109,7 +132,7 @@ def _groups(outline: Outline) -> Iterator[tuple[str, list[Family]]]:
         parent, children = family
         if (len(children) == 2 and children[0].element.tag != children[1].element.tag) or outline.size(
             parent.start, parent.end
-        ) < 12:
+        ) < _MIN_TEXT:
             continue
         tags = [str(child.element.tag) for child in children]
         for tag in set(tags):
@@ -152,7 +175,7 @@ def _regions(outline: Outline, tag: str, families: list[Family]) -> Iterator[Reg
             if len(region.containers) == 1 or _is_one_list(region):
                 yield region
     else:
-        for family in sorted(families, key=lambda family: -_weight(outline, tag, [family]))[:3]:
+        for family in sorted(families, key=lambda family: -_weight(outline, tag, [family]))[:_MAX_FAMILIES]:
             yield from _clustered(outline, tag, [family])
 
 
@@ -163,25 +186,33 @@ def _is_one_list(region: Region) -> bool:
     least = 2 if first in ("td", "a", "span", "p") else 1
     whole = sum(row.end - row.start > 1 or (least == 1 and outline.anchors[row.start] is not None) for row in rows)
     return (
-        whole >= 0.9 * len(rows)
+        whole >= _NEARLY_ALL * len(rows)
         and _fill(outline, rows)
-        and not (region.span and len(rows) < 3 * len(region.containers))
+        and not (region.span and len(rows) < _MIN_SPANNING_ROWS * len(region.containers))
     )
 
 
 def _clustered(outline: Outline, tag: str, families: list[Family]) -> Iterator[Region]:
     members = [child for _, children in families for child in children if child.element.tag == tag]
-    shapes = [frozenset(outline.paths[member.start : member.end]) for member in members]
-    by_step: defaultdict[str, list[Node]] = defaultdict(list)
-    for member in members:
-        by_step[step_of(member.element)].append(member)
+    shapes = [_shape(outline, member) for member in members]
     phases = _phases(outline, members, shapes)
-    clusters = phases or _alike(members, shapes)
-    clusters += [same for same in by_step.values() if len(same) > 1 and same not in clusters and not phases]
+    clusters = phases or _by_shape_or_step(members, shapes)
     shape_of = {} if phases else dict(zip(members, shapes, strict=True))
     for cluster in sorted(clusters, key=len, reverse=True)[:_MAX_CLUSTERS]:
         if len(cluster) > 1 or len(members) <= 2:
             yield _spanned(outline, cluster, families, shape_of)
+
+
+def _by_shape_or_step(members: list[Node], shapes: list[Shape]) -> list[list[Node]]:
+    by_step: defaultdict[str, list[Node]] = defaultdict(list)
+    for member in members:
+        by_step[step_of(member.element)].append(member)
+    clusters = _alike(members, shapes)
+    return clusters + [same for same in by_step.values() if len(same) > 1 and same not in clusters]
+
+
+def _shape(outline: Outline, node: Node) -> Shape:
+    return frozenset(outline.paths[node.start : node.end])
 
 
 def _similarity(one: Shape, other: Shape) -> float:
@@ -202,79 +233,113 @@ def _alike(members: list[Node], shapes: list[Shape]) -> list[list[Node]]:
 
 
 def _phases(outline: Outline, members: list[Node], shapes: list[Shape]) -> list[list[Node]]:
-    """Where unlike siblings take turns, those of each turn. Stripes take turns too, but are alike."""
-    if len(members) < 4 or _share_cells(members):
+    """Where unlike siblings take turns, those of each turn."""
+    if len(members) < _MIN_ALTERNATING or _share_cells(members):
         return []
-    labels = [
-        (step_of(m.element), len(m.element) if m.element.tag == "tr" else 0, outline.linked_size(m.start, m.end) > 0)
-        for m in members
-    ]
-    turns = [label for label, count in Counter(labels).most_common(3) if count >= max(2, len(members) / 4)]
-    order = [label for label in labels if label in turns]
-    if len(turns) < 2 or sum(a != b for a, b in pairwise(order)) < 0.9 * (len(order) - 1):
+    kinds = [_kind(outline, member) for member in members]
+    turns = _alternating(kinds)
+    if not turns or _are_stripes(turns[0], turns[1], kinds, shapes):
         return []
-    usual = [
-        Counter(s for s, label in zip(shapes, labels, strict=True) if label == turn).most_common(1) for turn in turns
-    ]
-    if turns[0][1:] == turns[1][1:] and _similarity(usual[0][0][0], usual[1][0][0]) > 0.6:
-        return []
-    return [[member for member, label in zip(members, labels, strict=True) if label == turn] for turn in turns]
+    return [[member for member, kind in zip(members, kinds, strict=True) if kind == turn] for turn in turns]
 
 
-def _begun_earlier(outline: Outline, runs: list[tuple[Node, list[Node], int]], families: list[Family]) -> list[Node]:
+def _kind(outline: Outline, node: Node) -> Kind:
+    element, start, end = node
+    return step_of(element), len(element) if element.tag == "tr" else 0, outline.linked_size(start, end) > 0
+
+
+def _alternating(kinds: list[Kind]) -> list[Kind]:
+    """The common kinds, if there are several and they take turns."""
+    least = max(2, _MIN_PHASE_SHARE * len(kinds))
+    common = [kind for kind, count in Counter(kinds).most_common(_MAX_PHASES) if count >= least]
+    if len(common) < 2:
+        return []
+    order = [kind for kind in kinds if kind in common]
+    return common if sum(a != b for a, b in pairwise(order)) >= _NEARLY_ALL * (len(order) - 1) else []
+
+
+def _are_stripes(one: Kind, other: Kind, kinds: list[Kind], shapes: list[Shape]) -> bool:
+    """Stripes take turns too, but differ only in class."""
+
+    def usual_shape(wanted: Kind) -> Shape:
+        return Counter(shape for shape, kind in zip(shapes, kinds, strict=True) if kind == wanted).most_common(1)[0][0]
+
+    return one[1:] == other[1:] and _similarity(usual_shape(one), usual_shape(other)) > _SAME
+
+
+def _earlier_heads(outline: Outline, stretches: list[_Stretch], families: list[Family]) -> list[Node]:
     """The siblings before the heads, if rows begin with those: one precedes the first, and none follows the last."""
-    parent = runs[0][0].element.getparent()
-    children = next(children for node, children in families if node.element is parent)
-    place = children.index(runs[0][0]) if runs[-1][0].element.getparent() is parent else 0
-    if not (place and all(between for _, between, _ in runs[:-1])):
+    *inner, last = stretches
+    if len(inner[0].between) != 1 or not all(stretch.between for stretch in inner):
         return []
-    earlier = [children[place - 1], *(between[-1] for _, between, _ in runs[:-1])]
-    rivals = [earlier[0], *runs[-1][1][:1]]
-    usual = [frozenset(outline.paths[node.start : node.end]) for node in earlier[1:6]]
-    first, *last = (
-        max(_similarity(frozenset(outline.paths[n.start : n.end]), shape) for shape in usual) for n in rivals
-    )
-    same_width = len(earlier[0].element) == len(earlier[1].element) and earlier[0].element.tag == earlier[1].element.tag
-    return (
-        earlier if same_width and first >= 0.6 and first > max(last, default=0) + 0.15 and len(runs[0][1]) == 1 else []
-    )
+    before = _sibling_before(inner[0].head, last.head, families)
+    earlier = [stretch.between[-1] for stretch in inner]
+    return [before, *earlier] if before and _belongs_with(outline, before, earlier, last.between[:1]) else []
+
+
+def _sibling_before(first: Node, last: Node, families: list[Family]) -> Node | None:
+    """What precedes the first head, if the last is in the same container."""
+    parent = first.element.getparent()
+    children = next(children for node, children in families if node.element is parent)
+    place = children.index(first) if last.element.getparent() is parent else 0
+    return children[place - 1] if place else None
+
+
+def _belongs_with(outline: Outline, node: Node, others: list[Node], rivals: list[Node]) -> bool:
+    """Whether the node is like the others, and clearly more so than its rivals are."""
+    if len(node.element) != len(others[0].element) or node.element.tag != others[0].element.tag:
+        return False
+    usual = [_shape(outline, other) for other in others[:_SHAPE_SAMPLE]]
+    own, *theirs = (max(_similarity(_shape(outline, one), shape) for shape in usual) for one in (node, *rivals))
+    return own >= _SAME and own > max(theirs, default=0) + _CLEAR_LEAD
 
 
 def _share_cells(members: list[Node]) -> bool:
     """Rows of a table that differ only by a cell that spans them, such as a district's over its parcels."""
-    rows = [member.element for member in members[:12]]
+    rows = [member.element for member in members[:_ROW_SAMPLE]]
     return (
         rows[0].tag == "tr"
-        and sum(len(row) > 2 for row in rows) > 0.8 * len(rows)
+        and sum(len(row) > 2 for row in rows) > _MIN_WIDE_SHARE * len(rows)
         and any(row.find("*[@rowspan]") is not None for row in rows)
     )
 
 
 def _spanned(outline: Outline, heads: list[Node], families: list[Family], shapes: dict[Node, Shape]) -> Region:
     """The region of these heads, with what follows each if most are followed by something unlike them."""
-    chosen = set(heads)
-    runs: list[tuple[Node, list[Node], int]] = []  # a head, the siblings up to the next, and where those end
-    closed: list[list[Node]] = []
-    for parent, children in families:
-        places = [place for place, child in enumerate(children) if child in chosen]
-        for place, following in zip(places, [*places[1:], None], strict=False):
-            between = children[place + 1 : following]
-            runs.append((children[place], between, parent.end if following is None else children[following].start))
-            if following is not None:
-                closed.append(between)
-    bare = Region(outline, heads)
-    trailed = sum(end > head.end for head, _, end in runs[:-1])
-    if not closed or trailed < _FILLS * (len(runs) - 1) or len(runs) < 2:
-        return bare
-    span = sorted(map(len, closed))[int(0.9 * (len(closed) - 1) + 0.5)]
-    twins = sum(shapes.get(between[0]) == shapes.get(head, False) for head, between, _ in runs if between)
-    if span > _MAX_SPAN or (twins > len(runs) / 2 and heads[0].element.tag not in ("span", "p", "dd")):
-        return bare
-    if earlier := _begun_earlier(outline, runs, families):
+    stretches = list(_stretches(set(heads), families))
+    closed = [stretch.between for stretch in stretches if stretch.is_closed]
+    if not closed or not _are_followed(stretches):
+        return Region(outline, heads)
+    span = sorted(map(len, closed))[int(_NEARLY_ALL * (len(closed) - 1) + 0.5)]
+    if span > _MAX_SPAN or _are_followed_by_twins(stretches, shapes):
+        return Region(outline, heads)
+    if earlier := _earlier_heads(outline, stretches, families):
         return _spanned(outline, earlier, families, {})
-    tags = {node.element.tag for between in closed for node in between}
-    rows = []
-    for head, between, end in runs:
+    return Region(outline, list(_spanning_rows(stretches, span)), max(span, 1))
+
+
+def _stretches(heads: set[Node], families: list[Family]) -> Iterator[_Stretch]:
+    for parent, children in families:
+        places = [place for place, child in enumerate(children) if child in heads]
+        for place, following in pairwise(places):
+            yield _Stretch(children[place], children[place + 1 : following], children[following].start, True)
+        for place in places[-1:]:
+            yield _Stretch(children[place], children[place + 1 :], parent.end, False)
+
+
+def _are_followed(stretches: list[_Stretch]) -> bool:
+    return sum(one.end > one.head.end for one in stretches[:-1]) >= _FILLS * (len(stretches) - 1)
+
+
+def _are_followed_by_twins(stretches: list[_Stretch], shapes: dict[Node, Shape]) -> bool:
+    """What follows a head in its very shape is another row, unless rows are runs of text elements."""
+    twins = sum(shapes.get(one.between[0]) == shapes.get(one.head, False) for one in stretches if one.between)
+    return twins > len(stretches) / 2 and stretches[0].head.element.tag not in ("span", "p", "dd")
+
+
+def _spanning_rows(stretches: list[_Stretch], span: int) -> Iterator[Node]:
+    """A row ends after `span` siblings, or at a tag that never stands between two heads."""
+    tags = {node.element.tag for one in stretches if one.is_closed for node in one.between}
+    for head, between, end, _ in stretches:
         cut = next((n for place, n in enumerate(between) if place >= span or n.element.tag not in tags), None)
-        rows.append(Node(head.element, head.start, cut.start if cut else end))
-    return Region(outline, rows, max(span, 1))
+        yield Node(head.element, head.start, cut.start if cut else end)

@@ -13,17 +13,27 @@ from webcrawl.urls import link_shape
 from webcrawl.words import pattern
 from webcrawl.wrappers.cells import Cell, row_cells
 from webcrawl.wrappers.columns import Field, Slots, align, link_among, name_fields, title_among
-from webcrawl.wrappers.cutting import Cutting
 from webcrawl.wrappers.header import header_of
 from webcrawl.wrappers.listing import Column, Listing, Role, Row, carried_names
 from webcrawl.wrappers.locator import Locator
 from webcrawl.wrappers.main_list import main_list
 from webcrawl.wrappers.roles import is_filler
+from webcrawl.wrappers.segmentation import Segmentation
 
 __all__ = ["Wrapper", "infer_wrapper", "is_list_page"]
 
 _SAMPLE = 20  # rows to learn from
-_CORE = 0.6
+_CORE = 0.6  # the share of the rows that have a core field
+_MAX_LINK_SHAPES = 5
+_FEW_ROWS = 3  # among fewer, a link's shape need not recur
+_MAX_LABEL = 12  # a link with more text is a title
+
+# The share of the core fields that make an element a row.
+_SHARE_ALONE = 0.99
+_SHARE_IF_MANY = 0.6  # of more than `_MANY_FIELDS`
+_SHARE_WITH_LINK = 0.5  # in its place; also where rows have no links
+_SHARE_WITH_USUAL_LINK = 0.3  # anywhere in it
+_MANY_FIELDS = 3
 
 
 def infer_wrapper(page: Page, rows: str | None = None) -> "Wrapper | None":
@@ -41,11 +51,7 @@ def infer_wrapper(page: Page, rows: str | None = None) -> "Wrapper | None":
 def is_list_page(page: Page) -> bool:
     """Whether a list is what the page is for, and not something beside its text."""
     found = main_list(page)
-    if found is None:
-        return False
-    has, region = found.features, found.region
-    beside = has["in_aside"] or has["in_navigation"] or found.prose_beside > region.size
-    return bool(has["paged"]) or not (beside or (has["linked"] < 0.5 and len(region.rows) < 10))
+    return found is not None and found.is_main_content
 
 
 @dataclass
@@ -53,7 +59,7 @@ class Wrapper:
     locator: Locator
     fields: list[Field] = field(default_factory=list)
     header: dict[int, str] = field(default_factory=dict)
-    cutting: Cutting = field(default_factory=Cutting)
+    segmentation: Segmentation = field(default_factory=Segmentation)
     link: str | None = None  # a slot of the field that has the row's link
     lead: str | None = None  # where rows span siblings, a path that only their first has
     link_shapes: list[str] = field(default_factory=list)
@@ -75,16 +81,10 @@ class Wrapper:
         if not raw:
             return None
         if self.locator.span:
-            own = Counter(cell.path for cells in raw for cell in cells if cell.path[:1] not in ("+", "<", ">"))
-            trailing = {
-                cell.path for node in self.locator.row_from(heads[0], every)[1:] for cell in row_cells(page, [node])
-            }
-            self.lead = max(
-                own, key=lambda path: (own[path] >= _CORE * len(raw), path not in trailing, own[path]), default=None
-            )
-        self.cutting.learn_splits(raw, self.header)
+            self.lead = _lead_path(page, raw, self.locator.row_from(heads[0], every)[1:])
+        self.segmentation.learn_splits(raw, self.header)
         self._learn_fields(raw)
-        if self.cutting.learn_joins(raw, self.header, self.fields):
+        if self.segmentation.learn_joins(raw, self.header, self.fields):
             self._learn_fields(raw)
         self._add_empty_tracks()
         return self if self.columns else None
@@ -100,48 +100,45 @@ class Wrapper:
         if groups is None:
             return None
         rows = max((self._rows(page, group) for group in groups), key=len)
-        if rows and self.header and not self._has_same_header(rows):
-            return None
-        if not self._has_same_core([row for _, row in rows]):
-            return None
-        rows = [
-            (head, self._with_link_in_place(row))
-            for head, row in (self._pinned(page, rows[0][0]) + rows if rows else ())
-        ]
-        added = align([row for _, row in rows], self.fields)
-        name_fields(added, {one.name for one in self.fields}, None, self.header)
-        self.fields += added
-        for one in self.fields:
-            one.cells = []
+        if rows:
+            if not (self._has_same_header(rows) and self._has_same_core([row for _, row in rows])):
+                return None
+            rows = [(head, self._with_link_in_place(row)) for head, row in self._pinned(page, rows[0][0]) + rows]
+        self._add_fields([row for _, row in rows])
         return rows
 
     def title_in(self, row: Slots) -> Cell | None:
-        slots = (slot for one in self.fields if one.role is Role.TITLE for slot in one.slots)
-        return next((row[slot] for slot in slots if slot in row), None)
+        return _cell_of(row, [slot for one in self.fields if one.role is Role.TITLE for slot in one.slots])
 
     def inherit(self, old: list[Column], listing: Listing, known: dict[int, dict[str, str | None]]) -> None:
         """Take over the names of an earlier wrapper's columns. `known` has old cells of rows, by their places."""
-        names = carried_names(old, listing, known, named=set(self.header.values()) | set(self.cutting.labels))
+        names = carried_names(old, listing, known, named=set(self.header.values()) | set(self.segmentation.labels))
         for one in self.fields:
             one.name = names.get(one.name, one.name)
 
     def to_json(self) -> str:
-        fields = [[one.slots, one.name, one.role, one.core] for one in self.fields]
-        return json.dumps(
-            vars(self) | {"locator": asdict(self.locator), "cutting": asdict(self.cutting), "fields": fields}
-        )
+        saved = {
+            "locator": asdict(self.locator),
+            "fields": [[one.slots, one.name, one.role, one.core] for one in self.fields],
+            "header": self.header,
+            "cutting": asdict(self.segmentation),  # its key in every stored wrapper
+            "link": self.link,
+            "lead": self.lead,
+            "link_shapes": self.link_shapes,
+        }
+        return json.dumps(saved)
 
     @classmethod
     def from_json(cls, text: str) -> Self:
         saved = json.loads(text)
         saved["locator"] = Locator(**saved["locator"])
-        saved["cutting"] = Cutting(**saved["cutting"])
+        saved["segmentation"] = Segmentation(**saved.pop("cutting"))
         saved["fields"] = [Field(slots, name, Role(role), core) for slots, name, role, core in saved["fields"]]
         saved["header"] = {int(track): name for track, name in saved["header"].items()}
         return cls(**saved)
 
     def _learn_fields(self, raw: list[list[Cell]]) -> None:
-        rows = [self.cutting.slots(cells) for cells in raw]
+        rows = [self.segmentation.slots(cells) for cells in raw]
         self.fields = align(rows, [])
         title = title_among(self.fields, rows, self.header)
         link = link_among(self.fields, title, len(rows))
@@ -149,13 +146,20 @@ class Wrapper:
         for one in self.fields:
             one.core = len(one.cells) >= _CORE * len(rows) and (bool(one.name) or one is link)
         self.link = link.slots[0] if link else None
-        shapes = Counter(link_shape(cell.href) for cell in (link.cells if link else ()) if cell.href)
-        self.link_shapes = [shape for shape, count in shapes.most_common(5) if count > 1 or len(rows) < 3]
+        self.link_shapes = _usual_shapes(link.cells, len(rows)) if link else []
+
+    def _add_fields(self, rows: list[Slots]) -> None:
+        """For the cells that no field has yet."""
+        added = align(rows, self.fields)
+        name_fields(added, {one.name for one in self.fields}, None, self.header)
+        self.fields += added
+        for one in self.fields:
+            one.cells = []
 
     def _add_empty_tracks(self) -> None:
         """A column that is empty on this page is still one of the list's."""
         names = {one.name for one in self.fields} | {self.header.get(one.cells[0].track) for one in self.fields}
-        for track in self.cutting.whole:
+        for track in self.segmentation.whole:
             if self.header[track] not in names:
                 names.add(self.header[track])
                 place = sum(not one.cells or 0 <= one.cells[0].track < track for one in self.fields)
@@ -167,6 +171,8 @@ class Wrapper:
 
     def _has_same_header(self, rows: list[tuple[Element, Slots]]) -> bool:
         """False if the columns have moved under the same markup."""
+        if not self.header:
+            return True
         now = header_of([head for head, _ in rows[:1] + rows[-1:]][-len(rows) :])
         return not any(name in self.header.values() and self.header.get(track) != name for track, name in now.items())
 
@@ -182,30 +188,34 @@ class Wrapper:
     def _rows(self, page: Page, elements: list[Element]) -> list[tuple[Element, Slots]]:
         if self.locator.span:
             elements = [element for element in elements if self._leads(page, element)]
-        heads = set(elements)
-        rows = [(head, self.cutting.slots(row_cells(page, self.locator.row_from(head, heads)))) for head in elements]
-        fits = self._fitting()
-        adverts = {head for head in elements if is_named(head, "columns", "advert")}
-        if self.locator.selector or len(adverts) > len(elements) / 2:
-            adverts = set()
+        heads, adverts, fits = set(elements), self._adverts(elements), self._fitting()
+        rows = ((head, self._slots(page, self.locator.row_from(head, heads))) for head in elements)
         return [
             (head, row)
             for head, row in rows
             if row and head not in adverts and fits(row) and not self._is_header(page, head)
         ]
 
+    def _slots(self, page: Page, elements: list[Element]) -> Slots:
+        return self.segmentation.slots(row_cells(page, elements))
+
+    def _adverts(self, heads: list[Element]) -> set[Element]:
+        """If most rows are named as adverts, adverts are what the list is of."""
+        adverts = {head for head in heads if is_named(head, "columns", "advert")}
+        return set() if self.locator.selector or len(adverts) > len(heads) / 2 else adverts
+
     def _pinned(self, page: Page, first: Element) -> list[tuple[Element, Slots]]:
         """Rows in a block of their own over a dated list. Each has a date, and one link of the list's kind."""
         if not any(one.role is Role.DATE and one.core for one in self.fields):
             return []
-        rows = ((head, self.cutting.slots(row_cells(page, [head]))) for head in self.locator.above(first))
+        rows = ((head, self._slots(page, [head])) for head in self.locator.above(first))
         return [(head, row) for head, row in rows if self._could_be_pinned(row)]
 
     def _could_be_pinned(self, row: Slots) -> bool:
         link = (
             any("|date|" in slot for slot in row) and len({c.href for c in row.values()}) <= 2 and self._usual_link(row)
         )
-        return bool(link and len(link.text.encode("utf-8", "replace")) > 12)
+        return bool(link and len(link.text.encode("utf-8", "replace")) > _MAX_LABEL)
 
     def _with_link_in_place(self, row: Slots) -> Slots:
         """A row in other markup has its title where its link of the usual kind is."""
@@ -223,30 +233,27 @@ class Wrapper:
 
     def _fitting(self) -> Callable[[Slots], bool]:
         """A test that tells a row from an advert, a toolbar or a pager among the rows."""
+        if self.locator.selector:
+            return lambda row: True
         core = [one.slots for one in self.fields if one.core]
         link = self._link_field
+        return lambda row: not _is_total_or_toolbar(row) and self._has_enough_fields(row, core, link)
 
-        def fits(row: Slots) -> bool:
-            if self.locator.selector:
-                return True
-            first = next(iter(row.values()))
-            is_sum = (
-                not first.href and len(first.text) < 12 and pattern("columns", "total").fullmatch(first.text.lower())
-            )
-            if is_sum or all(is_filler(cell.text) or not cell.text for cell in row.values()):
-                return False
-            share = sum(any(slot in row for slot in slots) for slots in core) / len(core) if core else 1.0
-            own = link and next((row[slot] for slot in link.slots if slot in row), None)
-            if link is None or share >= (0.75 if own and own.href else 0.99):
-                return share > 0.5
-            if share > 0.6 and len(core) > 3:
-                return True
-            usual = self._usual_link(row)
-            return bool(own and own.href and share > 0.5) or (
-                usual is not None and (share >= 0.3 or len(usual.text) > 12)
-            )
+    def _has_enough_fields(self, row: Slots, core: list[list[str]], link: Field | None) -> bool:
+        share = sum(not row.keys().isdisjoint(slots) for slots in core) / len(core) if core else 1.0
+        if link is None:
+            return share > _SHARE_WITH_LINK
+        if share >= _SHARE_ALONE or (share > _SHARE_IF_MANY and len(core) > _MANY_FIELDS):
+            return True
+        return self._link_vouches(row, link, share)
 
-        return fits
+    def _link_vouches(self, row: Slots, link: Field, share: float) -> bool:
+        """For a row that has only this `share` of the core fields."""
+        own = _cell_of(row, link.slots)
+        if own and own.href and share > _SHARE_WITH_LINK:
+            return True
+        usual = self._usual_link(row)
+        return usual is not None and (share >= _SHARE_WITH_USUAL_LINK or len(usual.text) > _MAX_LABEL)
 
     def _usual_link(self, row: Slots) -> Cell | None:
         """The longest text that links to a page of the kind that the rows link to."""
@@ -258,7 +265,7 @@ class Wrapper:
         values: dict[str, str | None] = {}
         href = None
         for one in self.fields:
-            cell = next((row[slot] for slot in one.slots if slot in row), None)
+            cell = _cell_of(row, one.slots)
             has_link = self.link in one.slots
             if cell is None and has_link:
                 cell = self._usual_link(row)
@@ -267,3 +274,26 @@ class Wrapper:
             if has_link and cell:
                 href = cell.href
         return Row(values, page.link(href))
+
+
+def _lead_path(page: Page, rows: list[list[Cell]], trailing: list[Element]) -> str | None:
+    """A path that most rows have, and that the `trailing` siblings of one do not."""
+    own = Counter(cell.path for cells in rows for cell in cells if cell.path[:1] not in ("+", "<", ">"))
+    later = {cell.path for node in trailing for cell in row_cells(page, [node])}
+    return max(own, key=lambda path: (own[path] >= _CORE * len(rows), path not in later, own[path]), default=None)
+
+
+def _usual_shapes(cells: list[Cell], rows: int) -> list[str]:
+    shapes = Counter(link_shape(cell.href) for cell in cells if cell.href)
+    return [shape for shape, count in shapes.most_common(_MAX_LINK_SHAPES) if count > 1 or rows < _FEW_ROWS]
+
+
+def _cell_of(row: Slots, slots: list[str]) -> Cell | None:
+    return next((row[slot] for slot in slots if slot in row), None)
+
+
+def _is_total_or_toolbar(row: Slots) -> bool:
+    first = next(iter(row.values()))
+    if not first.href and len(first.text) < _MAX_LABEL and pattern("columns", "total").fullmatch(first.text.lower()):
+        return True
+    return all(is_filler(cell.text) or not cell.text for cell in row.values())

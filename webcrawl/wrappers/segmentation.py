@@ -1,6 +1,7 @@
 """How one template's cells are split and joined, which only a look at many rows can tell."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from webcrawl.text.dates import is_date
@@ -9,9 +10,17 @@ from webcrawl.wrappers.cells import Cell, split_date, split_labels
 from webcrawl.wrappers.columns import Field, Slots, slots_of
 from webcrawl.wrappers.listing import Role
 
+# The shares of the rows in which something must recur to be the template's.
+_LABEL_SHARE = 0.4
+_NAME_SHARE = 0.9
+_DATED_SHARE = 0.8
+_MIN_NAMED_ROWS = 3
+_MAX_LINKED_VALUE = 12  # characters; a longer text in a link is a title
+_MIN_RUN = 3  # cells of one path in a row
+
 
 @dataclass
-class Cutting:
+class Segmentation:
     labels: list[str] = field(default_factory=list)  # that recur before a value in one text
     names: list[str] = field(default_factory=list)  # labels without a colon, in cells of their own
     dated: list[str] = field(default_factory=list)  # paths whose text has a date in it, among other things
@@ -29,42 +38,34 @@ class Cutting:
         if self.labels:
             cells = [part for cell in cells for part in self._unlabelled(cell)]
         if self.dated:
-            cells = [part for cell in cells for part in (split_date(cell) if cell.path in self.dated else [cell])]
+            cells = self._dates_apart(cells)
         return slots_of(cells)
 
     def learn_splits(self, rows: list[list[Cell]], header: dict[int, str]) -> None:
-        free = [cell for cells in rows for cell in cells if cell.track not in header and not cell.label]
-        paired = [cell for cell in free if (":" in cell.text or "：" in cell.text) and not cell.in_heading]
-        labels = Counter(part.label for cell in paired for part in split_labels(cell))
-        # "Notice: ..." may begin every title.
-        titled = {part.label for cell in paired if cell.href for part in split_labels(cell) if len(part.text) > 12}
-        self.labels = [
-            name for name, n in labels.items() if name and name not in titled and n >= max(2, 0.4 * len(rows))
-        ]
-        texts = Counter(
-            text for cells in rows for text in {c.text for c in cells[:-1] if c.track not in header and not c.label}
-        )
-        self.names = [text for text, n in texts.items() if n >= max(3, 0.9 * len(rows)) and is_known_label(text)]
+        unnamed = [cell for cells in rows for cell in cells if _is_unnamed(cell, header)]
+        self.labels = _recurring_labels(unnamed, len(rows))
+        self.names = _recurring_names(rows, header)
         if not any(is_date(cell.text) for cell in rows[len(rows) // 2]):
-            dated = Counter(cell.path for cell in free if len(split_date(cell)) > 1)
-            self.dated = [path for path, count in dated.items() if count >= max(2, 0.8 * len(rows))]
+            self.dated = _paths_with_dates(unnamed, len(rows))
 
     def learn_joins(self, rows: list[list[Cell]], header: dict[int, str], fields: list[Field]) -> bool:
         """`fields` are those of the rows as they are cut so far. The result is whether that changes."""
-        tracks = Counter(one.cells[0].track for one in fields)
-        apart = {
-            one.cells[0].track for one in fields if one.label or (one.role in (Role.TITLE, Role.DATE) and one.core)
-        }
-        self.whole = [track for track in header if track not in apart]
         title = next((one.cells[0] for one in fields if one.role is Role.TITLE), None)
-        self.title = title.path if title and title.href else None
-        counts = [Counter(cell.path for cell in cells if _may_run(cell)) for cells in rows]
-        often = {path for row in counts for path, count in row.items() if count > 2}
-        varying = (path for path in sorted(often) if len({row[path] for row in counts} - {0}) > 1)
-        self.runs = [path for path in varying if not (title and path == title.path) and path[:1] not in "<>"]
-        shared = any(row[self.title or "-"] > 1 for row in counts)
-        self.title = self.title if shared or not header else None
-        return bool(self.runs or shared or any(tracks[track] for track in self.whole))
+        counts = _path_counts(rows)
+        self.whole = _whole_tracks(header, fields)
+        self.runs = _run_paths(counts, title)
+        shares_path = self._learn_title(title, counts, header)
+        return bool(self.runs) or shares_path or any(one.cells[0].track in self.whole for one in fields)
+
+    def _learn_title(self, title: Cell | None, counts: list[Counter[str]], header: dict[int, str]) -> bool:
+        """The result is whether another cell has the title's path."""
+        path = title.path if title and title.href else None
+        shares_path = any(row[path or "-"] > 1 for row in counts)
+        self.title = path if shares_path or not header else None
+        return shares_path
+
+    def _dates_apart(self, cells: list[Cell]) -> list[Cell]:
+        return [part for cell in cells for part in (split_date(cell) if cell.path in self.dated else [cell])]
 
     def _named(self, cells: list[Cell]) -> list[Cell]:
         pairs = zip([None, *cells], cells, strict=False)
@@ -98,6 +99,50 @@ class Cutting:
     def _unlabelled(self, cell: Cell) -> list[Cell]:
         parts = split_labels(cell)
         return parts if any(part.label in self.labels for part in parts) else [cell]
+
+
+def _is_unnamed(cell: Cell, header: dict[int, str]) -> bool:
+    return cell.track not in header and not cell.label
+
+
+def _recurring_labels(cells: list[Cell], rows: int) -> list[str]:
+    parts = [(cell, part) for cell in filter(_may_hold_label, cells) for part in split_labels(cell)]
+    # "Notice: ..." may begin every title.
+    titled = {part.label for cell, part in parts if cell.href and len(part.text) > _MAX_LINKED_VALUE}
+    return _recurring((part.label for _, part in parts if part.label and part.label not in titled), _LABEL_SHARE * rows)
+
+
+def _may_hold_label(cell: Cell) -> bool:
+    return (":" in cell.text or "：" in cell.text) and not cell.in_heading
+
+
+def _recurring_names(rows: list[list[Cell]], header: dict[int, str]) -> list[str]:
+    texts = (text for cells in rows for text in {cell.text for cell in cells[:-1] if _is_unnamed(cell, header)})
+    return list(filter(is_known_label, _recurring(texts, max(_MIN_NAMED_ROWS, _NAME_SHARE * len(rows)))))
+
+
+def _paths_with_dates(cells: list[Cell], rows: int) -> list[str]:
+    return _recurring((cell.path for cell in cells if len(split_date(cell)) > 1), _DATED_SHARE * rows)
+
+
+def _recurring(texts: Iterable[str], least: float) -> list[str]:
+    return [text for text, count in Counter(texts).items() if count > 1 and count >= least]
+
+
+def _whole_tracks(header: dict[int, str], fields: list[Field]) -> list[int]:
+    apart = {one.cells[0].track for one in fields if one.label or (one.role in (Role.TITLE, Role.DATE) and one.core)}
+    return [track for track in header if track not in apart]
+
+
+def _path_counts(rows: list[list[Cell]]) -> list[Counter[str]]:
+    return [Counter(cell.path for cell in cells if _may_run(cell)) for cells in rows]
+
+
+def _run_paths(counts: list[Counter[str]], title: Cell | None) -> list[str]:
+    """The paths that come often in a row, and not equally often in all."""
+    often = {path for row in counts for path, count in row.items() if count >= _MIN_RUN}
+    often -= {title.path} if title else set()
+    return [path for path in sorted(often) if path[:1] not in "<>" and len({row[path] for row in counts} - {0}) > 1]
 
 
 def _may_run(cell: Cell) -> bool:
