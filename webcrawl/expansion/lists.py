@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice, pairwise, zip_longest
+from itertools import pairwise, zip_longest
 
 from webcrawl.dom.grid import lay_out
 from webcrawl.dom.outline import Node, Outline, outline_of
@@ -21,6 +21,10 @@ MIN_NAMES = 3
 _TABULAR = ("tr", "td", "tbody", "table")
 _GAP = 12  # bytes between two names of a run, on average
 _MAX_PARTS = 8  # of a row, each of which is in a column of its own
+_MAX_LEAD = 4  # pieces of text, among which a name begins
+_MAX_LINK_PIECES = 6
+_MAX_VALUE_PIECES = 2
+_TINY_LINK = 3  # characters
 
 Run = tuple[Node, list[Node]]  # like siblings, after their parent
 Entry = tuple[str, bool]  # a name, and whether it is a link
@@ -61,15 +65,14 @@ def _labelled(page: Page) -> Iterator[tuple[str, Entry]]:
     for parent, children in outline.families:
         if parent.element.tag == "tr" and len(children) in (2, 4):
             for label, value in zip(children[::2], children[1::2], strict=True):
-                text = outline.texts[label.start]
-                is_label = label.element.tag == "th" or ends_in_colon(text) or is_known_label(text)
-                if (
-                    is_label
-                    and value.element.tag == "td"
-                    and value.end - value.start < 3
-                    and (entry := _entry(outline, value))[0]
-                ):
-                    yield text.rstrip(":： "), entry
+                if _is_pair(outline, label, value) and (entry := _entry(outline, value))[0]:
+                    yield outline.texts[label.start].rstrip(":： "), entry
+
+
+def _is_pair(outline: Outline, label: Node, value: Node) -> bool:
+    text = outline.texts[label.start]
+    is_label = label.element.tag == "th" or ends_in_colon(text) or is_known_label(text)
+    return is_label and value.element.tag == "td" and value.end - value.start <= _MAX_VALUE_PIECES
 
 
 def _json_columns(page: Page) -> Iterator[tuple[str, Iterable[Entry]]]:
@@ -82,21 +85,31 @@ def _json_columns(page: Page) -> Iterator[tuple[str, Iterable[Entry]]]:
 
 def _html_lists(page: Page) -> Iterator[tuple[str, Iterable[Entry]]]:
     outline = outline_of(page)
-    cells: dict[Element | None, Node] = {}
-    runs: dict[tuple[object, int], list[Run]] = {}  # by tag and path
+    for alike in _runs(outline):
+        for rows in (*(rows for _, rows in alike), *_joined(alike)):
+            if len(rows) >= MIN_NAMES:
+                yield from (("", column) for column in _columns(outline, rows))
+    cells = _table_cells(outline)
+    for table in page.tree.iter("table"):
+        yield from _table_lists(outline, table, cells)
+
+
+def _table_cells(outline: Outline) -> dict[Element | None, Node]:
+    nodes = (child for _, children in outline.families for child in children)
+    return {node.element: node for node in nodes if node.element.tag in ("td", "th")}
+
+
+def _runs(outline: Outline) -> Iterable[list[Run]]:
+    """The runs of the page, those with the same tag and path together."""
+    runs: dict[tuple[object, int], list[Run]] = {}
     for parent, children in outline.families:
         by_tag: defaultdict[object, list[Node]] = defaultdict(list)
         for child in children:
             by_tag[child.element.tag].append(child)
-        cells.update((cell.element, cell) for tag in ("td", "th") for cell in by_tag.get(tag, ()))
         for tag, rows in by_tag.items():
             if tag == "li" or (len(rows) >= MIN_NAMES and tag not in _TABULAR and not _is_prose(outline, rows)):
                 runs.setdefault((tag, outline.paths[rows[0].start]), []).append((parent, rows))
-    for alike in runs.values():
-        for rows in (*(rows for _, rows in alike), *_joined(alike)):
-            yield from (("", column) for column in _columns(outline, rows) if len(rows) >= MIN_NAMES)
-    for table in page.tree.iter("table"):
-        yield from _table_lists(outline, table, cells)
+    return runs.values()
 
 
 def _is_prose(outline: Outline, rows: list[Node]) -> bool:
@@ -118,34 +131,37 @@ def _joined(runs: list[Run]) -> Iterator[list[Node]]:
 def _table_lists(
     outline: Outline, table: Element, cells: dict[Element | None, Node]
 ) -> Iterator[tuple[str, Iterable[Entry]]]:
-    grid = [line for _, rows in row_groups(table) for line in lay_out(rows)]
     everything: list[Entry] = []
-    for column in zip_longest(*grid):
-        nodes = [cells[cell] for cell in dict.fromkeys(column) if cell in cells]
-        if not nodes:
-            continue
-        has_header = any(node.element.tag == "th" for node in nodes[:2]) or is_known_label(
-            outline.texts[nodes[0].start]
-        )
-        start = next((n for n, node in enumerate(nodes[:3]) if n and node.element.tag != "th"), 1) if has_header else 0
-        header = _entry(outline, nodes[start - 1])[0] if start else ""
-        for place, entries in enumerate(_columns(outline, nodes[start:], parts=False)):
-            everything += () if place else entries
-            yield "" if place else header, entries
-    if grid and everything and all(linked for name, linked in everything if name):  # links laid out in a grid
-        yield "", everything if table.find(".//th") is None else ()
+    for nodes in filter(None, _table_columns(table, cells)):
+        start = _header_height(outline, nodes)
+        own, *others = _columns(outline, nodes[start:], parts=False)
+        everything += own
+        yield _entry(outline, nodes[start - 1])[0] if start else "", own
+        yield from (("", entries) for entries in others)
+    is_grid_of_links = all(linked for name, linked in everything if name) and table.find(".//th") is None
+    if is_grid_of_links:
+        yield "", everything
+
+
+def _table_columns(table: Element, cells: dict[Element | None, Node]) -> Iterator[list[Node]]:
+    grid = [line for _, rows in row_groups(table) for line in lay_out(rows)]
+    return ([cells[cell] for cell in dict.fromkeys(column) if cell in cells] for column in zip_longest(*grid))
+
+
+def _header_height(outline: Outline, column: list[Node]) -> int:
+    is_th = [node.element.tag == "th" for node in column[:3]]
+    if not (any(is_th[:2]) or is_known_label(outline.texts[column[0].start])):
+        return 0
+    return next((n for n in range(1, len(is_th)) if not is_th[n]), 1)
 
 
 def _columns(outline: Outline, rows: list[Node], *, parts: bool = True) -> Iterator[list[Entry]]:
     """The rows' own names; their second links; and what else they have in like places."""
     yield [_entry(outline, row) for row in rows]
     columns: defaultdict[tuple[int, int], list[Entry]] = defaultdict(list)
-    for _, start, end in rows:
-        if not 1 < end - start <= (_MAX_PARTS if parts else 2 * _MAX_PARTS):
-            continue
+    for row in rows:
         met: defaultdict[int, int] = defaultdict(int)
-        places = (n for n in range(start, end) if outline.texts[n] and (parts or outline.anchors[n] is not None))
-        for n in islice(places, _MAX_PARTS if parts else 2):
+        for n in _part_places(outline, row) if parts else _link_places(outline, row):
             anchor, path = outline.anchors[n], outline.paths[n]
             text = labelled_parts(outline.texts[n])[-1][1]
             if anchor is not None or len(text) > 1:
@@ -154,17 +170,31 @@ def _columns(outline: Outline, rows: list[Node], *, parts: bool = True) -> Itera
     yield from (column for column in columns.values() if 2 * len(column) >= len(rows))
 
 
+def _part_places(outline: Outline, row: Node, most: int = _MAX_PARTS) -> list[int]:
+    return [n for n in range(row.start, row.end) if outline.texts[n]] if 1 < row.end - row.start <= most else []
+
+
+def _link_places(outline: Outline, cell: Node) -> list[int]:
+    """Of its first two links."""
+    return [n for n in _part_places(outline, cell, 2 * _MAX_PARTS) if outline.anchors[n] is not None][:2]
+
+
 def _entry(outline: Outline, node: Node) -> Entry:
     """The text of its opening link, or else all of it."""
     texts, anchors = outline.texts, outline.anchors
-    first = next((n for n in range(node.start, min(node.end, node.start + 4)) if clean_name(texts[n])), None)
+    first = next((n for n in range(node.start, node.end)[:_MAX_LEAD] if clean_name(texts[n])), None)
     if first is None:
         return "", False
-    anchor = anchors[first]
+    anchor, places = anchors[first], range(first, node.end)
     if anchor is not None and anchor.get("href", "#")[:1] != "#":
-        own = (texts[n] for n in range(first, min(node.end, first + 6)) if anchors[n] is anchor)
-        return clean_name(" ".join(own)), True
-    if node.end - first > _MAX_PARTS:
-        return "", False
-    parts = (texts[n] for n in range(first, node.end) if n == first or anchors[n] is None or len(texts[n]) > 3)
-    return clean_name(" ".join(parts)), False
+        return clean_name(" ".join(texts[n] for n in places[:_MAX_LINK_PIECES] if anchors[n] is anchor)), True
+    return _unlinked_name(outline, places), False
+
+
+def _unlinked_name(outline: Outline, places: range) -> str:
+    """Less the tiny links after it, such as those to other languages."""
+    texts, anchors = outline.texts, outline.anchors
+    if len(places) > _MAX_PARTS:
+        return ""
+    kept = (n for n in places if n == places[0] or anchors[n] is None or len(texts[n]) > _TINY_LINK)
+    return clean_name(" ".join(texts[n] for n in kept))

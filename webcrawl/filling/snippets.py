@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -15,14 +15,17 @@ from webcrawl.page import Page
 from webcrawl.parsing import Element
 from webcrawl.tables import Table, find_tables
 from webcrawl.text.labels import ends_in_colon, is_known_label, labelled_parts
+from webcrawl.text.normalize import squeeze
 from webcrawl.text.quantities import read_unit, split_unit
 from webcrawl.words import pattern
 
 _UNREAD = UNSHOWN | {"select", "textarea", "button"}
 _ROLE = re.compile(r"[(（]([^\W\d]{1,12})[)）]\W*$")  # a label after its value, as in Ann Lee (Author)
+_HEADING_RANKS = {"h1": 2, "h2": 1, "h3": 1}
 _MAX_DEPTH = 400
 _MAX_LABEL = 32  # characters of a text that may be the label of the next
 _MAX_RUNS = 12  # of one line, that are snippets by themselves
+_MAX_RUNS_IN_PROSE = 3
 
 
 class Setting(NamedTuple):
@@ -34,6 +37,10 @@ class Setting(NamedTuple):
     aside: bool = False
     linked: bool = False
     box: int = 0
+
+    @property
+    def is_menu_entry(self) -> bool:
+        return self.aside and self.linked
 
 
 @dataclass(slots=True)
@@ -86,67 +93,86 @@ class _Reader:
 
     def read(self, parent: Element, outer: Setting, room: int) -> None:
         for node in parent if room else parent.iterdescendants():
-            tag, keys = node.tag, node.keys()
-            if tag not in _UNREAD:
-                is_block = tag in BLOCKS
-                if is_block and self._runs:
-                    self.end_line()
-                if tag == "tr" and (above := node.getprevious()) is not None and len(above) > 1:
-                    self._before = ""  # the last cell of a row says nothing of the next row
-                if node.text or len(node):
-                    setting = self._setting(node, str(tag), outer, has_keys=bool(keys))
-                    self._runs += [(node.text, setting)] if node.text and (self._runs or node.text.strip()) else ()
-                    if room and len(node):
-                        self.read(node, setting, room - 1)
-                    if is_block and self._runs:
-                        self.end_line()
-                    if tag == "dt":
-                        self._before = f"{self._before.rstrip(':：')}:"
-                elif tag in ("td", "dd") and ends_in_colon(self._before):
-                    self._before = ""
-            if node.tail and (self._runs or node.tail.strip()):
-                self._runs.append((node.tail, outer))
+            if node.tag not in _UNREAD and (setting := self._enter(node, outer)):
+                if room and len(node):
+                    self.read(node, setting, room - 1)
+                self._leave(node)
+            self._add_run(node.tail, outer)
+
+    def _enter(self, node: Element, outer: Setting) -> Setting | None:
+        """None for an empty element."""
+        tag = str(node.tag)
+        if tag in BLOCKS and self._runs:
+            self.end_line()
+        if tag == "tr" and _follows_cells(node):
+            self._before = ""  # the last cell of a row says nothing of the next row
+        if node.text or len(node):
+            setting = self._setting(node, tag, outer)
+            self._add_run(node.text, setting)
+            return setting
+        if tag in ("td", "dd") and ends_in_colon(self._before):
+            self._before = ""
+        return None
+
+    def _leave(self, node: Element) -> None:
+        if self._runs and node.tag in BLOCKS:
+            self.end_line()
+        if node.tag == "dt":
+            self._before = f"{self._before.rstrip(':：')}:"
+
+    def _add_run(self, text: str | None, setting: Setting) -> None:
+        if text and (self._runs or text.strip()):
+            self._runs.append((text, setting))
 
     def read_json(self, data: Json, setting: Setting, row: int, key: str, room: int) -> None:
-        if isinstance(data, dict):
-            for name, value in data.items() if room else ():
+        if isinstance(data, str):
+            self._read_string(data, setting, row, key)
+        elif isinstance(data, dict) and room:
+            for name, value in data.items():
                 self.read_json(opened(value), setting._replace(path=hash((setting.path, name))), row, name, room - 1)
-        elif isinstance(data, list):
+        elif isinstance(data, list) and room:
             self._boxes += 1
             inner = setting._replace(box=self._boxes)
-            for value in data if room else ():
+            for value in data:
                 self._rows += 1
                 self.read_json(value, inner, self._rows if isinstance(value, dict) else row, key, room - 1)
-        elif isinstance(data, str) and "</" in data:
-            self.read(Page(data).tree, setting, _MAX_DEPTH)
+
+    def _read_string(self, text: str, setting: Setting, row: int, key: str) -> None:
+        if "</" in text:
+            self.read(Page(text).tree, setting, _MAX_DEPTH)
             self.end_line()
-        elif isinstance(data, str):
-            self.add(data.strip(), setting, key, firm=True, row=row)
+        else:
+            self.add(text.strip(), setting, key, firm=True, row=row)
 
     def end_line(self) -> None:
-        line = " ".join("".join(text for text, _ in self._runs).split())
-        runs = [(text, setting) for raw, setting in self._runs if (text := " ".join(raw.split()))]
+        line = squeeze("".join(text for text, _ in self._runs))
+        runs = [(text, setting) for raw, setting in self._runs if (text := squeeze(raw))]
         self._runs = []
         label, firm = _as_label(self._before)
-        if not runs or (runs[0][1].aside and runs[0][1].linked and not firm):  # a menu's entry
+        if not runs or (runs[0][1].is_menu_entry and not firm):
             return
         self._lines += 1
-        first = runs[0][1]
         if len(runs) == 1:
-            self.add(line, first, label, firm=firm)
+            self.add(line, runs[0][1], label, firm=firm)
         else:
-            start = len(self.snippets)
-            self._add_runs(runs[: _MAX_RUNS if len(line) <= MAX_VALUE else 3], label, firm)
-            whole, given = len(self.snippets), {(s.text, s.label) for s in self.snippets[start:]}
-            self.add(line, first._replace(path=first.path + 1), label, firm=firm, part="joined")
-            self.snippets[whole:] = [s for s in self.snippets[whole:] if (s.text, s.label) not in given]
+            self._add_runs_and_line(runs, line, label, firm)
+        self._note_for_next(line, runs[0][1])
+
+    def _add_runs_and_line(self, runs: list[tuple[str, Setting]], line: str, label: str, firm: bool) -> None:
+        start, first = len(self.snippets), runs[0][1]
+        self._add_runs(runs[: _MAX_RUNS if len(line) <= MAX_VALUE else _MAX_RUNS_IN_PROSE], label, firm)
+        whole, given = len(self.snippets), {(s.text, s.label) for s in self.snippets[start:]}
+        self.add(line, first._replace(path=first.path + 1), label, firm=firm, part="joined")
+        self.snippets[whole:] = [s for s in self.snippets[whole:] if (s.text, s.label) not in given]
+
+    def _note_for_next(self, line: str, setting: Setting) -> None:
+        """A line may be the label of the next."""
         self._before = line if any(map(str.isalnum, line)) else self._before + line
-        if not ends_in_colon(line) and len(labelled_parts(line[:_MAX_LABEL])) > 1:
-            self._inline.add(first.path)
-        elif (
-            first.path in self._inline and not first.box and ends_in_colon(line)
-        ):  # its like have their values on their own line, so this one has none
-            self._before = ""
+        if not ends_in_colon(line):
+            if len(labelled_parts(line[:_MAX_LABEL])) > 1:
+                self._inline.add(setting.path)
+        elif setting.path in self._inline and not setting.box:
+            self._before = ""  # its like have their values on their own line, so this one has none
 
     def add(
         self, text: str, setting: Setting, label: str = "", *, firm: bool = False, row: int = 0, part: str = ""
@@ -160,8 +186,7 @@ class _Reader:
     def _add_runs(self, runs: list[tuple[str, Setting]], label: str, firm: bool) -> None:
         part = ""
         for (text, setting), after in zip(runs, [*(text for text, _ in runs[1:]), ""], strict=True):
-            if text[0] in ":：":
-                firm = True
+            firm |= text[0] in ":："
             role = None if firm else _ROLE.match(after)
             self.add(text, setting, role[1] if role else label, firm=firm, part=part)
             if ends_in_colon(text) and len(text) > 1:
@@ -169,25 +194,21 @@ class _Reader:
             elif any(map(str.isalnum, text)):
                 label, firm, part = (label, firm, "later") if firm and label else (*_as_label(text), "")
 
-    def _setting(self, node: Element, tag: str, outer: Setting, *, has_keys: bool) -> Setting:
+    def _setting(self, node: Element, tag: str, outer: Setting) -> Setting:
         path, names, heading, aside, linked, box = outer
         own = tag
-        if has_keys:
-            classes = node.get("class")
-            own = step(tag, classes)
-            if named := f"{classes or ''} {node.get('id', '')} {node.get('itemprop', '')}".strip():
-                names = f"{named}|{names.partition('|')[0]}"
+        if node.keys():
+            own, names = step(tag, node.get("class")), _names_with(node, names)
         if tag in BLOCKS:
-            aside = aside or is_boilerplate(node) or (has_keys and is_hidden(node))
-            heading = 2 if tag == "h1" else 1 if tag in ("h2", "h3") else heading
-            box += (self._boxes + 1 - box) * (tag == "table")
+            aside = aside or is_boilerplate(node) or is_hidden(node)
+            heading = _HEADING_RANKS.get(tag, heading)
+        if tag == "table":
+            box = self._boxes = self._boxes + 1
         setting = Setting(
             path if tag == "tbody" else hash((path, own)), names, heading, aside, linked or tag == "a", box
         )
-        if tag == "table":
-            self._boxes += 1
-            if table := self.tables.get(node):
-                self._add_table(table, setting)
+        if table := self.tables.get(node):
+            self._add_table(table, setting)
         return setting
 
     def _add_table(self, table: Table, setting: Setting) -> None:
@@ -207,6 +228,16 @@ class _Reader:
                 snippet.unit = snippet.unit or "|".join(units)
 
 
+def _follows_cells(row: Element) -> bool:
+    above = row.getprevious()
+    return above is not None and len(above) > 1
+
+
+def _names_with(node: Element, outer: str) -> str:
+    named = f"{node.get('class', '')} {node.get('id', '')} {node.get('itemprop', '')}".strip()
+    return f"{named}|{outer.partition('|')[0]}" if named else outer
+
+
 def _as_label(text: str) -> tuple[str, bool]:
     if len(text) > _MAX_LABEL:
         return "", False
@@ -216,8 +247,17 @@ def _as_label(text: str) -> tuple[str, bool]:
 def _records(table: Table) -> Iterator[list[tuple[str, str]]]:
     """By rows; or by columns, where the labels stand down the side."""
     lines = [table.header, *table.rows] if table.header else table.rows
-    down, across = (sum(map(is_known_label, texts)) / len(texts) for texts in ([line[0] for line in lines], lines[0]))
-    pairs = table.records and not table.header and sum(is_known_label(line[2]) for line in lines if len(line) > 2) > 0
-    if len(lines[0]) > 2 and len(lines) > 2 and down > max(0.5, across) and not pairs:
+    if _has_labels_down(lines) and not _holds_pairs(table):
         return ([(line[0].rstrip(":："), line[n]) for line in lines] for n in range(1, len(lines[0])))
     return (list(record.items()) for record in table.records)
+
+
+def _has_labels_down(lines: Sequence[Sequence[str]]) -> bool:
+    down, across = (sum(map(is_known_label, texts)) / len(texts) for texts in ([line[0] for line in lines], lines[0]))
+    return len(lines[0]) > 2 and len(lines) > 2 and down > max(0.5, across)
+
+
+def _holds_pairs(table: Table) -> bool:
+    """Label, value, label, value."""
+    has_second_labels = any(is_known_label(row[2]) for row in table.rows if len(row) > 2)
+    return bool(table.records) and not table.header and has_second_labels

@@ -24,6 +24,7 @@ ANCHOR = 4  # terms of its own text
 WIDTH = 2 * AROUND + ANCHOR
 MAX_LINKS = 3000
 
+_LINKS = frozenset({"a", "area", "frame"})
 _LEAD = 100
 _MAX_TERMS = 500  # the most frequent of a page
 _MAX_TEXT = 200_000  # characters
@@ -105,22 +106,31 @@ def _gather(parent: Element, parts: list[str], hrefs: list[str], margin: list[El
     """The text with a MARK before and after each link. Menus are set aside: only their links count."""
     for node in parent:
         tag = node.tag
-        if tag == "a":
-            hrefs.append(node.get("href") or "")
-            parts += (MARK, " ".join(map(str, node.itertext())) if len(node) else node.text or "", MARK)
-        elif tag in ("frame", "area"):
-            hrefs.append(node.get("src") or node.get("href") or "")
-            parts += (MARK, MARK)
-        elif tag not in UNSHOWN:
-            if not len(node):
-                parts.append(node.text or "")
-            elif room and not is_boilerplate(node):
-                parts.append(node.text or "")
+        if tag in _LINKS:
+            hrefs.append(_target(node))
+            parts += (MARK, _words_of(node), MARK)
+        elif tag in UNSHOWN:
+            pass
+        elif len(node) and _is_margin(node, room):
+            margin.append(node)
+        else:
+            parts.append(node.text or "")
+            if len(node):
                 _gather(node, parts, hrefs, margin, room - 1)
-            else:
-                margin.append(node)
         if tail := node.tail:
             parts.append(tail)
+
+
+def _target(link: Element) -> str:
+    return link.get("src" if link.tag == "frame" else "href", "")
+
+
+def _words_of(link: Element) -> str:
+    return "" if link.tag != "a" else " ".join(map(str, link.itertext())) if len(link) else link.text or ""
+
+
+def _is_margin(node: Element, room: int) -> bool:
+    return not room or is_boilerplate(node)
 
 
 def _windows(terms: Ints, edges: NDArray[np.int64]) -> Ints:

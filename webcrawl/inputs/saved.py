@@ -1,17 +1,31 @@
 """Pages saved as files."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import lru_cache
+from html import unescape
 from io import BufferedIOBase
 from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
+from w3lib.encoding import html_to_unicode
+
+from webcrawl.dom.css import imports_in
 from webcrawl.errors import PageError
 from webcrawl.page import Kind, Page
 from webcrawl.urls import host_of, resolve
 
 MAX_PAGE_BYTES = 64 * 1024 * 1024
 
+_MAX_SHEETS = 64
+_MAX_SHEET_BYTES = 4 * 1024 * 1024
+# Found without parsing, which is left to the process that reads the page.
+_SHEET = re.compile(
+    r"""(?:<(?:link|LINK)\b[^<>]*?(?:href|HREF)\s*=|@import\s*(?:url\()?)\s*["']?([^"'<>]+?\.css[^"'<>\s)]*)"""
+)
 _SAVED_FROM = re.compile(rb"<!--\s*saved from url=\(\d+\)(https?://[\w.:-]+(?:/\S*?)?)\s*-->")  # as browsers note it
 
 
@@ -56,4 +70,32 @@ def read_file(path: Path, url: str | None = None) -> Saved:
     page = Page.decode(body, url, fetched=datetime.fromtimestamp(path.stat().st_mtime, UTC))
     if "\0" in page.text[:1000]:
         raise PageError("it is not text: give HTML, JSON or a WARC file")
+    page.style_sheets = _sheets_beside(page, own)
     return Saved(page)
+
+
+def _sheets_beside(page: Page, own: str) -> dict[str, str]:
+    """The sheets that were saved with the page, each under the URL that the page knows it by."""
+    sheets: dict[str, str] = {}
+    pending = [(page.url, own, unescape(href)) for href in _SHEET.findall(page.text)]
+    while pending and len(sheets) < _MAX_SHEETS:
+        base, folder, href = pending.pop()
+        with suppress(OSError, ValueError):  # a page is read without a sheet that cannot be had
+            url, file = resolve(base, href), resolve(folder, href)
+            if url and file and url not in sheets and (path := _local_path(file)):
+                sheets[url] = _read_sheet(path, path.stat().st_mtime_ns)
+                pending += ((url, file, imported) for imported in imports_in(sheets[url]))
+    return sheets
+
+
+def _local_path(url: str) -> Path | None:
+    path = Path(url2pathname(urlsplit(url).path))
+    is_local = url.startswith("file:///") and not url.startswith("file:////")  # Windows would ask another machine
+    return path if is_local and path.is_file() else None
+
+
+@lru_cache(maxsize=_MAX_SHEETS)
+def _read_sheet(path: Path, changed: int) -> str:
+    """The pages of a folder share their sheets. `changed` keeps an edited one from being served stale."""
+    with path.open("rb") as file:
+        return html_to_unicode(None, file.read(_MAX_SHEET_BYTES))[1]

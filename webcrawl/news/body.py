@@ -19,6 +19,14 @@ _MAX_TAGS = 40_000  # no story has more, and trafilatura's time grows faster tha
 _PARAGRAPH = 70  # bytes; a shorter line says nothing of where the story is
 _SURE = 0.75  # of the page's prose, in the container
 _ENOUGH = 400  # bytes
+_MAX_NESTING = 12  # elements between a container and its paragraphs
+_MAX_CAPTION = 400  # characters
+_MAX_NOTE = 200
+_TEASER = 0.8  # of a line, in links
+_APART = -0.2  # what prose in comments or a sidebar is worth
+_FRAME = 0.7  # of the page's prose
+# The share of an element's prose that a child needs in order to be the container in its place.
+_NARROW, _NARROW_IF_NAMED, _NARROW_AMONG_LIKE = 0.75, 0.6, 0.95
 
 
 @dataclass(frozen=True)
@@ -37,31 +45,33 @@ class Body:
 @view
 def own_body(page: Page) -> Body:
     """The container that is credited with the most long, unlinked lines, less its links and scraps."""
-    lines = lines_in(page.tree, lambda node: node.tag in ("nav", "footer", "figcaption"))
+    credit = _credits(lines_in(page.tree, lambda node: node.tag in ("nav", "footer", "figcaption")))
+    scores = _sums(credit)
+    best = max(scores, key=scores.__getitem__, default=None)
+    if best is None or scores[best] <= 0:
+        return Body(None, "", 0.0)
+    prose = _positive(credit)
+    container = _narrowed(best, _sums(prose))
+    kinds: defaultdict[object, float] = defaultdict(float)
+    for block, worth in prose.items():
+        if container in (block, *islice(block.iterancestors(), _MAX_NESTING)):
+            kinds[_kind_of(block, container)] += worth
+    return Body(container, text_from(container), max(kinds.values(), default=0) / sum(prose.values()))
+
+
+def _credits(lines: list[Line]) -> dict[Element, float]:
+    """What each block's own lines are worth. Prose that stands apart from the story counts against its container."""
     direct: defaultdict[Element, float] = defaultdict(float)
     for line in lines:
         direct[line.block] += _worth(line)
-    credit: defaultdict[Element, float] = defaultdict(float)
+    prose = _positive(direct)
+    holds, total = _sums(prose), sum(prose.values())
     apart: dict[Element | None, bool] = {None: False}
-    total = sum(worth for worth in direct.values() if worth > 0)
-    holds = _sums({block: worth for block, worth in direct.items() if worth > 0})
-    prose = 0.0
-    for block, worth in direct.items():
-        if worth > 0 and _is_apart(block, apart, holds, total):
-            worth = -0.2 * worth
-        prose += max(worth, 0)
-        credit[block] = worth
-    scores = _sums(credit)
-    best = max(scores, key=lambda node: scores[node], default=None)
-    if best is None or scores[best] <= 0:
-        return Body(None, "", 0.0)
-    gains = _sums({block: worth for block, worth in credit.items() if worth > 0})
-    container = _narrowed(best, gains)
-    kinds: defaultdict[object, float] = defaultdict(float)
-    for block, worth in credit.items():
-        if worth > 0 and container in (block, *islice(block.iterancestors(), 12)):
-            kinds[_kind_of(block, container)] += worth
-    return Body(container, text_from(container), max(kinds.values(), default=0) / prose)
+    return direct | {block: _APART * worth for block, worth in prose.items() if _is_apart(block, apart, holds, total)}
+
+
+def _positive(worths: dict[Element, float]) -> dict[Element, float]:
+    return {block: worth for block, worth in worths.items() if worth > 0}
 
 
 def _kind_of(block: Element, container: Element) -> tuple[str, ...]:
@@ -89,34 +99,29 @@ def library_body(page: Page) -> str:
 def text_from(container: Element) -> str:
     """The container's lines, less captions, teasers and buttons, and less the scraps before and after the story."""
     size = len("".join(map(str, container.itertext())))
-
-    def is_extra(node: Element) -> bool:
-        if node.tag in ("figcaption", "nav", "footer", "aside", "h1", "form", "header"):
-            return node.tag == "figcaption" or _size(node) < size / 2
-        if is_named(node, "news", "apart_class"):
-            return _size(node) < size / 3 and node.find(".//blockquote") is None
-        return (
-            node.tag != "a"
-            and is_named(node, "news", "caption_class")
-            and _size(node) < min(400, size / 4)
-            and node.tag != "blockquote"
-        )
-
-    notes = pattern("news", "notes")
-    lines = [
-        line
-        for line in lines_in(container, is_extra)
-        if not (len(line.text) < 200 and notes.fullmatch(line.text.lower()))
-    ]
-    lines = [
-        line for line in lines if line.linked < 0.8 * len(line.text) or line.block.tag in ("td", "tr", "blockquote")
-    ]
-    kept = [
-        n
-        for n, line in enumerate(lines)
-        if _worth(line) > 0 or (line.block.tag in ("p", "li", "tr") and not line.linked)
-    ]
+    lines = [line for line in lines_in(container, lambda node: _is_extra(node, size)) if not _is_scrap(line)]
+    kept = [n for n, line in enumerate(lines) if _is_story(line)]
     return "\n".join(line.text for line in (lines[kept[0] : kept[-1] + 1] if kept else lines))
+
+
+def _is_extra(node: Element, whole: int) -> bool:
+    """Whatever its name, an element with much of the `whole` text is the story."""
+    if node.tag in ("figcaption", "nav", "footer", "aside", "h1", "form", "header"):
+        return node.tag == "figcaption" or _size(node) < whole / 2
+    if is_named(node, "news", "apart_class"):
+        return _size(node) < whole / 3 and node.find(".//blockquote") is None
+    is_caption = node.tag not in ("a", "blockquote") and is_named(node, "news", "caption_class")
+    return is_caption and _size(node) < min(_MAX_CAPTION, whole / 4)
+
+
+def _is_scrap(line: Line) -> bool:
+    is_note = len(line.text) < _MAX_NOTE and pattern("news", "notes").fullmatch(line.text.lower())
+    is_teaser = line.linked >= _TEASER * len(line.text) and line.block.tag not in ("td", "tr", "blockquote")
+    return bool(is_note or is_teaser)
+
+
+def _is_story(line: Line) -> bool:
+    return _worth(line) > 0 or (line.block.tag in ("p", "li", "tr") and not line.linked)
 
 
 def _size(node: Element) -> int:
@@ -144,7 +149,7 @@ def _sums(own: dict[Element, float]) -> dict[Element, float]:
 
 
 def _is_apart(block: Element, known: dict[Element | None, bool], holds: dict[Element, float], total: float) -> bool:
-    """In comments, a sidebar or the like. A frame around nearly everything may merely be named after one."""
+    """In comments, a sidebar or the like."""
     chain = []
     node: Element | None = block
     while node not in known and node is not None:
@@ -152,14 +157,19 @@ def _is_apart(block: Element, known: dict[Element | None, bool], holds: dict[Ele
         node = node.getparent()
     apart = known[node]
     for node in reversed(chain):
-        named = node.tag == "aside" or (
-            node.tag not in ("body", "html", "article") and is_named(node, "news", "apart_class")
-        )
-        frame = named and (
-            node.find(".//h1") is not None or (holds[node] > 0.7 * total and "comment" not in step_of(node).lower())
-        )
-        apart = known[node] = apart or (named and not frame)
+        apart = known[node] = apart or (_is_named_apart(node) and not _is_frame(node, holds[node] / total))
     return apart
+
+
+def _is_named_apart(node: Element) -> bool:
+    return node.tag == "aside" or (
+        node.tag not in ("body", "html", "article") and is_named(node, "news", "apart_class")
+    )
+
+
+def _is_frame(node: Element, share: float) -> bool:
+    """A frame around nearly everything may merely be named after a sidebar."""
+    return node.find(".//h1") is not None or (share > _FRAME and "comment" not in step_of(node).lower())
 
 
 def _narrowed(node: Element, gains: dict[Element, float]) -> Element:
@@ -168,12 +178,15 @@ def _narrowed(node: Element, gains: dict[Element, float]) -> Element:
         child = max(node, key=lambda child: gains.get(child, 0.0), default=None)
         if child is None or child.tag in ("p", "blockquote", "ul", "ol"):
             return node
-        share = gains.get(child, 0.0) / gains[node]
-        alike = sum(
-            gains.get(other, 0) > 0 and (other.tag == "p" or step_of(other) == step_of(child) != "div")
-            for other in node
-            if other is not child
-        )
-        if share < (0.95 if alike else 0.6 if is_named(child, "news", "body_class") else 0.75):
+        if gains.get(child, 0.0) / gains[node] < _share_needed(child, node, gains):
             return node
         node = child
+
+
+def _share_needed(child: Element, parent: Element, gains: dict[Element, float]) -> float:
+    """Nearly all, if the prose beside it is set like itself or like its own paragraphs: the story may begin there."""
+    steps = {step_of(one) for one in (child, *child) if one in gains} - {"div"}
+    others = (other for other in parent if other is not child and other in gains)
+    if any(other.tag == "p" or step_of(other) in steps for other in others):
+        return _NARROW_AMONG_LIKE
+    return _NARROW_IF_NAMED if is_named(child, "news", "body_class") else _NARROW

@@ -58,21 +58,30 @@ def lines_of(groups: list[tuple[str, list[Element]]]) -> list[Line]:
     lines: list[Line] = []
     width = 0
     for tag, rows in groups:
-        read: dict[Element | None, Cell] = {}
-        for row, elements in zip(rows, lay_out(rows), strict=True):
-            for element in elements:
-                if element is not None and element not in read:
-                    read[element] = Cell(text_of(element, _is_sort_key), element, element.tag == "th")
-            cells = [read.get(element) or Cell("") for element in elements]
-            if any(cell.text for cell in cells):
-                lines.append(Line(cells, row, tag == "thead"))
-                width = max(width, len(cells))
+        for line in _lines_in_group(rows, in_head=tag == "thead"):
+            lines.append(line)
+            width = max(width, len(line.cells))
         check_size(width, len(lines))
+    _even_out(lines, width)
+    return lines
+
+
+def _lines_in_group(rows: list[Element], *, in_head: bool) -> Iterator[Line]:
+    read: dict[Element | None, Cell] = {}
+    for row, elements in zip(rows, lay_out(rows), strict=True):
+        for element in elements:
+            if element is not None and element not in read:
+                read[element] = Cell(text_of(element, _is_sort_key), element, element.tag == "th")
+        cells = [read.get(element) or Cell("") for element in elements]
+        if any(cell.text for cell in cells):
+            yield Line(cells, row, in_head)
+
+
+def _even_out(lines: list[Line], width: int) -> None:
     needed = [n for n in range(width) if not n or any(_begins(line.cells, n) for line in lines)]
     for line in lines:
         if len(needed) < width or len(line.cells) < width:
             line.cells = [line.cells[n] if n < len(line.cells) else Cell("") for n in needed]
-    return lines
 
 
 def _begins(cells: list[Cell], column: int) -> bool:
@@ -92,8 +101,12 @@ def _rows(table: Element) -> Iterator[tuple[Element, Element]]:
             if node.tag == "tr":
                 yield group, node
             inner = node if node.tag in ("thead", "tbody", "tfoot") else group
-            # A `tr` that was never closed may hold the next.
-            pending += ((inner, child) for child in reversed(node) if node.tag != "tr" or child.tag not in ("td", "th"))
+            pending += ((inner, child) for child in _may_hold_rows(node))
+
+
+def _may_hold_rows(node: Element) -> Iterator[Element]:
+    """Its children, the last first. A `tr` that was never closed may hold the next."""
+    return (child for child in reversed(node) if node.tag != "tr" or child.tag not in ("td", "th"))
 
 
 def _is_sort_key(node: Element) -> bool:
