@@ -19,6 +19,7 @@ import time_machine
 from webcrawl import api
 
 NOW = "2026-07-01T04:00:00+00:00"
+SURE = 0.9
 HERE = Path(__file__).parent
 CASES = sorted(HERE.glob("*/*.json"))
 
@@ -36,10 +37,13 @@ def items_of(path, case):
 
 
 def comparable(item):
-    """A filled value without its evidence, whose confidence changes with every refit."""
+    """A filled entity with its bare values. Confidences change with every refit, so `sure` says that all are high."""
     if item["type"] != "filled":
         return item
-    return item | {"attributes": {name: found and found["value"] for name, found in item["attributes"].items()}}
+    return item | {
+        "attributes": {name: found and found["value"] for name, found in item["attributes"].items()},
+        "sure": all(found["confidence"] >= SURE for found in item["attributes"].values() if found),
+    }
 
 
 @pytest.mark.filterwarnings("ignore:no records", "ignore:the known row")
