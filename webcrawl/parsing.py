@@ -13,6 +13,7 @@ __all__ = ["Element", "parse_html"]
 Element: TypeAlias = etree._Element
 
 _LISTS = ("ul", "ol", "menu")
+_HEAD_TAGS = frozenset("base link meta noscript script style template title".split())
 
 MAX_DEPTH = 2048  # libxml2's own limit
 
@@ -29,8 +30,20 @@ def parse_html(text: str) -> Element:
         root = _parse(_FORMATTING.sub(b"", markup))  # formatting that is never closed is what nests so deep
     if root is None:
         raise PageError(f"its elements nest deeper than the limit of {MAX_DEPTH:,}")
+    _close_head(root)
     _close_items(root)
     return root
+
+
+def _close_head(root: Element) -> None:
+    """To a browser an `article` or a `main` ends the head; libxml2 only knows that of older tags."""
+    head = root.find("head")
+    strays = [] if head is None else [node for node in head if node.tag not in _HEAD_TAGS]
+    if strays:
+        body = root.find("body")
+        body = etree.SubElement(root, "body") if body is None else body
+        strays[-1].tail, body.text = (strays[-1].tail or "") + (body.text or ""), None
+        body[:0] = strays
 
 
 def _close_items(root: Element) -> None:

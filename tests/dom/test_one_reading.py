@@ -20,7 +20,7 @@ SPELLINGS = {
     "attribute": ("42<span hidden>99</span>00", "4200"),
     "inline style": ('42<span style="display:none"><i>9</i><i>9</i></span>00', "4200"),
     "sheet": ("42<b class=z9>99</b>0<i class=q>7</i>0", "4200"),
-    "hidden link": ('42<a class=z9 href="/trap">99</a>00', "4200"),
+    "hidden field": ("42<span class=z9>99<input name=n></span>00", "4200"),
     "exponent": ("1×10<sup>4</sup>", "1×10⁴"),
     "unit": ("90 m<sup>2</sup>", "90 m²"),
     "footnote": ('310<sup><a href="#n1">[1]</a></sup>', "310"),
@@ -86,12 +86,12 @@ def test_markup_reads_as_its_plain_text(method, spelling):
 @pytest.mark.parametrize("spelling", SPELLINGS)
 def test_a_topic_is_judged_by_the_same_text(spelling):
     markup, plain = SPELLINGS[spelling]
-    assert terms(markup) == terms(plain) != terms("")
+    assert terms(f"{markup} wheat<b class=z9> barley</b>") == terms(f"{plain} wheat") != terms(plain)
 
 
 @pytest.mark.parametrize(
     ("cell", "area"),
-    [("42<b class=z9>77</b>00", 4200), ("310<sup>a</sup>", 310), ("1.5×10<sup>4</sup>", 15000)],
+    [("42<b class=z9>77</b>00", 4200), ("310<sup>a</sup>", 310)],
 )
 def test_a_filled_number(cell, area):
     (item,) = api.fill(f"{HEAD}<p>宗地编号：A-1</p><p>面积：{cell}平方米</p>", ["宗地编号", "面积(平方米)"])

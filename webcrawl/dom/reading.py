@@ -54,8 +54,10 @@ def _withdraw(node: Element) -> None:
         remove(node)
         return
     holder = node.makeelement("template")
-    holder.tail, node.tail = node.tail, None
-    node.addprevious(holder)
+    tail, node.tail = node.tail, None
+    node.addnext(holder)
+    node.tail = tail
+    remove(node)  # which joins the text around it, so that the holder parts no word
     holder.append(node)
     for part in node.iter():
         part.tail = None

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from webcrawl.dom.markup import is_named
+from webcrawl.dom.menus import in_menu
 from webcrawl.dom.visible import text_of
 from webcrawl.forums.boards import Rows, forum_rows
 from webcrawl.forums.ontology import has_class, is_worded, leads_to, says
@@ -130,8 +130,7 @@ def _could_link_to_board(cell: Cell) -> bool:
 
 def _is_in_content(anchor: Element) -> bool:
     """Not in a menu, and not in the breadcrumbs."""
-    above = list(islice(anchor.iterancestors(), 4))
-    if any(n.tag in ("nav", "footer") or (n.tag != "body" and is_named(n, "columns", "navigation")) for n in above):
+    if in_menu(anchor):
         return False
     following = anchor.getnext()
     after = (anchor.tail or "").strip() or ("" if following is None else (following.text or "").strip())

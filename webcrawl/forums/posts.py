@@ -15,7 +15,7 @@ from webcrawl.forums.bylines import When, authors_of, dates_of
 from webcrawl.forums.ontology import Value, extras_in
 from webcrawl.forums.records import find_records
 from webcrawl.page import Page, view
-from webcrawl.parsing import Element, parse_html
+from webcrawl.parsing import Element
 from webcrawl.text.dates import read_date
 from webcrawl.wrappers.cells import Cell
 
@@ -144,7 +144,7 @@ def _described_post(page: Page, thing: Json) -> Post:
     author, when = thing.get("author"), str(thing.get("datePublished") or thing.get("dateCreated") or "")
     url = author.get("url") if isinstance(author, dict) else None
     span = read_date(when, page.fetched)
-    text = text_of(parse_html(unescape(str(thing.get("text") or thing.get("articleBody") or ""))))
+    text = text_of(Page(unescape(str(thing.get("text") or thing.get("articleBody") or ""))).tree)
     return Post(
         text,
         name_in(author),

@@ -5,7 +5,8 @@ from itertools import islice
 from math import log
 from typing import NamedTuple
 
-from webcrawl.dom.markup import is_named, step_of
+from webcrawl.dom.markup import step_of
+from webcrawl.dom.menus import is_menu
 from webcrawl.dom.outline import Node, Outline, outline_of
 from webcrawl.dom.visible import is_hidden
 from webcrawl.forums.bodies import Record, find_bodies, names_author
@@ -102,7 +103,7 @@ def _score(region: Region, best: float) -> float:
 
 def _is_in_sidebar(element: Element) -> bool:
     above = islice(element.iterancestors(), 3)
-    return any(node.tag in ("aside", "nav") or is_named(node, "columns", "navigation") for node in above)
+    return any(node.tag == "aside" or is_menu(node) for node in above)
 
 
 def _mean_features(region: Region) -> _Features:
@@ -289,7 +290,7 @@ def _authors_before(page: Page, roots: set[Element]) -> Iterator[Element]:
 
 def _is_menu_or_hidden(element: Element) -> bool:
     nodes = (node for node in islice(element.iterancestors(), 4) if node.tag != "body")
-    return any(node.tag == "nav" or is_named(node, "columns", "navigation") or is_hidden(node) for node in nodes)
+    return any(is_menu(node) or is_hidden(node) for node in nodes)
 
 
 def _as_post(outline: Outline, node: Node, *, leads: bool) -> tuple[float, Record] | None:

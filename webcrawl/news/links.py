@@ -7,6 +7,7 @@ from enum import Enum, auto
 from itertools import islice
 
 from webcrawl.dom.markup import is_named
+from webcrawl.dom.menus import is_menu
 from webcrawl.dom.visible import text_of
 from webcrawl.fetch import Fetch
 from webcrawl.news.published import day_in
@@ -156,7 +157,7 @@ def _place(anchor: Element) -> _Place:
     for node in islice(anchor.iterancestors(), 6):
         if node.tag == "body" or node.find("h1") is not None:
             break
-        if node.tag in ("nav", "footer") or is_named(node, "columns", "navigation"):
+        if is_menu(node):
             return _Place.NAVIGATION
         if node.tag == "aside" or is_named(node, "news", "margin_class"):
             return _Place.SIDEBAR

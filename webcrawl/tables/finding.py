@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from webcrawl.dom.visible import is_hidden, text_of
+from webcrawl.dom.visible import text_of
 from webcrawl.errors import PageError
 from webcrawl.page import Page, view
 from webcrawl.parsing import Element
@@ -105,8 +105,8 @@ def _tables(page: Page) -> tuple[list[Table], list[PageError]]:
 
 
 def _is_for_layout(element: Element) -> bool:
-    """By its own word. A table in a closed tab still counts, but not one that is itself hidden."""
-    return element.get("role") in ("presentation", "none", "navigation") or is_hidden(element)
+    """By its own word."""
+    return element.get("role") in ("presentation", "none", "navigation")
 
 
 def _lone_header(element: Element) -> list[Line]:
