@@ -98,6 +98,7 @@ def test_sheets_for_print_and_for_no_scripts_are_not_read():
         ("<div id=two class=x>Kept words</div><script>$('#two').show()</script>", ""),
         ("<div class=x>Kept words</div>", ".x.on{display:block}"),
         ("<div class=f>Kept words</div>", ".f{opacity:0;transition:opacity 1s}"),
+        ('<div class="popover x">Use: Kept words<br>Area: 12</div>', ""),
         ("<div v-cloak class=x>Kept words</div>", ""),
         ("<ul><li>A<li>B</ul><div><div><b>First</b></div><div class=x><b>Kept words</b></div></div>", ""),
         ("<dl><dt>Why?</dt><dd class=x>Kept words</dd></dl>", ""),

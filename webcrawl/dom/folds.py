@@ -22,6 +22,7 @@ __all__ = ["Folds"]
 # Hidden text is content if the weights of its features add up to more than 0.
 WEIGHTS = {
     "is_the_page": 9.0,
+    "is_card_of_facts": 5.0,
     "named_as_fold": 2.0,
     "has_control": 2.0,
     "has_open_state": 2.0,
@@ -49,6 +50,7 @@ _BOXES = BLOCKS - {"br"}
 _LABELS = HEADINGS | {"caption", "dfn", "label", "legend"}
 _CLICKED = frozenset({"onclick", "aria-expanded", "data-toggle", "data-bs-toggle"})
 _NUMBER = re.compile(r"[\d\W]*")
+_LABELLED = re.compile(r"[^\W\d](?::\s|：)\s*\w")
 _AWAITING = re.compile(r"cloak|data-aos|x-show|v-show")
 _QUOTED_NAME = re.compile(r"""["']#?([\w:.-]+)["']""")
 _TARGETS = etree.XPath(
@@ -109,6 +111,7 @@ class Folds:
             "paged_row": node in rows.trailing and _are_paged(node, rows),
             "under_heading": _is_under_heading(node),
             "holds_much": _holds_much(node),
+            "is_card_of_facts": _is_card_of_facts(node),
             "is_submenu": node.find(".//a") is not None and (is_menu(node) or in_menu(node)),
             "in_share_box": any(
                 is_named(one, "content", "sharing") for one in (node, *islice(node.iterancestors(), 1))
@@ -235,6 +238,13 @@ def _are_paged(node: Element, rows: Rows) -> bool:
         return True
     after = (one for above in islice(node.iterancestors(), _MANY) for one in islice(above.itersiblings(), _NEAR))
     return rows.shown >= _MANY and any(map(_is_opener, after))
+
+
+def _is_card_of_facts(node: Element) -> bool:
+    """A pop-up with several labelled values, and no form to fill in."""
+    if not is_named(node, "content", "popups") or next(node.iter("input", "textarea"), None) is not None:
+        return False
+    return len(_LABELLED.findall(text_of(node))) > 1
 
 
 def _holds_much(node: Element) -> bool:
