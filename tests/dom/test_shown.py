@@ -99,6 +99,7 @@ def test_sheets_for_print_and_for_no_scripts_are_not_read():
         ("<div class=x>Kept words</div>", ".x.on{display:block}"),
         ("<div class=f>Kept words</div>", ".f{opacity:0;transition:opacity 1s}"),
         ('<div class="popover x">Use: Kept words<br>Area: 12</div>', ""),
+        (f"<div><p>{'a ' * 4000}</div><div class=x><p>Kept words {'b ' * 3000}</div>", ""),
         ("<div v-cloak class=x>Kept words</div>", ""),
         ("<ul><li>A<li>B</ul><div><div><b>First</b></div><div class=x><b>Kept words</b></div></div>", ""),
         ("<dl><dt>Why?</dt><dd class=x>Kept words</dd></dl>", ""),

@@ -32,15 +32,17 @@ WEIGHTS = {
     "beside_opener": 1.0,
     "under_heading": 1.0,
     "holds_much": 1.0,
+    "is_long": 2.0,
     "is_submenu": 1.0,
     "labels_for_screen_reader": 1.0,
     "among_shown_rows": -1.5,
-    "named_as_overlay": -3.0,
+    "named_as_overlay": -3.5,
     "in_share_box": -3.0,
     "is_number": -8.0,
 }
 
 _MOST = 0.5  # of the page's text
+_LONG = 5000  # characters; a planted post or value is shorter
 _MANY = 3  # paragraphs or rows
 _MAX_LABEL = 30  # characters of a tab, a button or a heading for screen readers
 _MIN_REMAINDER = 20  # characters of the rest of a sentence
@@ -103,14 +105,15 @@ class Folds:
         }
 
     def _block_features(self, node: Element) -> dict[str, bool]:
-        rows = self._rows_of(node)
+        rows, size = self._rows_of(node), _size(node)
         among_shown = rows.shown > 0 and (node.tag in ("tr", "li", "p") or len(node) > 0)
         return {
-            "is_the_page": not among_shown and _size(node) > _MOST * self._page_size,
+            "is_the_page": not among_shown and size > _MOST * self._page_size,
             "under_tabs": rows.shown <= 1 < rows.size and _is_under_tabs(node, rows.size),
             "paged_row": node in rows.trailing and _are_paged(node, rows),
             "under_heading": _is_under_heading(node),
             "holds_much": _holds_much(node),
+            "is_long": size > _LONG,
             "is_card_of_facts": _is_card_of_facts(node),
             "is_submenu": node.find(".//a") is not None and (is_menu(node) or in_menu(node)),
             "in_share_box": any(
