@@ -1,5 +1,6 @@
 """A quiet night's time with a million known rows in the state, against that with a thousand."""
 
+import sqlite3
 import time
 from contextlib import closing
 from pathlib import Path
@@ -8,14 +9,14 @@ from tempfile import TemporaryDirectory
 from demo.commands import crawl_command, run
 from demo.server import serve
 from demo.sites.plain import PlainSite
-from webcrawl.state.database import State
+from webcrawl.state.database import FILE_NAME
 
 _NUMBERS = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?) "
 _KEY = "lower(hex(randomblob(10)))"
 _FILLS = (
     f"INSERT INTO rows SELECT 1, {_KEY}, {_KEY}, {_KEY}, {_KEY}, '/old/' || i, (SELECT fields FROM rows), 1 FROM n",
     f"INSERT INTO delivered SELECT {_KEY}, 1, {_KEY} FROM n, (SELECT 'record' UNION SELECT 'page')",
-    "INSERT INTO tasks (site, key, host, kind, method, url, body, headers, memo, priority, fleeting, status)"
+    "INSERT INTO tasks (site, key, host, kind, method, url, body, headers, memo, priority, transient, status)"
     f" SELECT 1, {_KEY}, (SELECT host FROM tasks), 'detail', 'GET', '/old/' || i,"
     " '', '{}', '{}', 1, 0, 'done' FROM n",
 )
@@ -26,9 +27,9 @@ def quiet_night(rows: int) -> float:
     with TemporaryDirectory() as folder, serve(PlainSite()) as server:
         command = crawl_command(url=server.url + PlainSite.start, state=folder)
         run(command)
-        with closing(State(Path(folder))) as state, state.transaction():
+        with closing(sqlite3.connect(Path(folder, FILE_NAME))) as db, db:
             for fill in _FILLS:
-                state.db.execute(_NUMBERS + fill, (rows,))
+                db.execute(_NUMBERS + fill, (rows,))
         times = []
         for _ in range(3):
             start = time.perf_counter()

@@ -4,27 +4,25 @@ from collections.abc import Iterable
 from typing import ClassVar
 
 from webcrawl.page import Kind
-from webcrawl.run.stage import Found, Stage
+from webcrawl.run.stage import Ending, Found, Stage
 from webcrawl.tracking.visit import Visit
 
 
 class ExpansionStage(Stage):
     makes: ClassVar = {"entity": set(Kind)}
-    minds_kind = False
+
+    @property
+    def _is_wanted(self) -> bool:
+        return bool(self.arguments.sets and {"entity", "filled"} & self.arguments.types)
 
     def serves(self, kind: Kind) -> bool:
-        return bool(self.run.arguments.sets and {"entity", "filled"} & self.run.arguments.types)
+        return self._is_wanted
 
     def extract(self, visit: Visit) -> Iterable[Found]:
-        from webcrawl.tracking.sets import keep_lists
-
-        keep_lists(self.run.state.db, visit)
+        self.trackers.sets.keep_lists(visit)
         return ()
 
-    def finish(self) -> Iterable[Found]:
-        from webcrawl.tracking.sets import entities
-
-        for item in entities(self.run):
-            if item.member:
-                self.run.members.append(item.name)
-            yield Found(item, str(item.member))
+    def finish(self, ending: Ending) -> Iterable[Found]:
+        if self._is_wanted:
+            for item in self.trackers.sets.entities(self.arguments.sets, self.arguments.expansion, ending.fetched):
+                yield Found(item, str(item.member))

@@ -1,32 +1,35 @@
-"""A `filled` item for each entity, when the run ends."""
+"""A `filled` item for each entity, when the run ends. It takes the members of sets from the stage before."""
 
 from collections.abc import Iterable
 from typing import ClassVar
 
-from webcrawl.items import digest
+from webcrawl.items import EntityItem, digest
 from webcrawl.page import Kind
-from webcrawl.run.stage import Found, Stage
+from webcrawl.run.stage import Ending, Found, Stage
 from webcrawl.tracking.visit import Visit
 
 
 class FillingStage(Stage):
     makes: ClassVar = {"filled": {Kind.LIST, Kind.DETAIL, Kind.ARTICLE, Kind.THREAD}}
-    minds_kind = False
+    reads: ClassVar = frozenset({"entity"})
 
     def serves(self, kind: Kind) -> bool:
-        return "filled" in self.run.arguments.types
+        return "filled" in self.arguments.types
 
     def extract(self, visit: Visit) -> Iterable[Found]:
-        from webcrawl.tracking.entities import keep_page
-
-        if not visit.crawled or visit.kind in self.makes["filled"]:
-            keep_page(self.run, visit)
+        """A list that a spider walks is kept as its rows."""
+        if visit.crawled and visit.kind is Kind.LIST:
+            for seen in self.trackers.lists.read(visit).rows:
+                if not seen.is_before(self.arguments.since):
+                    self.trackers.entities.keep_row(visit, seen)
+        elif visit.page.text and (not visit.crawled or visit.kind in self.makes["filled"]):
+            self.trackers.entities.keep_page(visit)
         return ()
 
-    def finish(self) -> Iterable[Found]:
-        from webcrawl.tracking.entities import filled_items
-
-        assert self.run.arguments.known
-        for item in filled_items(self.run, self.run.arguments.known):
+    def finish(self, ending: Ending) -> Iterable[Found]:
+        if "filled" not in self.arguments.types:
+            return
+        members = [item.name for item in ending.earlier if isinstance(item, EntityItem) and item.member]
+        for item in self.trackers.entities.filled(members, self.trackers.sites):
             values = {name: value and (value["value"], value["unit"]) for name, value in item.attributes.items()}
             yield Found(item, digest(item.entity, values))

@@ -15,15 +15,14 @@ class SubjectStage(Stage):
 
     def extract(self, visit: Visit) -> Iterable[Found]:
         from webcrawl.subjects import subjects_of
-        from webcrawl.tracking.stories import story_id, story_of
 
-        story = story_of(self.run, visit)
-        if story.following or self.run.arguments.is_before(story.article.published):
+        story = self.trackers.stories.read(visit)
+        if story.following or self.arguments.is_before(story.article.published):
             return
-        if item_id := story_id(self.run, visit, story):
+        if item_id := self.trackers.stories.new_id(visit, story):
             subjects = subjects_of(visit.page, story.article)
             stamp = visit.stamp(item_id)
             stamp["url"] = story.url
             item = ArticleItem(**stamp, **asdict(story.article), subject=next(iter(subjects), None), subjects=subjects)
-            item.topic = self.run.topics_of([item.title or item.text[:100]])[0][0]
+            item.topic = self.trackers.topics.judge(item.title or item.text[:100]).topic
             yield Found(item, digest(item.title, item.text))

@@ -13,10 +13,8 @@ class WrapperStage(Stage):
     makes: ClassVar = {"record": {Kind.LIST}}
 
     def extract(self, visit: Visit) -> Iterable[Found]:
-        rows = self.run.lists.read(visit).rows
-        for seen, (topic, _) in zip(rows, self.run.topics_of([seen.row.text for seen in rows]), strict=True):
-            if not seen.is_before(self.run.arguments.since):
-                yield Found(
-                    Record(**visit.stamp(seen.id), fields=seen.row.fields, link=seen.row.link, topic=topic),
-                    seen.fingerprint,
-                )
+        for seen in self.trackers.lists.read(visit).rows:
+            if not seen.is_before(self.arguments.since):
+                topic = self.trackers.topics.judge(seen.row.text).topic
+                record = Record(**visit.stamp(seen.id), fields=seen.row.fields, link=seen.row.link, topic=topic)
+                yield Found(record, seen.fingerprint)

@@ -15,7 +15,9 @@ SPIDER_MODULES = ["webcrawl.spiders"]
 COMMANDS_MODULE = "webcrawl.crawl.commands"  # `crawl` with plain error messages and our exit statuses
 
 # The stages. A pipeline that is not a stage gets the new and changed items, on their way to the feed.
-ITEM_PIPELINES = {
+ITEM_PIPELINES_BASE = {  # Scrapy adds these to ITEM_PIPELINES, so they outlive a user's own
+    "webcrawl.pipelines.topics.TopicStage": 10,
+    "webcrawl.pipelines.kinds.KindStage": 20,
     "webcrawl.pipelines.pages.PageStage": 100,
     "webcrawl.pipelines.wrappers.WrapperStage": 200,
     "webcrawl.pipelines.forums.ForumStage": 300,
@@ -24,6 +26,7 @@ ITEM_PIPELINES = {
     "webcrawl.pipelines.subjects.SubjectStage": 600,
     "webcrawl.pipelines.tables.TableStage": 700,
 }
+ITEM_PIPELINES = dict(ITEM_PIPELINES_BASE)
 WEBCRAWL_EXPANSION = "voting"  # or the paper's: static-jaccard, static-cosine, dynamic-jaccard, dynamic-cosine
 ITEM_PROCESSOR = "webcrawl.crawl.processor.Processor"  # lets one page give many items
 SCHEDULER = "webcrawl.crawl.scheduler.FrontierScheduler"  # Scrapy's own loses requests when it is killed

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 
+from webcrawl.crawl.plan import Plan
 from webcrawl.crawl.spider import FrontierSpider
 from webcrawl.page import Kind
 from webcrawl.state.frontier import Task
-from webcrawl.state.sites import Site
+from webcrawl.tracking.site import Site
 from webcrawl.tracking.visit import Visit
 
 
@@ -13,7 +14,7 @@ class DownloadSpider(FrontierSpider):
     name = "download"
 
     def begin(self, site: Site) -> Iterable[Task]:
-        yield Task(site.id, Kind.DETAIL, site.start, fleeting=True)
+        yield Task(site.id, Kind.DETAIL, site.start, transient=True)
 
-    def follow(self, visit: Visit, task: Task) -> Iterable[Task]:
-        return ()
+    def follow(self, visit: Visit, task: Task) -> Plan:
+        return Plan()

@@ -2,34 +2,26 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cached_property
 from typing import TYPE_CHECKING
 
-from scrapy import Request
-
-from webcrawl.crawl.delivery import Pipelines
+from webcrawl.crawl.plan import Plan
 from webcrawl.crawl.spider import FrontierSpider
 from webcrawl.downloading.credentials import Credentials
 from webcrawl.downloading.failures import Cause, FetchError
 from webcrawl.fetch import Fetch
-from webcrawl.focus.method import UNNAMED, is_under
+from webcrawl.focus.method import UNNAMED
 from webcrawl.inputs.arguments import Arguments
-from webcrawl.items import TopicItem, digest, timestamp
+from webcrawl.items import digest
 from webcrawl.page import Kind
-from webcrawl.run.run import Clock
-from webcrawl.run.stage import Found, Stage
 from webcrawl.state.frontier import Task
-from webcrawl.state.sites import Site
+from webcrawl.tracking.site import Site
 from webcrawl.tracking.visit import Visit
 from webcrawl.urls import without_tokens
 
 if TYPE_CHECKING:
-    from webcrawl.crawl.dispatcher import Dispatcher
     from webcrawl.crawl.sharing import Sharing
-    from webcrawl.tracking.focus import FocusStore
 
 DEFAULT_PAGES = 1000
-_HELD = 300  # the first pages of a crawl wait for their labels until so many have been learned from
 _HUBS = 10  # of each topic, that a later run reads again for their new links
 
 
@@ -40,168 +32,113 @@ class FocusSpider(FrontierSpider):
     accepts = FrontierSpider.accepts | {"queue"}
     reads_documents = True
     is_steered = False
+    poll_seconds = 0.1
 
-    def __init__(self, arguments: Arguments, clock: Clock) -> None:
-        given = {UNNAMED: arguments.start_urls} if arguments.start_urls else {}
-        self._topics = (arguments.topics or {}) | given
-        urls = [url for bookmarks in self._topics.values() for url in bookmarks]
-        super().__init__(replace(arguments, urls=urls, max_pages=arguments.max_pages or DEFAULT_PAGES), clock)
-        self._bookmarks_left, self._is_idle = 0, False
-        self._site_of: dict[int, int] = {}
-        self._sharing: Sharing | None = None
+    @classmethod
+    def with_defaults(cls, arguments: Arguments) -> Arguments:
+        topics = (arguments.topics or {}) | ({UNNAMED: arguments.start_urls} if arguments.start_urls else {})
+        urls = [url for bookmarks in topics.values() for url in bookmarks]
+        return replace(arguments, topics=topics, urls=urls, max_pages=arguments.max_pages or DEFAULT_PAGES)
 
-    @cached_property
-    def _store(self) -> "FocusStore":
-        from webcrawl.tracking.focus import FocusStore
-
-        starts = [start.url for start in self.starts]
-        names = {name: [self._public(url) for url in urls] for name, urls in self._topics.items()} or {UNNAMED: starts}
-        return FocusStore(self.run.state.db, names, self.arguments.owns, lasting=bool(self.arguments.state))
-
-    @cached_property
-    def _feeder(self) -> "Dispatcher":
+    def prepare(self) -> None:
         from webcrawl.crawl.dispatcher import Dispatcher
 
-        return Dispatcher(self._store.planner)
-
-    def open(self, stages: list[Stage], pipelines: Pipelines | None) -> None:
-        if self.arguments.queue:
-            from webcrawl.crawl.sharing import Sharing
-            from webcrawl.crawl.workers import Workers
-
-            name, patience = digest(sorted(self._topics.items())), self.settings.getfloat("WEBCRAWL_QUEUE_PATIENCE")
-            self._sharing = Sharing(
-                Workers(self.arguments.queue, name, self.arguments.shard, self, patience), self._store, self.run
-            )
-        super().open(stages, pipelines)
+        curl = self.arguments.curl
+        topics = self.arguments.topics or {UNNAMED: [curl.request.url] if curl else []}
+        self._focus = self.trackers.start_focus({name: list(map(_public, urls)) for name, urls in topics.items()})
+        self._graph = self._focus.planner.graph
+        self._dispatcher = Dispatcher(self._focus.planner)
+        self._sharing = self._join_workers(self.arguments.queue) if self.arguments.queue else None
+        self._site_of: dict[int, int] = {}
+        self._bookmarks_left, self._is_idle, self._has_begun = 0, False, False
 
     def begin(self, site: Site) -> Iterable[Task]:
-        graph = self._store.planner.graph
         site.scope = self.name
-        node = graph.node(without_tokens(site.start.url))
-        graph.is_open[node] = False
+        node = self._graph.node(without_tokens(site.start.url))
+        self._graph.is_open[node] = False
         if self.arguments.owns(site.start.url):
             self._bookmarks_left += 1
-            yield Task(site.id, Kind.DETAIL, replace(site.start, memo={"node": node}), fleeting=True)
+            yield Task(site.id, Kind.DETAIL, replace(site.start, memo={"node": node}), transient=True)
 
-    def has_work(self) -> bool:
-        self._feed()
-        return super().has_work() or bool(self._sharing and not (self._sharing.crew.is_over or self.is_stopping))
-
-    def next_request(self) -> Request | None:
-        self._feed()
-        return super().next_request()
-
-    def wait(self) -> float | None:
-        return min(super().wait() or 1.0, 0.1)
-
-    def follow(self, visit: Visit, task: Task) -> Iterable[Task]:
+    def follow(self, visit: Visit, task: Task) -> Plan:
         from webcrawl.focus.reading import read
 
-        planner, page = self._store.planner, visit.page
-        node, final = task.fetch.memo["node"], planner.graph.node(without_tokens(page.url))
-        is_known = final in planner.graph.links or node in planner.graph.links
+        page, graph = visit.page, self._graph
+        node, final = task.fetch.memo["node"], graph.node(without_tokens(page.url))
+        is_known = final in graph.links or node in graph.links
         if task.source and ((final != node and is_known) or not page.text):
-            self._store.close(node)
-            visit.is_held = visit.on_the_way = bool(page.text)
-        else:
-            self._store.add(node, reading := read(page, planner.graph.vocabulary))
-            if self._sharing:
-                self._sharing.tell(node, reading, counts=not is_known)
-            if final != node:
-                self._store.close(final)
-            visit.on_the_way, visit.is_held = is_known, planner.pages <= _HELD
-            self._site_of[node] = task.site
-            if visit.is_held:
-                self._store.hold(node, task.site, page)
-            else:
-                self._release()
-                self._label(visit, node)
+            self._focus.close(node)
+            self._settled(task)
+            return Plan(only_leads_on=bool(page.text), gives_items=not page.text)
+        self._focus.add(node, reading := read(page, graph.vocabulary))
+        if self._sharing:
+            self._sharing.tell(node, reading, counts=not is_known)
+        if final != node:
+            self._focus.close(final)
+        self._site_of[node] = task.site
         self._settled(task)
-        return ()
+        return Plan(node=node, only_leads_on=is_known)
 
-    def failed(self, task: Task, site: Site, failure: FetchError) -> Iterable[Task]:
+    def failed(self, task: Task, site: Site, failure: FetchError) -> Plan | None:
         self._settled(task)
-        if task.source is None:
-            return super().failed(task, site, failure)
-        self.frontier.finish(task)
+        if task.is_start:
+            return None
         site.skip(task.fetch.url, failure.reason)
         if failure.cause not in (Cause.TRANSIENT, Cause.THROTTLED):
-            self._store.close(task.fetch.memo["node"])
-        return ()
+            self._focus.close(task.fetch.memo["node"])
+        return Plan()
 
-    def wind_up(self) -> None:
-        planner = self._store.planner
-        planner.learn()
-        self._release()
-        self._leave_crew()
-        site, fetched = self.run.first_site, timestamp(self.run.clock())
-        for name, summary in planner.learner.summaries():
-            item = TopicItem(id=digest("topic", name), url=self._first_of(name), fetched=fetched, topic=name, **summary)
-            self.run.emit(site, Found(item, digest(item.pages)))
-        self.run.stats["focus/retrains"] = planner.learner.retrains
-        self.run.stats["focus/archetypes"] = sum(len(branch.archetypes) for branch in planner.learner.branches.values())
+    def more(self) -> list[Task]:
+        """Links are chosen once the bookmarks have been read, or given up."""
+        if self._sharing:
+            self._sharing.sync("idle" if self._is_idle else "busy")
+            self.budget.left = (self.arguments.max_pages or 0) - self._sharing.pages
+        if self.budget.is_spent or (self._bookmarks_left and self.frontier.is_busy):
+            return []
+        self._is_idle = False
+        if self._sharing and self._dispatcher.is_idle and not self._sharing.workers.takes_turn():
+            return []
+        tasks = list(map(self._task, self._best_nodes()))
+        self._is_idle = not (tasks or self.frontier.is_busy)
+        return tasks
 
-    def _first_of(self, topic: str) -> str:
-        planner = self._store.planner
-        return next(planner.graph.urls[nodes[0]] for name, nodes in planner.bookmarks.items() if is_under(name, topic))
+    @property
+    def expects_more(self) -> bool:
+        return bool(self._sharing and not self._sharing.workers.is_over)
 
-    def _leave_crew(self) -> None:
+    def conclude(self) -> None:
         """A worker that was stopped stays busy in the others' eyes, so that they wait for it to come back."""
-        if self._sharing and (self._sharing.crew.is_over or self.pages_left <= 0):
-            self._sharing.sync("done")
-            self.run.failures += (
-                f"worker {n} fell silent; its links wait in the queue for it" for n in self._sharing.crew.silent
-            )
+        if self._sharing and (self._sharing.workers.is_over or self.budget.is_spent):
+            self._sharing.leave()
+
+    def _join_workers(self, queue: str) -> "Sharing":
+        from webcrawl.crawl.sharing import Sharing
+        from webcrawl.crawl.workers import Workers
+
+        name = digest(sorted((self.arguments.topics or {}).items()))
+        workers = Workers(queue, name, self.arguments.shard, self, self.settings.getfloat("WEBCRAWL_QUEUE_PATIENCE"))
+        return Sharing(workers, self._focus, self.arguments.shard)
+
+    def _best_nodes(self) -> list[int]:
+        nodes: list[int] = []
+        if not self._has_begun:
+            self._has_begun, self._bookmarks_left = True, 0
+            nodes = self._focus.planner.hubs_to_revisit(_HUBS) if self.run_number > 1 else []
+        while found := self._dispatcher.more(lambda node: self.frontier.is_closed(self._task(node))):
+            nodes += found
+        return nodes
 
     def _settled(self, task: Task) -> None:
-        self._bookmarks_left -= task.source is None
-        self._feeder.settle(task.fetch.memo["node"])
-
-    def _feed(self) -> None:
-        """Links are chosen once the bookmarks have been read, or given up."""
-        with self.writing():
-            if self._sharing and not self.is_stopping:
-                self._sharing.sync("idle" if self._is_idle else "busy")
-                self.pages_left = (self.arguments.max_pages or 0) - self._sharing.pages
-        if self.is_stopping or (self._bookmarks_left and (self.frontier.in_flight or self.frontier.has_work())):
-            return
-        self._is_idle = False
-        if self._sharing and self._feeder.is_idle and not self._sharing.crew.takes_turn():
-            return
-        planner, nodes = self._store.planner, list[int]()
-        if self.is_first_time(self.run.first_site, "hubs"):
-            self._bookmarks_left = 0
-            nodes = planner.hubs_to_revisit(_HUBS) if self.run.walk > 1 else []
-        while found := self._feeder.more(lambda node: self.frontier.is_closed(self._task(node))):
-            nodes += found
-        if nodes:
-            with self.writing(), self.run.transaction():
-                self.frontier.add(map(self._task, nodes))
-        self._is_idle = not (self.frontier.in_flight or self.frontier.has_work())
+        self._bookmarks_left -= task.is_start
+        self._dispatcher.settle(task.fetch.memo["node"])
 
     def _task(self, node: int) -> Task:
-        graph = self._store.planner.graph
-        source = graph.first_source(node)
-        site = self._site_of.get(node if source is None else source) or self.run.first_site.id
-        fetch = Fetch(graph.urls[node], memo={"node": node})
-        return Task(site, Kind.DETAIL, fetch, graph.urls[node if source is None else source], fleeting=True)
+        source = self._graph.first_source(node)
+        source = node if source is None else source
+        site = self._site_of.get(source) or self.trackers.sites.first.id
+        fetch = Fetch(self._graph.urls[node], memo={"node": node})
+        return Task(site, Kind.DETAIL, fetch, self._graph.urls[source], transient=True)
 
-    def _release(self) -> None:
-        for node, site, page in self._store.release():
-            visit = Visit(page, self.run.sites.get(site) or self.run.first_site, Kind.DETAIL, walk=self.run.walk)
-            self._label(visit, node)
-            self.run.process(visit)
 
-    def _label(self, visit: Visit, node: int) -> None:
-        learner = self._store.planner.learner
-        visit.topic, confidence = learner.label(node)
-        visit.confidence, visit.authority = round(confidence, 3), round(learner.authority(node, visit.topic), 3)
-        visit.crawled, visit.is_off_topic = False, visit.topic is None
-        visit.is_kind_known = bool(visit.topic and self.arguments.types - {"page", "topic", "site"})
-        if visit.is_kind_known:
-            visit.kind = self.run.kind_of(visit)
-
-    @staticmethod
-    def _public(url: str) -> str:
-        return without_tokens(Credentials.split_from(Fetch(url))[0].url)
+def _public(url: str) -> str:
+    return without_tokens(Credentials.split_from(Fetch(url))[0].url)

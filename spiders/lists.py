@@ -3,24 +3,22 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import UTC, datetime, time
-from functools import cached_property
 
-from webcrawl.crawl.checks import check_gate, check_reply, report_shell, try_browser
+from webcrawl.crawl.checks import check_detail, check_gate, check_placeholders, check_reply, report_shell, try_browser
+from webcrawl.crawl.plan import Plan
 from webcrawl.crawl.spider import FrontierSpider
-from webcrawl.dom.content import content_of
-from webcrawl.downloading.credentials import Credentials
 from webcrawl.downloading.failures import Cause, FetchError
 from webcrawl.downloading.retries import status_for
 from webcrawl.fetch import Fetch
-from webcrawl.gates import Gate, gate_in_place_of_detail, gate_in_place_of_list, is_bare
+from webcrawl.gates import Gate, gate_in_place_of_list
 from webcrawl.items import Status
-from webcrawl.jsonlists import detail_fetch, json_of, placeholders
+from webcrawl.jsonlists import detail_fetch, json_of
 from webcrawl.page import Kind
 from webcrawl.paging import find_pager, may_page_by_script
 from webcrawl.state.frontier import Task
-from webcrawl.state.sites import Site
 from webcrawl.tracking.lists import ListPage
 from webcrawl.tracking.rows import SeenRow
+from webcrawl.tracking.site import Site
 from webcrawl.tracking.visit import Visit
 from webcrawl.tracking.walk import Walk
 from webcrawl.urls import host_of, without_anchor
@@ -33,43 +31,31 @@ class ListsSpider(FrontierSpider):
     name = "lists"
     accepts = FrontierSpider.accepts | {"rows", "next"}
 
-    @cached_property
-    def _walks(self) -> dict[int, Walk]:
-        return {}
-
-    @cached_property
-    def _detail_requests(self) -> dict[int, Fetch]:
-        return {}
+    def prepare(self) -> None:
+        self._walks: dict[int, Walk] = {}
 
     def begin(self, site: Site) -> Iterable[Task]:
-        self._walks[site.id] = Walk(site, self.run.walk, self.arguments.since)
-        curl = self.arguments.curl
-        if curl and curl.detail and site.start.key == Credentials.split_from(curl.request)[0].key:
-            self._detail_requests[site.id], credentials = Credentials.split_from(curl.detail)
-            self.credentials[site.id].append(credentials)
+        self._walks[site.id] = Walk(site, self.run_number, self.arguments.since)
         yield self._list_task(site)
 
-    def follow(self, visit: Visit, task: Task) -> Iterable[Task]:
+    def follow(self, visit: Visit, task: Task) -> Plan:
         check_reply(visit.page)
         if visit.kind is Kind.DETAIL:
-            check_gate(None if json_of(visit.page) is not None else gate_in_place_of_detail(visit.page))
-            if is_bare(visit.page) and not content_of(visit.page):
-                report_shell(visit)
-            return
+            check_detail(visit)
+            return Plan()
         site, walk = visit.site, self._walks[visit.site.id]
-        if task.source is None:
+        if task.is_start:
             site.host = host_of(visit.page.url)
-        visit.key, visit.opens_list = walk.place.name, not walk.pages
-        found = self.run.lists.read(visit)
-        if not walk.pages and not found.pager.next:
+        key, is_first = walk.place.name, not walk.pages
+        found = self.trackers.lists.read(visit, opens_list=is_first)
+        if is_first and not found.pager.next:
             _doubt_lone_page(visit, found)
-        self.run.topics_of([seen.row.text for seen in found.rows], meet=True)
+        self.trackers.topics.meet([seen.row.text for seen in found.rows])
         news = [seen for seen in found.rows if walk.is_new(seen) or seen.corrected]
-        visit.on_the_way = visit.walk > 1 and not news
-        if walk.advance(found, visit.page.url) if found.rows else self._after_no_rows(visit, found):
-            yield self._list_task(site)
-        if self.wants(Kind.DETAIL):
-            yield from self._details(visit, [seen for seen in news if not seen.is_before(self.arguments.since)])
+        goes_on = walk.advance(found, visit.page.url) if found.rows else self._after_no_rows(visit, found)
+        tasks = [self._list_task(site)] if goes_on else []
+        tasks += self._details(visit, news, key, is_first=is_first)
+        return Plan(tasks, key=key, only_leads_on=self.run_number > 1 and not news)
 
     def rereads(self, task: Task) -> bool:
         return task.kind is Kind.LIST and self._walks[task.site].place.number <= _REREAD_PAGES
@@ -77,15 +63,12 @@ class ListsSpider(FrontierSpider):
     def retries(self, task: Task) -> bool:
         return not (task.kind is Kind.LIST and self._walks[task.site].jumping)
 
-    def failed(self, task: Task, site: Site, failure: FetchError) -> Iterable[Task]:
-        if task.kind is not Kind.LIST:
-            return super().failed(task, site, failure)
-        walk = self._walks[site.id]
-        self.frontier.finish(task)
+    def failed(self, task: Task, site: Site, failure: FetchError) -> Plan | None:
+        walk = self._walks.get(site.id)
+        if task.kind is not Kind.LIST or walk is None:
+            return None
         if walk.jumping and walk.jump_failed():
-            return [self._list_task(site)]
-        if failure.cause is Cause.REFUSED or (failure.cause is Cause.TRANSIENT and not walk.pages):
-            self.setbacks.leave_alone(task.host, site.id, failure)
+            return Plan([self._list_task(site)])
         if not walk.pages:
             site.alarm(status_for(failure), failure.reason)
         elif failure.cause is Cause.GONE and not walk.has_more:  # a next link may point past the last page
@@ -94,7 +77,7 @@ class ListsSpider(FrontierSpider):
         else:
             status = Status.BLOCKED if failure.cause in (Cause.REFUSED, Cause.THROTTLED) else Status.INCOMPLETE
             site.alarm(status, f"page {walk.pages + 1} of the list could not be read: {failure.reason}")
-        return ()
+        return Plan(leaves_host=failure.cause is Cause.REFUSED or (failure.cause is Cause.TRANSIENT and not walk.pages))
 
     def _list_task(self, site: Site) -> Task:
         # Its key is its place in the walk: postback pages may differ in nothing but their form state.
@@ -121,33 +104,39 @@ class ListsSpider(FrontierSpider):
         elif gate is Gate.SHELL:
             report_shell(visit)
         else:
-            site.alarm(Status.EMPTY, self.run.lists.why_no_rows(visit, gate))
+            site.alarm(Status.EMPTY, self.trackers.lists.why_no_rows(visit, gate))
         return False
 
-    def _details(self, visit: Visit, rows: list[SeenRow]) -> Iterator[Task]:
+    def _details(self, visit: Visit, rows: list[SeenRow], key: str, *, is_first: bool) -> Iterator[Task]:
         site, page = visit.site, visit.page
-        template = self._detail_requests.get(site.id)
-        if template and rows and (unknown := set(placeholders(template)) - set(rows[0].row.fields)):
-            columns = ", ".join(rows[0].row.fields)
-            site.alarm(Status.INCOMPLETE, f"the detail request names {{{min(unknown)}}}, but the columns are {columns}")
+        rows = [seen for seen in rows if not seen.is_before(self.arguments.since)]
+        if not (rows and self.wants(Kind.DETAIL) and check_placeholders(site, rows[0].row.fields)):
             return
-        own = {visit.key, Fetch(page.url).key, site.start.key}
-        for seen, (topic, bonus) in zip(rows, self.run.topics_of([seen.row.text for seen in rows]), strict=True):
-            fetch = template and detail_fetch(template, seen.row.fields)
-            source = None if fetch else page.url
-            fetch = fetch or (Fetch(without_anchor(seen.row.link)) if seen.row.link else None)
+        own = {key, Fetch(page.url).key, site.start.key}
+        for seen in rows:
+            fetch, source = _detail_of(seen, visit)
             if fetch and fetch.key not in own:
+                topic, bonus = self.trackers.topics.judge(seen.row.text)
                 fetch = replace(fetch, memo={"topic": topic}) if topic else fetch
-                born = self._born(visit, seen)
+                first_seen = self._first_seen(visit, seen, is_first=is_first)
+                priority = self.run_number + bonus
                 yield Task(
-                    site.id, Kind.DETAIL, fetch, source, seen.id, visit.walk + bonus, born=born, again=seen.corrected
+                    site.id, Kind.DETAIL, fetch, source, seen.id, priority, first_seen=first_seen, again=seen.corrected
                 )
 
-    def _born(self, visit: Visit, seen: SeenRow) -> float | None:
+    def _first_seen(self, visit: Visit, seen: SeenRow, *, is_first: bool) -> float | None:
         """When the row appeared: now, unless it is one of a backlog, which only its date can tell."""
-        if visit.opens_list or seen.corrected or not self._walks[visit.site.id].catches_up:
-            return self.run.now
-        return min(self.run.now, datetime.combine(seen.day, time(), UTC).timestamp()) if seen.day else None
+        now = visit.page.fetched.timestamp()
+        if is_first or seen.corrected or not self._walks[visit.site.id].catches_up:
+            return now
+        return min(now, datetime.combine(seen.day, time(), UTC).timestamp()) if seen.day else None
+
+
+def _detail_of(seen: SeenRow, visit: Visit) -> tuple[Fetch | None, str | None]:
+    """The request for a row's detail, and the URL that leads to it; None for that if the user gave the request."""
+    if fetch := visit.site.detail and detail_fetch(visit.site.detail, seen.row.fields):
+        return fetch, None
+    return (Fetch(without_anchor(seen.row.link)) if seen.row.link else None), visit.page.url
 
 
 def _doubt_lone_page(visit: Visit, found: ListPage) -> None:

@@ -1,13 +1,13 @@
 """The `news` spider: the stories of a front page, a section, a feed or a sitemap, the newest first."""
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
-from functools import cached_property
 
 from webcrawl.crawl.checks import check_gate, report_nothing, report_shell
+from webcrawl.crawl.plan import Plan
 from webcrawl.crawl.spider import FrontierSpider
 from webcrawl.downloading.failures import Cause, FetchError
 from webcrawl.fetch import Fetch
@@ -20,12 +20,20 @@ from webcrawl.news.links import Link, beginning_of, is_front, links_on
 from webcrawl.page import Kind, Page
 from webcrawl.paging import find_pager
 from webcrawl.state.frontier import Task
-from webcrawl.state.sites import Site
-from webcrawl.tracking.stories import MAX_PARTS, story_of
+from webcrawl.tracking.site import Site
+from webcrawl.tracking.stories import MAX_PARTS
 from webcrawl.tracking.visit import Visit
 from webcrawl.urls import host_of
 
 _MAX_SECTIONS = 60
+
+# What is added to the run's number to make a priority
+_START = 1.0
+_NEXT_OF_STORY = 1.0
+_UNDATED_SECTION = 0.9
+_ON_TOPIC = 0.4
+_SECTION_WITH_TOPICS = 0.2
+_A_DAY = 1e-7
 
 
 class NewsSpider(FrontierSpider):
@@ -34,131 +42,155 @@ class NewsSpider(FrontierSpider):
     name = "news"
     accepts = FrontierSpider.accepts | {"next"}
 
-    @cached_property
-    def _too_old(self) -> dict[str | None, bool]:
-        """For each page of a section, whether all its stories that were read lie before `since`."""
-        return {}
-
-    @cached_property
-    def _sections_of(self) -> defaultdict[int, list[int]]:
-        """For each site, how many sections or sitemaps were asked for, and how many of them had links."""
-        return defaultdict(lambda: [0, 0])
+    def prepare(self) -> None:
+        self._too_old: dict[str | None, bool] = {}  # by a section's page: whether its stories all lie before `since`
+        self._sections_asked: Counter[Site] = Counter()
+        self._with_sections: set[Site] = set()  # of which a section or a sitemap had links
 
     def begin(self, site: Site) -> Iterable[Task]:
-        self.is_first_time(site, site.start.key)
-        yield Task(site.id, Kind.INDEX, site.start, priority=self.run.walk + 1, fleeting=True, key="start")
+        self.seen.is_new(site, site.start.key)
+        yield Task(site.id, Kind.INDEX, site.start, priority=self.run_number + _START, transient=True, key="start")
 
     def rereads(self, task: Task) -> bool:
-        return task.source is None
+        return task.is_start
 
-    def follow(self, visit: Visit, task: Task) -> Iterable[Task]:
-        page, memo = visit.page, task.fetch.memo
-        if task.source is None:
+    def follow(self, visit: Visit, task: Task) -> Plan:
+        page = visit.page
+        if task.is_start:
             visit.site.host = host_of(page.url)
-        entries = links_in_feed(page)
-        expected = task.kind is Kind.ARTICLE
-        if entries is None and self._is_story(page, task):
-            if "story" not in memo and (first := beginning_of(page)):
-                visit.kind, visit.on_the_way = Kind.INDEX, True
-                return [Task(task.site, Kind.ARTICLE, Fetch(first), page.url, priority=task.priority)]
-            visit.kind = Kind.ARTICLE
-            return list(self._story(visit, task))
-        visit.kind = Kind.INDEX
-        if expected and entries is None:
-            check_gate(gate_in_place_of_detail(page))
-            self.run.stats["news/not_stories"] += 1
-            if page.text and not any(link.is_story for link in links_on(page)):
-                visit.site.skip(page.url, "it shows no story")
-            return ()
-        return list(self._index(visit, task, entries))
+        if (entries := links_in_feed(page)) is not None:
+            return self._feed(visit, task, entries)
+        if _is_story(page, task):
+            return self._story(visit, task)
+        if task.kind is not Kind.ARTICLE:
+            return self._section(visit, task)
+        check_gate(gate_in_place_of_detail(page))
+        if page.text and not any(link.is_story for link in links_on(page)):
+            visit.site.skip(page.url, "it shows no story")
+        return Plan(kind=Kind.INDEX)
 
-    def failed(self, task: Task, site: Site, failure: FetchError) -> Iterable[Task]:
+    def failed(self, task: Task, site: Site, failure: FetchError) -> Plan | None:
         """A story whose next page is gone ends with the page before."""
-        super().failed(task, site, failure)
         memo = task.fetch.memo
-        if task.source and memo.get("parts", MAX_PARTS) < MAX_PARTS and failure.cause in (Cause.GONE, Cause.FORBIDDEN):
-            self.frontier.finish(task)
-            fetch = Fetch(task.source, memo=memo | {"parts": MAX_PARTS})
-            yield Task(site.id, Kind.ARTICLE, fetch, task.source, priority=task.priority, key=f"end {task.source}")
+        is_later_part = memo.get("parts", MAX_PARTS) < MAX_PARTS
+        if not (task.source and is_later_part and failure.cause in (Cause.GONE, Cause.FORBIDDEN)):
+            return None
+        site.skip(task.fetch.url, failure.reason)
+        fetch = Fetch(task.source, memo=memo | {"parts": MAX_PARTS})
+        return Plan([Task(site.id, Kind.ARTICLE, fetch, task.source, priority=task.priority, key=f"end {task.source}")])
 
-    def wind_up(self) -> None:
-        for site, (asked, read) in self._sections_of.items():
-            if asked > 1 and not read and self.pages_left > 0:
-                self.run.sites[site].alarm(Status.INCOMPLETE, "none of its sections could be read")
+    def conclude(self) -> None:
+        for site, asked in self._sections_asked.items():
+            if asked > 1 and site not in self._with_sections and not self.budget.is_spent:
+                site.alarm(Status.INCOMPLETE, "none of its sections could be read")
 
-    def _is_story(self, page: Page, task: Task) -> bool:
-        memo = task.fetch.memo
-        if "story" in memo:
-            return True
-        if task.kind is Kind.ARTICLE:
-            return is_story(page)
-        return "later" not in memo and (kind_of(page) is Kind.ARTICLE or story_score(page) >= ENOUGH + 1)
-
-    def _story(self, visit: Visit, task: Task) -> Iterator[Task]:
-        story = story_of(self.run, visit)
+    def _story(self, visit: Visit, task: Task) -> Plan:
+        url = visit.page.url
+        if "story" not in task.fetch.memo and (first := beginning_of(visit.page)):
+            beginning = Task(task.site, Kind.ARTICLE, Fetch(first), url, priority=task.priority)
+            return Plan([beginning], Kind.INDEX, only_leads_on=True)
+        story = self.trackers.stories.read(visit)
         is_old = self.arguments.is_before(story.article.published)
         self._too_old[task.source] = is_old and self._too_old.get(task.source, True)
-        if story.following and not is_old:
-            yield Task(task.site, Kind.ARTICLE, story.following, visit.page.url, priority=visit.walk + 1, again=True)
+        if is_old or not story.following:
+            return Plan(kind=Kind.ARTICLE)
+        priority = self.run_number + _NEXT_OF_STORY
+        return Plan([Task(task.site, Kind.ARTICLE, story.following, url, priority=priority, again=True)], Kind.ARTICLE)
 
-    def _index(self, visit: Visit, task: Task, entries: list[Link] | None) -> Iterator[Task]:
-        site, page, memo = visit.site, visit.page, task.fetch.memo
-        links = links_on(page) if entries is None else entries
-        self._sections_of[site.id][1] += bool(task.source and links)
-        following = find_pager(page, visit.site.choices.next).next if entries is None else None
-        if not links and entries is None and gate_in_place_of_list(page) is Gate.SHELL:
+    def _feed(self, visit: Visit, task: Task, entries: list[Link]) -> Plan:
+        if task.is_start and not entries:
+            report_nothing(visit, None, "stories")
+        stories = self._stories(visit, task, entries)
+        return self._index(visit, stories, list(self._sections(visit, entries)))
+
+    def _section(self, visit: Visit, task: Task) -> Plan:
+        page, links = visit.page, links_on(visit.page)
+        following = find_pager(page, visit.site.choices.next).next
+        is_front_page = task.is_start and is_front(page.url)
+        leads_on = following or (links and is_front_page) or any(link.is_story for link in links)
+        if not links and gate_in_place_of_list(page) is Gate.SHELL:
             report_shell(visit)
-        elif task.source is None and not (
-            following or any(link.is_story or entries or is_front(page.url) for link in links)
-        ):
-            gate = gate_in_place_of_list(page) if entries is None else None
-            check_gate(gate)
+        elif task.is_start and not leads_on:
+            check_gate(gate := gate_in_place_of_list(page))
             report_nothing(visit, gate, "stories")
-        wanted = [link for link in links if not self.arguments.is_before(link.date)]
-        stories = [link for link in wanted if link.is_story and self.is_first_time(site, Fetch(link.url).key)]
-        rank = task.priority if "later" in memo else self._rank(page.fetched.date().isoformat())
-        topics = self.run.topics_of([link.title for link in stories], meet=True)
-        tasks = [
-            Task(
-                site.id,
-                Kind.ARTICLE,
-                Fetch(link.url, memo={"topic": topic}),
-                page.url,
-                priority=(self._rank(link.date) or rank) + 0.4 * bool(topic),
-            )
-            for link, (topic, _) in zip(stories, topics, strict=True)
-        ]
-        asks_more = site.memory.known_from == visit.walk
-        news = asks_more or not all(map(self.frontier.knows, tasks))
-        visit.on_the_way = visit.walk > 1 and not news
-        yield from (replace(one, again=asks_more) for one in tasks if self.wants(Kind.ARTICLE))
-        if entries is not None or (task.source is None and is_front(page.url)):
-            yield from self._sections(
-                visit, [link for link in wanted if not link.is_story], all_of_them=entries is not None
-            )
-        ended = "later" in memo and (not stories or self._too_old.get(task.source))
-        dated = [link for link in links if link.is_story and link.date]
-        if following and not ended and not (dated and self.arguments.is_before(max(link.date or "" for link in dated))):
-            later = (
-                following if following.memo.get("first") else replace(following, memo=following.memo | {"later": True})
-            )
-            if self.is_first_time(site, later.key):
-                priority = min((self._rank(link.date) or rank for link in stories), default=rank)
-                priority = visit.walk + 0.2 if self.arguments.topics else priority
-                yield Task(site.id, Kind.INDEX, later, page.url, priority=priority, again=news or not stories)
+        return self._read_section(visit, task, following, is_front_page=is_front_page)
 
-    def _sections(self, visit: Visit, links: list[Link], *, all_of_them: bool) -> Iterator[Task]:
-        for link in links if all_of_them else links[:_MAX_SECTIONS]:
-            if self.is_first_time(visit.site, Fetch(link.url).key):
-                self._sections_of[visit.site.id][0] += 1
+    def _read_section(self, visit: Visit, task: Task, following: Fetch | None, *, is_front_page: bool) -> Plan:
+        links = links_on(visit.page)
+        stories = self._stories(visit, task, links)
+        onward = list(self._sections(visit, links, _MAX_SECTIONS)) if is_front_page else []
+        if following and not self._is_last_wanted(task, links, stories):
+            onward += self._next_page(visit, task, following, stories)
+        return self._index(visit, stories, onward)
+
+    def _index(self, visit: Visit, stories: list[Task], onward: list[Task]) -> Plan:
+        only_leads_on = self.run_number > 1 and not self._has_news(visit.site, stories)
+        return Plan([*(stories if self.wants(Kind.ARTICLE) else ()), *onward], Kind.INDEX, only_leads_on=only_leads_on)
+
+    def _stories(self, visit: Visit, task: Task, links: list[Link]) -> list[Task]:
+        site, judge = visit.site, self.trackers.topics
+        if links and not task.is_start:
+            self._with_sections.add(site)
+        wanted = (link for link in links if link.is_story and not self.arguments.is_before(link.date))
+        stories = [link for link in wanted if self.seen.is_new(site, Fetch(link.url).key)]
+        judge.meet([link.title for link in stories])
+        tasks = []
+        for link in stories:
+            topic = judge.judge(link.title).topic
+            priority = (self._rank(link.date) or self._rank_of_page(visit, task)) + _ON_TOPIC * bool(topic)
+            fetch = Fetch(link.url, memo={"topic": topic})
+            tasks.append(
+                Task(site.id, Kind.ARTICLE, fetch, visit.page.url, priority=priority, again=self._asks_more(site))
+            )
+        return tasks
+
+    def _is_last_wanted(self, task: Task, links: list[Link], stories: list[Task]) -> bool:
+        has_run_dry = "later" in task.fetch.memo and (not stories or self._too_old.get(task.source, False))
+        newest = max((link.date for link in links if link.is_story and link.date), default=None)
+        return has_run_dry or self.arguments.is_before(newest)
+
+    def _next_page(self, visit: Visit, task: Task, following: Fetch, stories: list[Task]) -> Iterator[Task]:
+        later = following if following.memo.get("first") else replace(following, memo=following.memo | {"later": True})
+        if self.seen.is_new(visit.site, later.key):
+            oldest = min((story.priority for story in stories), default=self._rank_of_page(visit, task))
+            priority = self.run_number + _SECTION_WITH_TOPICS if self.arguments.topics else oldest
+            again = self._has_news(visit.site, stories) or not stories
+            yield Task(task.site, Kind.INDEX, later, visit.page.url, priority=priority, again=again)
+
+    def _sections(self, visit: Visit, links: list[Link], limit: int | None = None) -> Iterator[Task]:
+        sections = [link for link in links if not (link.is_story or self.arguments.is_before(link.date))]
+        for link in sections[:limit]:
+            if self.seen.is_new(visit.site, Fetch(link.url).key):
+                self._sections_asked[visit.site] += 1
                 # A sitemap's date is that of its newest story, so it must be read before the stories of that day.
-                priority = self._rank(link.date) + 1e-7 if link.date else visit.walk + 0.9
-                yield Task(visit.site.id, Kind.INDEX, Fetch(link.url), visit.page.url, priority=priority, fleeting=True)
+                priority = self._rank(link.date) + _A_DAY if link.date else self.run_number + _UNDATED_SECTION
+                yield Task(
+                    visit.site.id, Kind.INDEX, Fetch(link.url), visit.page.url, priority=priority, transient=True
+                )
+
+    def _asks_more(self, site: Site) -> bool:
+        return site.memory.known_from == self.run_number
+
+    def _has_news(self, site: Site, stories: list[Task]) -> bool:
+        return self._asks_more(site) or not all(map(self.frontier.knows, stories))
+
+    def _rank_of_page(self, visit: Visit, task: Task) -> float:
+        """The rank of a story on it that has no date."""
+        return task.priority if "later" in task.fetch.memo else self._rank(visit.page.fetched.date().isoformat())
 
     def _rank(self, iso: str | None) -> float:
         """A priority within this run's; 0 for no date."""
         with suppress(ValueError):
             if iso:
                 minutes = int(iso[11:13] or 0) * 60 + int(iso[14:16] or 0)
-                return self.run.walk + (date.fromisoformat(iso[:10]).toordinal() + minutes / 1440) / 1e7
+                return self.run_number + (date.fromisoformat(iso[:10]).toordinal() + minutes / 1440) * _A_DAY
         return 0.0
+
+
+def _is_story(page: Page, task: Task) -> bool:
+    memo = task.fetch.memo
+    if "story" in memo:
+        return True
+    if task.kind is Kind.ARTICLE:
+        return is_story(page)
+    return "later" not in memo and (kind_of(page) is Kind.ARTICLE or story_score(page) >= ENOUGH + 1)

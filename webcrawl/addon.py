@@ -3,14 +3,17 @@
 import json
 import logging
 from collections.abc import AsyncIterator, Iterator
+from contextlib import closing
 from typing import Any, Self
 
 from scrapy import signals
 from scrapy.crawler import Crawler
-from scrapy.exceptions import DontCloseSpider
+from scrapy.exceptions import DropItem
 from scrapy.http import Response, TextResponse
+from scrapy.pipelines import ItemPipelineManager
 from scrapy.settings import BaseSettings
-from scrapy.utils.defer import deferred_from_coro
+from scrapy.utils.misc import load_object
+from twisted.python.failure import Failure
 
 from webcrawl.inputs.arguments import FOR_SAVED_PAGES, Arguments
 from webcrawl.inputs.saved import Saved
@@ -19,10 +22,37 @@ from webcrawl.run.extraction import Extraction
 
 logger = logging.getLogger(__name__)
 
+_FINISHING = object()  # a signal, whose receiver answers with the items that had to wait for the last page
+
 
 class Stages:
     def update_settings(self, settings: BaseSettings) -> None:
         settings["SPIDER_MIDDLEWARES"].set(StagesMiddleware, 950, "addon")
+        processor = type("ItemProcessor", (_Finishing, load_object(settings["ITEM_PROCESSOR"])), {})
+        settings.set("ITEM_PROCESSOR", processor, settings.getpriority("ITEM_PROCESSOR") or "addon")
+
+
+class _Finishing(ItemPipelineManager):
+    """Added to the project's item processor, whose close is the last moment at which pipelines and feeds take items."""
+
+    async def close_spider_async(self) -> None:
+        assert self.crawler
+        for _, items in self.crawler.signals.send_catch_log(_FINISHING):
+            for item in items if isinstance(items, list) else ():
+                await self._hand_on(self.crawler, item)
+        await super().close_spider_async()
+
+    async def _hand_on(self, crawler: Crawler, item: Any) -> None:
+        send, about = crawler.signals.send_catch_log_async, {"response": None, "spider": crawler.spider}
+        try:
+            item = await self.process_item_async(item)
+        except DropItem as drop:
+            await send(signals.item_dropped, item=item, exception=drop, **about)
+        except Exception:
+            logger.exception("Error processing %s", item)
+            await send(signals.item_error, item=item, failure=Failure(), **about)  # type: ignore[no-untyped-call]
+        else:
+            await send(signals.item_scraped, item=item, **about)
 
 
 class StagesMiddleware:
@@ -32,15 +62,12 @@ class StagesMiddleware:
     """
 
     def __init__(self, crawler: Crawler) -> None:
-        self._crawler = crawler
         self._extraction = Extraction(Arguments.read(crawler.settings.getdict("WEBCRAWL_ARGUMENTS"), FOR_SAVED_PAGES))
-        self._is_finished = False
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         middleware = cls(crawler)
-        crawler.signals.connect(middleware._finish, signals.spider_idle)
-        crawler.signals.connect(middleware._close, signals.spider_closed)
+        crawler.signals.connect(middleware._finish, _FINISHING)
         return middleware
 
     async def process_spider_output(self, response: Response | None, result: AsyncIterator[Any]) -> AsyncIterator[Any]:
@@ -60,20 +87,10 @@ class StagesMiddleware:
                 logger.warning("Not read: %s", failure)
             yield from map(json.loads, result.lines)
 
-    def _finish(self) -> None:
-        """Sets and filled entities come when the spider has nothing more to fetch."""
-        if self._is_finished:
-            return
-        self._is_finished, run, lines = True, self._extraction.run, self._extraction.finish()
-        for remark in run.failures + run.remarks:
+    def _finish(self) -> list[dict[str, Any]]:
+        """Sets and filled entities come when the spider closes, for whatever reason."""
+        with closing(self._extraction) as extraction:
+            lines = extraction.finish()
+        for remark in extraction.summary.failures + extraction.summary.remarks:
             logger.warning(remark)
-        for line in lines:
-            deferred_from_coro(self._crawler.engine.scraper.start_itemproc_async(json.loads(line), response=None))
-        if lines:
-            raise DontCloseSpider
-
-    def _close(self) -> None:
-        arguments = self._extraction.run.arguments
-        if not self._is_finished and (arguments.sets or arguments.known):
-            logger.error("The spider was closed before its end, so no set was expanded and no entity filled")
-        self._extraction.close()
+        return list(map(json.loads, lines))

@@ -85,6 +85,6 @@ def _run(pages: Pages, url: str, kind: str | None, arguments: Arguments) -> Item
                 raise PageError(result.failures[0])
             lines += result.lines
         lines += extraction.finish()
-    for remark in extraction.run.failures + extraction.run.remarks:
+    for remark in extraction.summary.failures + extraction.summary.remarks:
         warnings.warn(remark, stacklevel=3)
     return list(map(json.loads, lines))

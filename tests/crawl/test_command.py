@@ -78,7 +78,7 @@ def test_the_users_own_pipeline_gets_the_items(served, tmp_path):
         "            item.fields['seen'] = 'yes'\n"
         "        return item\n"
     )
-    pipelines = json.dumps({"webcrawl.pipelines.wrappers.WrapperStage": 200, "mine.OnlyOdd": 900})
+    pipelines = json.dumps({"mine.OnlyOdd": 900})
     command = crawl_command(
         url=served(PlainSite(make_notices(3))).url + "/list", settings={"ITEM_PIPELINES": pipelines}
     )

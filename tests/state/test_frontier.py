@@ -3,8 +3,7 @@ import pytest
 from webcrawl.fetch import Fetch
 from webcrawl.page import Kind
 from webcrawl.state.database import State
-from webcrawl.state.frontier import Frontier, Task
-from webcrawl.state.sites import Site
+from webcrawl.state.frontier import Task
 
 
 class Timer:
@@ -22,8 +21,8 @@ def timer():
 @pytest.fixture
 def frontier(timer):
     state = State()
-    Site.open(state.db, Fetch("http://a/"))
-    return Frontier(state.db, timer=timer)
+    state.sites.open("a", "http://a/")
+    return state.frontier(timer=timer)
 
 
 def tasks(*urls):

@@ -30,20 +30,20 @@ def run(options: argparse.Namespace) -> Exit:
     ):
         for result in _results(inputs, extraction, kind, progress):
             feed.write(result.lines)
-            extraction.run.failures += (f"not read: {failure}" for failure in result.failures)
+            extraction.summary.failures += (f"not read: {failure}" for failure in result.failures)
             remarks += result.remarks[: _MAX_REMARKS - len(remarks)]
         feed.write(extraction.finish())
-    print("\n  ".join([extraction.run.summary(), *remarks]), file=sys.stderr)
-    return extraction.run.exit
+    print("\n  ".join([str(extraction.summary), *remarks]), file=sys.stderr)
+    return extraction.summary.exit
 
 
 def _results(inputs: Inputs, extraction: Extraction, kind: Kind | None, progress: Progress) -> Iterator[Result]:
-    run = extraction.run
+    summary = extraction.summary
     if (count := processes_for(inputs)) > 1:
-        for result in in_parallel(inputs, run.arguments, kind, count, run.stats, progress.pages_done):
+        for result in in_parallel(inputs, extraction.arguments, kind, count, summary.stats, progress.pages_done):
             extraction.take_over(result)
             yield result
     else:
         for saved in inputs:
             yield extraction.add(saved)
-            progress.page_done(run.written)
+            progress.page_done(summary.written)

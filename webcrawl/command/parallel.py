@@ -75,7 +75,7 @@ def _work(inputs: Inputs, arguments: Arguments, kind: Kind | None, spool: Path, 
                 extraction.hand_over(result)
                 pickle.dump((place, result), file)
                 done.value += 1
-        pickle.dump((float("inf"), extraction.run.stats), file)
+        pickle.dump((float("inf"), extraction.summary.stats), file)
 
 
 def _claim(path: Path) -> bool:

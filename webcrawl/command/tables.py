@@ -14,10 +14,13 @@ from webcrawl.command.output import plan_output
 from webcrawl.errors import Exit, InputError, PageError
 from webcrawl.feeds.appending import AppendFile
 from webcrawl.feeds.formats import LineFeed, as_text
-from webcrawl.inputs.saved import Unreadable
+from webcrawl.fetch import Fetch
+from webcrawl.inputs.saved import Saved, Unreadable
 from webcrawl.items import TableItem, digest, timestamp, to_line
 from webcrawl.page import Page
 from webcrawl.tables import Table, find_tables, query_tables
+from webcrawl.tables.names import names_of
+from webcrawl.urls import without_tokens
 
 _MAX_WIDTH = 40  # of a column on a terminal
 
@@ -34,13 +37,13 @@ def run(options: argparse.Namespace) -> Exit:
         if plan.format == "csv"
         else LineFeed(plan.path, overwrite=plan.overwrite).file
     ) as file:
-        for found, (page, table) in enumerate(_tables(inputs, options, failures), 1):  # noqa: B007
+        for found, (saved, table) in enumerate(_tables(inputs, options, failures), 1):  # noqa: B007
             if plan.format == "csv":  # Excel needs the mark to read UTF-8
                 file.write((("\r\n" if file.size else "\ufeff") + _as_csv(table)).encode("utf-8", "replace"))
             elif plan.uri == "-" and sys.stdout.isatty():
-                print(_drawn(page, table))
+                print(_for_terminal(saved.page, table))
             else:
-                file.write(_as_line(page, table))
+                file.write(_as_line(saved, table))
     for failure in failures:
         print(f"webcrawl: not read: {failure}", file=sys.stderr)
     if not found:
@@ -50,7 +53,7 @@ def run(options: argparse.Namespace) -> Exit:
     return Exit.ATTENTION if failures else Exit.OK
 
 
-def _tables(inputs: Inputs, options: argparse.Namespace, failures: list[str]) -> Iterator[tuple[Page, Table]]:
+def _tables(inputs: Inputs, options: argparse.Namespace, failures: list[str]) -> Iterator[tuple[Saved, Table]]:
     for saved in inputs:
         if isinstance(saved, Unreadable):
             failures.append(f"{saved.what}: {saved.reason}")
@@ -62,16 +65,21 @@ def _tables(inputs: Inputs, options: argparse.Namespace, failures: list[str]) ->
                 if options.find
                 else find_tables(page, errors.append)
             )
-            yield from ((page, table) for table in tables)
+            yield from ((saved, table) for table in tables)
         except PageError as error:
             errors.append(error)
         failures += (f"{page.url}: {error}" for error in errors)
 
 
-def _as_line(page: Page, table: Table) -> bytes:
+def _as_line(saved: Saved, table: Table) -> bytes:
+    """A table, or a part of it, has the id that `extract` gives the whole."""
+    page = saved.page
+    whole = find_tables(page, lambda error: None)
+    names = {one.element: name for one, name in zip(whole, names_of(whole), strict=True)}
+    name = names.get(table.element) or f"layout {table.index}"
+    own = digest(without_tokens(saved.home), "table", saved.key or (page.request or Fetch(page.url)).key, name)
     fields: dict[str, Any] = table.fields()
-    name, fetched = digest(page.url, table.header, table.rows), timestamp(page.fetched)
-    return to_line(vars(TableItem(id=name, url=page.url, fetched=fetched, **fields)))
+    return to_line(vars(TableItem(id=own, url=page.url, fetched=timestamp(page.fetched), **fields)))
 
 
 def _lines(table: Table) -> list[list[str]]:
@@ -88,19 +96,19 @@ def _as_csv(table: Table) -> str:
     return text.getvalue()
 
 
-def _drawn(page: Page, table: Table) -> str:
+def _for_terminal(page: Page, table: Table) -> str:
     lines = [[_wrapped(text) for text in line] for line in _lines(table)]
     widths = [max(_width(part) for cell in column for part in cell) for column in zip(*lines, strict=True)]
-    drawn = ["".join(_wrapped(f"{page.url}, table {table.index}: {table.caption or ''}".rstrip(": ")))]
+    shown = ["".join(_wrapped(f"{page.url}, table {table.index}: {table.caption or ''}".rstrip(": ")))]
     for number, line in enumerate(lines):
         for level in range(max(map(len, line))):
             parts = ("".join(cell[level : level + 1]) for cell in line)
-            drawn.append(
+            shown.append(
                 " │ ".join(part + " " * (w - _width(part)) for part, w in zip(parts, widths, strict=True)).rstrip()
             )
         if table.header and not number:
-            drawn.append("─┼─".join("─" * width for width in widths))
-    return "\n".join([*drawn, *("".join(_wrapped(note)) for note in table.notes), ""])
+            shown.append("─┼─".join("─" * width for width in widths))
+    return "\n".join([*shown, *("".join(_wrapped(note)) for note in table.notes), ""])
 
 
 def _wrapped(text: str) -> list[str]:

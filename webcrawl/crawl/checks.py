@@ -1,12 +1,17 @@
 """Whether a reply with HTTP 200 is the page that was asked for. If it is not, these raise FetchError."""
 
+from collections.abc import Collection
+
 from webcrawl.browser import INSTALL
 from webcrawl.crawl.rendering import NeedsBrowserError
+from webcrawl.dom.content import content_of
 from webcrawl.downloading.failures import Cause, FetchError
-from webcrawl.gates import Gate
+from webcrawl.gates import Gate, gate_in_place_of_detail, is_bare
 from webcrawl.items import Status
-from webcrawl.jsonlists import reply_error
+from webcrawl.jsonlists import json_of, placeholders, reply_error
 from webcrawl.page import Page
+from webcrawl.paging import Pager
+from webcrawl.tracking.site import Site
 from webcrawl.tracking.visit import Visit
 from webcrawl.wrappers import describe_regions
 
@@ -22,6 +27,27 @@ def check_gate(gate: Gate | None) -> None:
     if gate in _CAUSES:
         way_out = "; log in with a browser, and give its request as -a curl=FILE" if gate is Gate.LOGIN else ""
         raise FetchError(_CAUSES[gate], f"the page shows {gate}{way_out}")
+
+
+def check_detail(visit: Visit) -> None:
+    page = visit.page
+    check_gate(None if json_of(page) is not None else gate_in_place_of_detail(page))
+    if is_bare(page) and not content_of(page):
+        report_shell(visit)
+
+
+def check_pager(visit: Visit, pager: Pager) -> None:
+    if pager.stuck:
+        try_browser(visit)
+        visit.site.alarm(Status.INCOMPLETE, f"a page has more after it: {pager.stuck}: {visit.page.url}")
+
+
+def check_placeholders(site: Site, columns: Collection[str]) -> bool:
+    """Whether the rows have all that the user's detail request names."""
+    if unknown := set(placeholders(site.detail) if site.detail else ()) - set(columns):
+        reason = f"the detail request names {{{min(unknown)}}}, but the columns are {', '.join(columns)}"
+        site.alarm(Status.INCOMPLETE, reason)
+    return not unknown
 
 
 def try_browser(visit: Visit) -> None:

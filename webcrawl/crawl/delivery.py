@@ -15,38 +15,38 @@ from webcrawl.errors import InputError, WriteError
 from webcrawl.feeds.formats import FeedPlan
 from webcrawl.feeds.writer import FeedWriter
 from webcrawl.items import from_line, to_line
-from webcrawl.run.run import Run
+from webcrawl.state.database import State
 
 logger = logging.getLogger(__name__)
 
-Pipelines = Callable[[Any], Awaitable[Any]]
+UserPipelines = Callable[[Any], Awaitable[Any]]
 
 
 class Delivery:
-    def __init__(self, crawler: Crawler, run: Run, pipelines: Pipelines | None) -> None:
+    def __init__(self, crawler: Crawler, state: State, pipelines: UserPipelines | None) -> None:
         assert crawler.spider
         self._crawler = crawler
-        self._run = run
+        self._outbox = state.outbox
         self._pipelines = pipelines
         self._turn = asyncio.Lock()
         exporter = crawler.get_extension(OtherFeeds)
         if exporter is None and crawler.settings.getdict("FEEDS"):
             raise InputError("the feed cannot be written, for the reason given above")
         self.plans = list(exporter.plans(crawler.spider)) if exporter else [FeedPlan()]
-        self._ledger = FeedWriter(run.state, run.outbox, self.plans)
+        self._writer = FeedWriter(state, self.plans)
 
     async def deliver(self) -> None:
         """Write what the outbox holds, in order."""
         async with self._turn:
-            while batch := self._run.outbox.after(self._ledger.place):
+            while batch := self._outbox.after(self._writer.place):
                 lines = [(place, line) for place, committed in batch if (line := await self._announce(committed))]
-                self._ledger.write(lines, upto=batch[-1][0])
+                self._writer.write(lines, upto=batch[-1][0])
 
     def close(self, *, failed: bool) -> None:
         """To be called once Scrapy's exporter has closed its own feeds. `failed` is whether any write did."""
         failures = ("feedexport/failed_count", "feedexport/conflicts")
         lost = any(name.startswith(failures) for name in self._crawler.stats.get_stats())
-        self._ledger.close(delivered=not (failed or lost))
+        self._writer.close(delivered=not (failed or lost))
         if lost:
             raise WriteError("a feed could not be stored, for the reason given above")
 

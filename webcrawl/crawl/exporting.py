@@ -10,6 +10,7 @@ from scrapy.exporters import CsvItemExporter
 from scrapy.extensions.feedexport import FeedExporter, apply_uri_params
 from w3lib.url import file_uri_to_path
 
+from webcrawl.crawl.internals import uri_parameters
 from webcrawl.errors import InputError
 from webcrawl.feeds.formats import FORMATS, LINE_FORMATS, FeedPlan, as_text
 
@@ -26,7 +27,7 @@ class OtherFeeds(FeedExporter):
         """Every feed. Those that are `plain` are from now on the caller's to write."""
         for uri, options in list(self.feeds.items()):
             try:
-                name = apply_uri_params(uri, self._get_uri_params(spider, options["uri_params"]))
+                name = apply_uri_params(uri, uri_parameters(self, spider, options))
             except KeyError as error:
                 raise InputError(f"the feed {uri} names {error}, which is unknown; try %(time)s or %(name)s") from None
             path = _local_path(name)

@@ -2,26 +2,26 @@
 
 from typing import Any
 
-from scrapy.pipelines import ItemPipelineManager
-
+from webcrawl.crawl.internals import SelectiveManager
 from webcrawl.crawl.spider import FrontierSpider
 from webcrawl.run.stage import Stage
 
 
-class Processor(ItemPipelineManager):
+class Processor(SelectiveManager):
     """Stages run in order inside a page's transaction. Other pipelines may await, so they get the items after it."""
 
-    def _add_middleware(self, mw: Any) -> None:
-        if not isinstance(mw, Stage):
-            super()._add_middleware(mw)
+    @classmethod
+    def is_managed(cls, pipeline: Any) -> bool:
+        return not (isinstance(pipeline, type) and issubclass(pipeline, Stage))
 
     async def open_spider_async(self) -> None:
         await super().open_spider_async()
-        if isinstance(spider := self._spider, FrontierSpider):
-            stages = [pipeline for pipeline in self.middlewares if isinstance(pipeline, Stage)]
-            spider.open(stages, self.process_item_async if self.methods["process_item"] else None)
+        if self.crawler and isinstance(spider := self.crawler.spider, FrontierSpider):
+            ours = (one for one in self.all_pipelines(self.crawler.settings) if not self.is_managed(one))
+            stages = [stage(spider.arguments, spider.trackers) for stage in ours]
+            spider.session.open(stages, self.process_item_async if self.methods["process_item"] else None)
 
     async def close_spider_async(self) -> None:
-        if isinstance(spider := self._spider, FrontierSpider):
-            await spider.finish()  # the last moment at which Scrapy's feeds still take items
+        if self.crawler and isinstance(spider := self.crawler.spider, FrontierSpider):
+            await spider.session.finish()  # the last moment at which Scrapy's feeds still take items
         await super().close_spider_async()

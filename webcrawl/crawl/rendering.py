@@ -1,6 +1,6 @@
 """Which requests go to the browser, and the middleware that sends them there."""
 
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
@@ -11,7 +11,7 @@ from webcrawl.browser import INSTALL, find_browser
 from webcrawl.errors import InputError
 from webcrawl.fetch import TURN
 from webcrawl.state.frontier import Task
-from webcrawl.state.sites import Site
+from webcrawl.tracking.site import Site
 from webcrawl.urls import without_anchor
 
 if TYPE_CHECKING:
@@ -32,13 +32,15 @@ class Rendering:
         if self.browser is None and (self._always or (named and mode != "never")):
             raise InputError(f"render: no browser was found{f' at {named}' if named else ''}; {INSTALL}")
 
-    def is_wanted(self, site: Site, task: Task) -> bool:
+    def meta_for(self, site: Site, task: Task) -> dict[str, Any]:
+        """The meta keys that send the task's request to the browser, if it is to go there."""
         is_route = "#" in without_anchor(task.fetch.url)
-        known = self._always or is_route or task.fetch.method == TURN or _name(task) in site.memory.drawn
-        return bool(self.browser) and known
+        is_wanted = self._always or is_route or task.fetch.method == TURN or _name(task) in site.memory.rendered
+        wanted = {"next": site.choices.next, "render": self.browser, "dont_redirect": True}
+        return wanted if self.browser and is_wanted else {}
 
     def remember(self, site: Site, task: Task) -> None:
-        site.memory.drawn.append(_name(task))
+        site.memory.rendered.append(_name(task))
 
 
 class RenderMiddleware:
@@ -46,7 +48,7 @@ class RenderMiddleware:
 
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
-        self._drawing: Renderer | None = None
+        self._renderer: Renderer | None = None
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -57,15 +59,15 @@ class RenderMiddleware:
     async def process_request(self, request: Request) -> Response | None:
         if not request.meta.get("render"):
             return None
-        if self._drawing is None:
+        if self._renderer is None:
             from webcrawl.browser.renderer import Renderer
 
-            self._drawing = Renderer(self._crawler, request.meta["render"])
-        return await self._drawing.render(request)
+            self._renderer = Renderer(self._crawler, request.meta["render"])
+        return await self._renderer.render(request)
 
     async def close(self) -> None:
-        if self._drawing:
-            await self._drawing.close()
+        if self._renderer:
+            await self._renderer.close()
 
 
 def _name(task: Task) -> str:

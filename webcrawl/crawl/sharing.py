@@ -10,8 +10,8 @@ import numpy as np
 
 from webcrawl.crawl.workers import Workers
 from webcrawl.focus.reading import TERMS, WIDTH, Ints, Reading
-from webcrawl.run.run import Run
-from webcrawl.tracking.focus import FocusStore
+from webcrawl.inputs.shards import Shard
+from webcrawl.tracking.focus import FocusTracker
 from webcrawl.urls import resolve
 
 _TEACHING = 60  # a worker's first pages, which go to all the others whole
@@ -19,10 +19,10 @@ _EVERY = 0.05  # seconds between two looks at Redis
 
 
 class Sharing:
-    def __init__(self, crew: Workers, store: FocusStore, run: Run) -> None:
-        self.crew, self._store, self._run = crew, store, run
-        self._planner, self._shard = store.planner, run.arguments.shard
-        self._harvest, self._new_pages, self._told = 1.0, 0, len(store.planner.graph.links)
+    def __init__(self, workers: Workers, focus: FocusTracker, shard: Shard) -> None:
+        self.workers, self._focus, self._shard = workers, focus, shard
+        self._planner, self._summary = focus.planner, focus.summary
+        self._harvest, self._new_pages, self._told = 1.0, 0, len(focus.planner.graph.links)
         self._archetypes: set[tuple[str, int]] = set()
         self._looked = 0.0
 
@@ -35,7 +35,7 @@ class Sharing:
         self._told += 1
         is_whole = self._told <= _TEACHING or any(node in nodes for nodes in self._planner.bookmarks.values())
         confidence = {name: float(branch.confidence[node]) for name, branch in learner.branches.items()}
-        for worker in self.crew.others:
+        for worker in self.workers.others:
             own = [
                 place
                 for place in places[worker]
@@ -43,7 +43,7 @@ class Sharing:
             ]
             if own or is_whole:
                 links = {"links": [reading.links[place] for place in own], "contexts": _packed(reading.contexts[own])}
-                self.crew.send(
+                self.workers.send(
                     worker,
                     {"page": graph.urls[node], "confidence": confidence}
                     | links
@@ -57,26 +57,36 @@ class Sharing:
             return
         self._looked = time.monotonic()
         if status != "done":
-            with self.crew.messages(self._harvest) as messages, self._run.transaction():
+            with self.workers.messages(self._harvest) as messages, self._focus.transaction():
                 for message in messages:
                     self._take_in(message)
             status = "busy" if messages else status
         self._share_archetypes()
-        self.crew.report(status, self._harvest, self._new_pages)
+        self.workers.report(status, self._harvest, self._new_pages)
         self._new_pages = 0
+
+    def leave(self) -> None:
+        self.sync("done")
+        self._summary.failures += (
+            f"worker {number} fell silent; its links wait in the queue for it" for number in self.workers.silent
+        )
 
     @property
     def pages(self) -> int:
-        return self.crew.pages + self._new_pages
+        return self.workers.pages + self._new_pages
 
     def _share_archetypes(self) -> None:
         learner = self._planner.learner
         for name, node in ((name, node) for name, branch in learner.branches.items() for node in branch.archetypes):
             url = self._planner.graph.urls[node]
-            if (name, node) not in self._archetypes and node in learner.readings and self._run.arguments.owns(url):
+            if (
+                (name, node) not in self._archetypes
+                and node in learner.readings
+                and self._shard.owner(url) == self._shard.number
+            ):
                 self._archetypes.add((name, node))
-                for worker in self.crew.others:
-                    self.crew.send(
+                for worker in self.workers.others:
+                    self.workers.send(
                         worker,
                         {"page": url, "archetype": name, "links": [], "contexts": ""} | _terms(learner.readings[node]),
                     )
@@ -91,13 +101,13 @@ class Sharing:
             if not all(link.startswith("http") for link in (url, *links)) or len(terms) != len(counts):
                 raise ValueError
         except (ValueError, KeyError, TypeError, AttributeError):
-            self._run.stats["queue/unreadable"] += 1
-            self._run.remarks[:] = {*self._run.remarks, "the queue held a message that no worker of ours wrote"}
+            self._summary.stats["queue/unreadable"] += 1
+            self._summary.remarks[:] = {*self._summary.remarks, "the queue held a message that no worker of ours wrote"}
             return
         node = self._planner.graph.node(url)
-        self._store.add(node, reading)
+        self._focus.add(node, reading)
         self._planner.learner.hear(node, confidence, message.get("archetype"))
-        self._run.stats["queue/archetypes" if "archetype" in message else "queue/pages"] += 1
+        self._summary.stats["queue/archetypes" if "archetype" in message else "queue/pages"] += 1
 
 
 def _terms(reading: Reading) -> dict[str, Any]:

@@ -7,14 +7,15 @@ from scrapy.settings import BaseSettings
 
 from webcrawl.downloading.failures import Cause, FetchError
 from webcrawl.items import Status
-from webcrawl.run.run import Run
+from webcrawl.run.clock import Clock
+from webcrawl.state.downloads import PauseStore
 from webcrawl.state.frontier import PATIENCE, Frontier, Task
-from webcrawl.state.sites import Site
+from webcrawl.tracking.site import Site
 from webcrawl.urls import host_of
 
 # One page may be broken or private; this many in a row mean that the host is.
 _STREAKS = {Cause.TRANSIENT: 10, Cause.REFUSED: 3}
-_LONGEST_REST = 7 * 86_400
+_LONGEST_PAUSE = 7 * 86_400
 _STATUSES = {
     Cause.TRANSIENT: Status.DOWN,
     Cause.THROTTLED: Status.BLOCKED,
@@ -33,15 +34,17 @@ def status_for(failure: FetchError) -> Status:
 class Retries:
     """A host that asks for a pause gets it from all its sites. Any other failure is one site's own."""
 
-    def __init__(self, run: Run, frontier: Frontier, settings: BaseSettings) -> None:
-        self._run = run
-        self._frontier = frontier
+    def __init__(self, frontier: Frontier, pauses: PauseStore, clock: Clock, settings: BaseSettings) -> None:
+        self._frontier, self._pauses, self._clock = frontier, pauses, clock
         self._retries = settings.getint("RETRY_TIMES") if settings.getbool("RETRY_ENABLED") else 0
         self._backoff = settings.getfloat("WEBCRAWL_BACKOFF")
         self._max_wait = settings.getfloat("WEBCRAWL_MAX_WAIT")
         self._streaks: defaultdict[tuple[str, int], set[int]] = defaultdict(set)
         self._left_alone: dict[tuple[str, int | None], FetchError] = {}
-        for host, until in run.state.db.execute("SELECT host, until FROM rests WHERE until > ?", (run.now,)).fetchall():
+
+    def resume(self) -> None:
+        """Leave alone the hosts whose pauses from earlier runs are not over."""
+        for host, until in self._pauses.lasting(self._clock().timestamp()).items():
             moment = datetime.fromtimestamp(until, UTC).isoformat(timespec="minutes")
             self.leave_alone(host, None, FetchError(Cause.THROTTLED, f"it asked for a pause until {moment}"))
 
@@ -57,8 +60,7 @@ class Retries:
         if failure.cause is Cause.THROTTLED or failure.wait is not None:
             self._frontier.pause(task.host, min(wait, self._max_wait))
         if asked > self._max_wait:
-            rest = (task.host, self._run.now + min(asked, _LONGEST_REST))
-            self._run.state.db.execute("INSERT OR REPLACE INTO rests VALUES (?, ?)", rest)
+            self._pauses.save(task.host, self._clock().timestamp() + min(asked, _LONGEST_PAUSE))
             self.leave_alone(task.host, None, failure)
         elif len(streak) >= _STREAKS.get(failure.cause, float("inf")):
             self.leave_alone(task.host, task.site, failure)
@@ -74,22 +76,25 @@ class Retries:
         self._frontier.close(host, site)
 
     def give_up(self, task: Task, site: Site, failure: FetchError) -> None:
-        """Report a page that the site led to. Only the site's own failures raise an alarm; the rest are dead links."""
+        """Report a page that cannot be had. Only the site's own failures raise an alarm; the rest are dead links."""
+        if task.is_start:
+            self._give_up_site(task, site, failure)
+            return
         site.skip(task.fetch.url, failure.reason)
-        if task.fleeting or (
-            failure.cause in (Cause.GONE, Cause.FORBIDDEN, Cause.UNREADABLE)
-            and (task.was_read or task.failures >= PATIENCE)
-        ):
-            self._frontier.finish(task)  # not sooner: a row may be listed before its page is there
+        is_dead = failure.cause in (Cause.GONE, Cause.FORBIDDEN, Cause.UNREADABLE)
+        is_awaited = not task.was_read and task.failures < PATIENCE  # a row may be listed before its page is there
+        if task.transient or (is_dead and not is_awaited):
+            self._frontier.finish(task)
         elif not self._why_left_alone(task.host, site):
-            self._frontier.postpone(task, self._run.now)
-        if (
-            failure.cause is Cause.TRANSIENT
-            and task.host == site.host
-            and not task.was_read
-            and task.failures < PATIENCE
-        ):
+            self._frontier.postpone(task, self._clock().timestamp())
+        if failure.cause is Cause.TRANSIENT and task.host == site.host and is_awaited:
             site.alarm(Status.INCOMPLETE, "some of its pages could not be fetched")
+
+    def _give_up_site(self, task: Task, site: Site, failure: FetchError) -> None:
+        self._frontier.finish(task)
+        site.alarm(status_for(failure), failure.reason)
+        if failure.cause in (Cause.REFUSED, Cause.TRANSIENT):
+            self.leave_alone(task.host, site.id, failure)
 
     def report_left_alone(self, site: Site) -> None:
         """Say which of the site's pages were not asked for, because their host was left alone."""

@@ -4,12 +4,11 @@ import json
 import os
 import zlib
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict
 from datetime import UTC, datetime
 from http import HTTPStatus
 from io import BytesIO
 from pathlib import Path
-from sqlite3 import Connection
 from typing import Any
 
 from warcio.archiveiterator import ArchiveIterator
@@ -17,75 +16,71 @@ from warcio.exceptions import ArchiveLoadFailed
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
+from webcrawl.dom.styles import imported_sheets, sheet_urls
 from webcrawl.errors import PageError, writing
 from webcrawl.feeds.appending import AppendFile
 from webcrawl.fetch import Fetch
 from webcrawl.inputs.saved import Saved, Unreadable, read_limited
 from webcrawl.page import Kind, Page, Rendered
-from webcrawl.tracking.visit import Visit
+from webcrawl.state.files import FileStore
 
 _CRAWL_HEADER = "Webcrawl-Visit"  # what the spider knew of the page, so that `extract` gives the crawl's own items
-
-
-@dataclass(frozen=True)
-class _Noted:
-    site: str
-    kind: str
-    parent: str | None
-    walk: int
-    key: str
-    request: dict[str, Any]
-    drawn: dict[str, Any] | None
+_CSS = "text/css"
 
 
 class Archive:
-    """Appends each page, with no cookies. A name that ends in .gz is compressed."""
+    """Appends each page after its style sheets, with no cookies. A name that ends in .gz is compressed."""
 
-    def __init__(self, path: Path, db: Connection) -> None:
-        self.path = path
-        self._db = db
-        for killed, size in db.execute("SELECT path, size FROM archives").fetchall():
+    def __init__(self, path: Path, files: FileStore) -> None:
+        self.path, self._files = path, files
+        for killed, size in files.archives().items():
             _cut_torn_record(Path(killed), size)
-        db.execute("DELETE FROM archives")
+        files.clear_archives()
         self._file = AppendFile(path)
+        self._style_sheets: set[str] = set()
         self._note_size()
 
-    def add(self, visit: Visit, body: bytes) -> None:
-        page = visit.page
-        request = asdict(page.request or Fetch(page.url))
-        noted = _Noted(
-            visit.site.start.url,
-            visit.kind,
-            visit.parent,
-            visit.walk,
-            visit.key,
-            request,
-            asdict(page.rendered) if page.rendered else None,
-        )
-        buffer = BytesIO()
+    def add(self, saved: Saved, body: bytes) -> None:
+        page, buffer = saved.page, BytesIO()
         writer = WARCWriter(buffer, gzip=self.path.suffix == ".gz")
-        headers = [("Content-Type", page.content_type), ("Content-Length", str(len(body)))]
-        record = writer.create_warc_record(
-            page.url,
-            "response",
-            payload=BytesIO(body),
-            length=len(body),
-            http_headers=StatusAndHeaders("200 OK", headers, protocol="HTTP/1.1"),
-            warc_headers_dict={
-                "WARC-Date": page.fetched.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
-                _CRAWL_HEADER: json.dumps(asdict(noted)),
-            },
-        )
-        writer.write_record(record)
+        dated = {"WARC-Date": page.fetched.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")}
+        for url in page.style_sheets.keys() - self._style_sheets:
+            _write(writer, url, f"{_CSS}; charset=utf-8", page.style_sheets[url].encode("utf-8", "replace"), dated)
+        _write(writer, page.url, page.content_type, body, dated | {_CRAWL_HEADER: json.dumps(_noted(saved))})
         self._file.write(buffer.getvalue())
+        self._style_sheets.update(page.style_sheets)
         self._note_size()
 
     def close(self) -> None:
         self._file.close()
-        self._db.execute("DELETE FROM archives")
+        self._files.clear_archives()
 
     def _note_size(self) -> None:
-        self._db.execute("INSERT OR REPLACE INTO archives VALUES (?, ?)", (str(self.path.resolve()), self._file.size))
+        self._files.note_archive(str(self.path.resolve()), self._file.size)
+
+
+def _write(writer: Any, url: str, content_type: str, body: bytes, warc_headers: dict[str, str]) -> None:
+    headers = [("Content-Type", content_type), ("Content-Length", str(len(body)))]
+    http = StatusAndHeaders("200 OK", headers, protocol="HTTP/1.1")
+    options = {"payload": BytesIO(body), "length": len(body), "http_headers": http, "warc_headers_dict": warc_headers}
+    writer.write_record(writer.create_warc_record(url, "response", **options))
+
+
+def _noted(saved: Saved) -> dict[str, Any]:
+    """The keys are part of the archive's format."""
+    page = saved.page
+    known = {"site": saved.site, "kind": saved.kind, "parent": saved.parent, "walk": saved.run_number, "key": saved.key}
+    return known | {
+        "request": asdict(page.request or Fetch(page.url)),
+        "drawn": page.rendered and asdict(page.rendered),
+    }
+
+
+def _as_noted(page: Page, noted: dict[str, Any]) -> Saved:
+    page.request = Fetch(**noted["request"])
+    if rendered := noted["drawn"]:
+        page.rendered = Rendered(rendered["onward"] and Fetch(**rendered["onward"]))
+    return Saved(page, noted["site"], Kind(noted["kind"]), noted["parent"], noted["walk"], noted["key"])
 
 
 def _cut_torn_record(path: Path, size: int) -> None:
@@ -100,6 +95,7 @@ def _cut_torn_record(path: Path, size: int) -> None:
 
 def read_archive(path: Path, start: int = 0) -> Iterator[Saved | Unreadable]:
     """The pages of a WARC file. Error replies and robots.txt are not pages."""
+    sheets: dict[str, str] = {}
     with path.open("rb") as file:
         file.seek(start)
         try:
@@ -107,7 +103,7 @@ def read_archive(path: Path, start: int = 0) -> Iterator[Saved | Unreadable]:
                 url = record.rec_headers.get_header("WARC-Target-URI", "").strip("<>")
                 if _is_page(record, url):
                     try:
-                        yield _saved(record, url)
+                        yield from _with_style_sheets(_saved(record, url), sheets)
                     except PageError as error:
                         yield Unreadable(f"{url} in {path}", str(error))
         except (ArchiveLoadFailed, zlib.error, EOFError) as error:
@@ -130,13 +126,19 @@ def _saved(record: Any, url: str) -> Saved:
         fetched = datetime.fromisoformat(record.rec_headers.get_header("WARC-Date", "")).astimezone(UTC)
     except ValueError:
         raise PageError("its WARC-Date is missing or is no date") from None
-    saved = Saved(Page.decode(body, url, content_type, fetched=fetched))
-    if header := record.rec_headers.get_header(_CRAWL_HEADER):
-        noted = _Noted(**json.loads(header))
-        saved.page.request = Fetch(**noted.request)
-        if noted.drawn:
-            saved.page.rendered = Rendered(noted.drawn["onward"] and Fetch(**noted.drawn["onward"]))
-        return replace(
-            saved, site=noted.site, kind=Kind(noted.kind), parent=noted.parent, walk=noted.walk, key=noted.key
-        )
-    return saved
+    page, header = Page.decode(body, url, content_type, fetched=fetched), record.rec_headers.get_header(_CRAWL_HEADER)
+    return _as_noted(page, json.loads(header)) if header else Saved(page)
+
+
+def _with_style_sheets(saved: Saved, sheets: dict[str, str]) -> Iterator[Saved]:
+    """A style sheet is no page: it is added to `sheets`, for the pages after it."""
+    page = saved.page
+    if saved.kind is None and page.content_type.lower().startswith(_CSS):
+        sheets[page.url] = page.text
+        return
+    urls = sheet_urls(page) if sheets else []
+    while urls:
+        if (url := urls.pop()) in sheets and url not in page.style_sheets:
+            page.style_sheets[url] = sheets[url]
+            urls += imported_sheets(sheets[url], url)
+    yield saved

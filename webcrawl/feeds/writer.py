@@ -12,15 +12,14 @@ from pathlib import Path
 from webcrawl.errors import InputError
 from webcrawl.feeds.formats import LINE_FORMATS, FeedPlan, LineFeed, item_in, mend_last_line
 from webcrawl.state.database import State
-from webcrawl.state.outbox import Outbox
+from webcrawl.state.files import FeedFile
 
 _SYNC_SECONDS = 1.0
 
 
 class FeedWriter:
-    def __init__(self, state: State, outbox: Outbox, plans: list[FeedPlan]) -> None:
-        self._state = state
-        self._outbox = outbox
+    def __init__(self, state: State, plans: list[FeedPlan]) -> None:
+        self._state, self._outbox = state, state.outbox
         for plan in plans:
             self._check(plan)
         self._has = self._recover()
@@ -31,7 +30,7 @@ class FeedWriter:
         self._synced = time.monotonic()
         self.place = 0  # up to which the outbox is written
         with state.transaction():
-            self._rows = [self._note(number, feed) for number, feed in enumerate(self._line_feeds)]
+            self._ids = [self._note(number, feed) for number, feed in enumerate(self._line_feeds)]
 
     def write(self, lines: list[tuple[int, bytes]], upto: int) -> None:
         """Write lines of the outbox, each given with its place, and count all up to `upto` as written."""
@@ -41,7 +40,7 @@ class FeedWriter:
             feed.write([line for place, line in lines if place not in has])
             if number is not None and self._state.folder:
                 with self._state.transaction():
-                    self._state.db.execute("UPDATE feeds SET written = ? WHERE id = ?", (upto, self._rows[number]))
+                    self._state.files.note_written(self._ids[number], upto)
         self.place = upto
         if self._clears_early and time.monotonic() - self._synced > _SYNC_SECONDS:
             self._clear()
@@ -52,62 +51,68 @@ class FeedWriter:
             if not isinstance(feed, LineFeed):
                 feed.close()
         if delivered:
-            self._clear()
-            with self._state.transaction():
-                self._state.db.execute("DELETE FROM feeds WHERE NOT EXISTS (SELECT 1 FROM outbox)")
+            self._clear(closing=True)
         for feed in self._line_feeds:
             feed.close()
 
     def _check(self, plan: FeedPlan) -> None:
-        filled = bool(plan.path and plan.path.is_file() and plan.path.stat().st_size)
-        if filled and not plan.overwrite and plan.format in ("json", "xml"):
+        if _has_content(plan) and not plan.overwrite and plan.format in ("json", "xml"):
             raise InputError(f"adding to {plan.path} would leave it invalid; use a .jsonl feed, or a new name")
-        if not (plan.overwrite and self._outbox.has_delivered()):
-            return
-        if plan.path and plan.plain and plan.format in LINE_FORMATS:
-            holds = filled and any(self._outbox.has_delivered(key[0]) for key in _keys(plan.path, 0))
-        else:
-            holds = filled or not (plan.path or plan.uri == "stdout:" or "time)s" in plan.uri)
-        if holds:
+        if plan.overwrite and self._outbox.has_delivered() and self._may_hold_delivered(plan):
             raise InputError(
                 f"-O would erase {plan.path or 'the feed'}, and with state its items are never written again;"
                 " use -o, or a dated name such as 'feed-%(time)s.jsonl'"
             )
 
-    def _note(self, number: int, feed: LineFeed) -> int | None:
-        file = feed.file
-        row = (number, file.path and str(file.path), file.inode, file.size)
-        insert = "INSERT INTO feeds (number, path, inode, size, written) VALUES (?, ?, ?, ?, 0)"
-        return self._state.db.execute(insert, row).lastrowid
+    def _may_hold_delivered(self, plan: FeedPlan) -> bool:
+        if not plan.path:
+            is_new_each_run = plan.uri == "stdout:" or "time)s" in plan.uri
+            return not is_new_each_run
+        if _has_content(plan) and plan.plain and plan.format in LINE_FORMATS:
+            return any(self._outbox.has_delivered(item_id) for item_id, _ in _keys(plan.path, 0))
+        return _has_content(plan)
 
-    def _clear(self) -> None:
+    def _note(self, number: int, feed: LineFeed) -> int:
+        file = feed.file
+        return self._state.files.add_feed(
+            FeedFile(number, str(file.path) if file.path else None, file.inode, file.size)
+        )
+
+    def _clear(self, *, closing: bool = False) -> None:
         for feed in self._line_feeds if self._state.folder else ():
             feed.file.sync()
+        sizes = {} if closing else {own: feed.file.size for feed, own in zip(self._line_feeds, self._ids, strict=True)}
         with self._state.transaction():
             self._outbox.clear(self.place)
-            if not self._outbox.after(0, 1):
-                self._state.db.execute("DELETE FROM feeds WHERE id < ?", (self._rows[0] if self._rows else 0,))
-                sizes = [(feed.file.size, row) for feed, row in zip(self._line_feeds, self._rows, strict=True)]
-                self._state.db.executemany("UPDATE feeds SET size = ? WHERE id = ?", sizes)
+            if self._outbox.is_empty() and (sizes or closing):
+                self._state.files.keep_only(sizes)
         self._synced = time.monotonic()
 
     def _recover(self) -> dict[int | None, set[int]]:
         """For each feed by its number, the places in the outbox that an earlier run has written to it."""
         has: defaultdict[int | None, set[int]] = defaultdict(set)
-        feeds = self._state.db.execute("SELECT number, path, inode, size, written FROM feeds").fetchall()
-        for number, name, inode, size, written in feeds:
-            path = name and Path(name)
-            gained: Counter[tuple[str, str]] = Counter()
-            if path and path.is_file() and str(path.stat().st_ino) == inode and path.stat().st_size > size:
-                mend_last_line(path)
-                gained = Counter(_keys(path, size))
+        for feed in self._state.files.feeds():
+            gained = _gained_by(feed)
             for place, line in self._outbox.lines():
-                # A feed that was moved away or emptied cannot be read back, so our own mark must do.
+                # A feed that was moved away or emptied cannot be read back, so our own note must do.
                 key = _key(line)
-                if place <= written or gained[key] > 0:
-                    has[number].add(place)
+                if place <= feed.written or gained[key] > 0:
+                    has[feed.number].add(place)
                     gained[key] -= 1
         return has
+
+
+def _has_content(plan: FeedPlan) -> bool:
+    return bool(plan.path and plan.path.is_file() and plan.path.stat().st_size)
+
+
+def _gained_by(feed: FeedFile) -> Counter[tuple[str, str]]:
+    """The items that the file has beyond the size that was noted, if it is still the same file."""
+    path = Path(feed.path) if feed.path else None
+    if not (path and path.is_file() and str(path.stat().st_ino) == feed.inode and path.stat().st_size > feed.size):
+        return Counter()
+    mend_last_line(path)
+    return Counter(_keys(path, feed.size))
 
 
 def _key(line: bytes) -> tuple[str, str]:

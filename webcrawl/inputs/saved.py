@@ -37,7 +37,7 @@ class Saved:
     site: str | None = None
     kind: Kind | None = None
     parent: str | None = None
-    walk: int = 1
+    run_number: int = 1
     key: str = ""
 
     @property

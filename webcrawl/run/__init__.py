@@ -1,1 +1,1 @@
-"""One run, of a spider or of `extract`: its arguments, its state and the way of its items. No Scrapy here."""
+"""A run, and the way of its pages through the stages. It needs no Scrapy, so `extract` shares it."""

@@ -1,15 +1,13 @@
 """The base of the item pipelines that turn a page into items."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
+from collections.abc import Callable, Iterable, Sequence
+from typing import ClassVar, NamedTuple
 
+from webcrawl.inputs.arguments import Arguments
 from webcrawl.items import Item
 from webcrawl.page import Kind
+from webcrawl.tracking.trackers import Trackers
 from webcrawl.tracking.visit import Visit
-
-if TYPE_CHECKING:
-    from webcrawl.run.run import Run
 
 
 class Found(NamedTuple):
@@ -19,42 +17,40 @@ class Found(NamedTuple):
     fingerprint: str | Callable[[], str]  # a function, if it is costly; `extract` does not ask
 
 
-class Stage(ABC):
-    """A Scrapy item pipeline whose items are visits. It needs no Scrapy, so `extract` runs it too."""
+class Ending(NamedTuple):
+    """The run's end, as a stage is told of it. `earlier` is what the stages before it gave at the end."""
 
-    makes: ClassVar[dict[str, set[Kind]]]  # its item types, each with the kinds of page that give it
+    fetched: str
+    earlier: Sequence[Item] = ()
 
-    def __init__(self, run: "Run") -> None:
-        self.run = run
 
-    @classmethod
-    def from_crawler(cls, crawler: Any) -> Self:
-        from scrapy.exceptions import NotConfigured
+class Stage:
+    """A stage gives items for each page and at the run's end. It hands the next one the page's `Visit`."""
 
-        if not hasattr(crawler.spider, "run"):
-            raise NotConfigured
-        return cls(crawler.spider.run)
+    makes: ClassVar[dict[str, set[Kind]]] = {}  # its item types, each with the kinds of page that give it
+    reads: ClassVar[frozenset[str]] = frozenset()  # the item types that it takes from earlier stages
+    takes_off_topic: ClassVar[bool] = False
+
+    def __init__(self, arguments: Arguments, trackers: Trackers) -> None:
+        self.arguments = arguments
+        self.trackers = trackers
 
     def serves(self, kind: Kind) -> bool:
         """Whether a page of this kind gives it any item that the user wants."""
-        return any(kind in kinds and name in self.run.arguments.types for name, kinds in self.makes.items())
+        return any(kind in kinds and name in self.arguments.types for name, kinds in self.makes.items())
 
-    @property
-    def minds_kind(self) -> bool:
-        return any(map(self.serves, Kind))
+    def extract(self, visit: Visit) -> Iterable[Found]:
+        """The items of a page that it serves."""
+        return ()
 
-    def process_item(self, item: Any) -> Any:
-        if isinstance(item, Visit) and self.serves(item.kind) and ("page" in self.makes or not item.is_off_topic):
-            for found in self.extract(item):
-                if hasattr(found.item, "topic"):
-                    found.item.topic = found.item.topic or item.topic
-                found.item.site = item.site.choices.name
-                self.run.emit(item.site, found)
-        return item
+    def hand_on(self, visit: Visit) -> Iterable[Visit]:
+        """The visits for the next stage. A stage may add to what a visit says, or hold it back for a while."""
+        return (visit,)
 
-    @abstractmethod
-    def extract(self, visit: Visit) -> Iterable[Found]: ...
+    def flush(self) -> Iterable[Visit]:
+        """The visits that it still holds at the run's end."""
+        return ()
 
-    def finish(self) -> Iterable[Found]:
-        """The items that had to wait for the last page. What they need was kept in the state."""
+    def finish(self, ending: Ending) -> Iterable[Found]:
+        """The items that had to wait for the last page."""
         return ()

@@ -1,44 +1,87 @@
 """The SQLite database that holds all that a run knows. Its tables are described in schema.sql."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from importlib.resources import files
 from pathlib import Path
+from time import monotonic
 
 from webcrawl.errors import BusyError, InputError, WriteError, writing
+from webcrawl.state.aliases import AliasStore
+from webcrawl.state.downloads import PauseStore, StyleSheetStore, ValidatorStore
+from webcrawl.state.files import FileStore
+from webcrawl.state.filling import FillStore
+from webcrawl.state.frontier import Frontier
+from webcrawl.state.graph import GraphStore
+from webcrawl.state.migrations import APPLICATION_ID, FORMAT, migrate
+from webcrawl.state.outbox import Outbox
+from webcrawl.state.rows import RowStore
+from webcrawl.state.sets import SetStore
+from webcrawl.state.sites import SiteStore
+from webcrawl.state.templates import TemplateStore
+from webcrawl.state.threads import ThreadStore
 
-FORMAT = 1
 FILE_NAME = "state.sqlite"
-
-_APPLICATION_ID = int.from_bytes(b"wcrl")
 
 
 class State:
-    """Kept in `folder`, which only one run may use at a time. Without one, it is a file that SQLite deletes."""
+    """Kept in `folder`, which only one run may use at a time. Without one, it is a file that SQLite deletes.
 
-    def __init__(self, folder: Path | None = None) -> None:
+    With `only_reads` it takes no lock, so that it opens during a crawl.
+    """
+
+    def __init__(self, folder: Path | None = None, *, only_reads: bool = False) -> None:
         self.folder = folder
         with ExitStack() as held:
-            if folder:
+            if folder and not only_reads:
                 _lock(folder, held)
-            self.db = connect(folder / FILE_NAME if folder else "")
-            held.callback(self.db.close)
+            db, version = _connect(folder / FILE_NAME if folder else "")
+            self._db = db = _copy_of(db) if only_reads and version < FORMAT else db
+            held.callback(db.close)
             with self._writing():
                 journal = "journal_mode = WAL; PRAGMA synchronous = NORMAL" if folder else "journal_mode = MEMORY"
-                self.db.executescript(f"PRAGMA {journal}; PRAGMA foreign_keys = ON")
-                if not self.db.execute("PRAGMA user_version").fetchone()[0]:
-                    schema = (files(__package__) / "schema.sql").read_text(encoding="utf-8")
-                    stamp = f"PRAGMA application_id = {_APPLICATION_ID}; PRAGMA user_version = {FORMAT}"
-                    self.db.executescript(f"BEGIN; {schema} {stamp}; COMMIT")
+                db.executescript(f"PRAGMA {journal}; PRAGMA foreign_keys = ON")
+                if version < FORMAT:
+                    with db:
+                        db.execute("BEGIN")
+                        migrate(db, version)
             self.close = held.pop_all().close
+        self.aliases = AliasStore(db)
+        self.files = FileStore(db)
+        self.filling = FillStore(db)
+        self.graph = GraphStore(db)
+        self.outbox = Outbox(db)
+        self.pauses = PauseStore(db)
+        self.rows = RowStore(db)
+        self.sets = SetStore(db)
+        self.sites = SiteStore(db)
+        self.style_sheets = StyleSheetStore(db)
+        self.templates = TemplateStore(db)
+        self.threads = ThreadStore(db)
+        self.validators = ValidatorStore(db)
+
+    def frontier(self, per_host: int = 1, timer: Callable[[], float] = monotonic) -> Frontier:
+        return Frontier(self._db, per_host, timer)
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """Keep all that the block does to the state, or none of it. Nothing inside may await."""
-        with self._writing(), self.db:
-            self.db.execute("BEGIN")
+        try:
+            with self._writing(), self._db:
+                self._db.execute("BEGIN")
+                yield
+        except Exception:
+            self.templates.forget_unsaved()
+            raise
+
+    @contextmanager
+    def trial(self) -> Iterator[None]:
+        """Undo all that the block does to the state."""
+        self._db.execute("BEGIN")
+        try:
             yield
+        finally:
+            self._db.rollback()
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
@@ -46,9 +89,8 @@ class State:
             yield
         except sqlite3.DatabaseError as error:
             if is_storage_failure(error):
-                raise WriteError(
-                    f"cannot write the state in {self.folder or 'the temporary folder'}: {error}"
-                ) from error
+                where = self.folder or "the temporary folder"
+                raise WriteError(f"cannot write the state in {where}: {error}") from error
             raise
 
 
@@ -62,8 +104,8 @@ def is_storage_failure(error: Exception) -> bool:
     return type(error) in (sqlite3.OperationalError, sqlite3.DatabaseError)
 
 
-def connect(path: Path | str) -> sqlite3.Connection:
-    """The database, if it is empty or ours and of a format that we know. Nothing is written to it."""
+def _connect(path: Path | str) -> tuple[sqlite3.Connection, int]:
+    """The database and its format, if it is empty or ours and of a format that we know. Nothing is written to it."""
     try:
         db = sqlite3.connect(path, isolation_level=None)
         owner, version, tables = db.execute(
@@ -71,12 +113,20 @@ def connect(path: Path | str) -> sqlite3.Connection:
         ).fetchone()
     except sqlite3.DatabaseError as error:
         raise InputError(f"state: {path} cannot be opened ({error}); restore it, or name another folder") from None
-    if (tables and owner != _APPLICATION_ID) or version > FORMAT:
+    if (tables and owner != APPLICATION_ID) or version > FORMAT:
         db.close()
-        if owner != _APPLICATION_ID:
+        if owner != APPLICATION_ID:
             raise InputError(f"state: {path} belongs to another program; name another folder")
         raise InputError(f"state: {path} has format {version}, from a newer webcrawl than this one; upgrade webcrawl")
-    return db
+    return db, version
+
+
+def _copy_of(db: sqlite3.Connection) -> sqlite3.Connection:
+    """A temporary copy in place of the database, which can be migrated while the file stays as it is."""
+    copy = sqlite3.connect("", isolation_level=None)
+    db.backup(copy)
+    db.close()
+    return copy
 
 
 def _lock(folder: Path, held: ExitStack) -> None:

@@ -13,7 +13,7 @@ from webcrawl.items import digest
 from webcrawl.page import Kind
 from webcrawl.urls import host_of
 
-_REQUEST = "site, kind, url, method, body, headers, memo, source, parent, priority, fleeting, born"
+_REQUEST = "site, kind, url, method, body, headers, memo, source, parent, priority, transient, first_seen"
 _COLUMNS = f"{_REQUEST}, id, failures, was_read"
 _UNFINISHED = "site = ? AND status != 'done'"  # as the index has it
 
@@ -28,7 +28,7 @@ _LAST = -1.0  # the priority of rechecks and of pages that failed before
 class Task:
     """A request to make. A site has one task for each `key`, which is the request's own unless given.
 
-    A `fleeting` one belongs to this run alone. One that was `born` at some time is rechecked while it is young.
+    A `transient` one belongs to this run alone. One with a `first_seen` time is rechecked while it is young.
     With `again`, it is queued even if it was done before.
     """
 
@@ -38,8 +38,8 @@ class Task:
     source: str | None = None
     parent: str | None = None
     priority: float = 0.0
-    fleeting: bool = False
-    born: float | None = None
+    transient: bool = False
+    first_seen: float | None = None
     id: int = 0
     failures: int = 0
     was_read: bool = False
@@ -50,6 +50,11 @@ class Task:
     @property
     def host(self) -> str:
         return host_of(self.fetch.url)
+
+    @property
+    def is_start(self) -> bool:
+        """Whether the user gave this request as a site's first."""
+        return self.transient and self.source is None
 
 
 class Frontier:
@@ -69,10 +74,14 @@ class Frontier:
     def in_flight(self) -> int:
         return self._busy.total()
 
+    @property
+    def is_busy(self) -> bool:
+        return bool(self.in_flight) or self.has_work()
+
     def resume(self, sites: Collection[int], now: float) -> None:
         """Queue what earlier runs left of these sites, and their rechecks. Other sites' tasks are set aside."""
         db = self._db
-        db.execute("DELETE FROM tasks INDEXED BY fleeting WHERE fleeting")
+        db.execute("DELETE FROM tasks INDEXED BY transient WHERE transient")
         for (site,) in db.execute("SELECT id FROM sites").fetchall():
             old, new = ("taken", "queued") if site in sites else ("queued", "taken")
             db.execute(f"UPDATE tasks SET status = ? WHERE {_UNFINISHED} AND status = ?", (new, site, old))
@@ -90,9 +99,9 @@ class Frontier:
         rows = [(*_row(task), "taken" if self.is_closed(task) else "queued", task.again) for task in tasks]
         self._db.executemany(
             f"INSERT INTO tasks (host, key, {_REQUEST}, status) VALUES ({', '.join('?' * 15)})"
-            " ON CONFLICT DO UPDATE SET status = excluded.status, url = excluded.url, body = excluded.body,"
-            " memo = excluded.memo,"
-            " priority = excluded.priority, born = excluded.born, due = NULL WHERE ? AND status = 'done'",
+            " ON CONFLICT (site, key) DO UPDATE SET status = excluded.status, url = excluded.url, body = excluded.body,"
+            " memo = excluded.memo, priority = excluded.priority,"
+            " first_seen = excluded.first_seen, due = NULL WHERE ? AND status = 'done'",
             rows,
         )
         self._turns.update((str(row[0]), None) for row in rows)
@@ -115,12 +124,14 @@ class Frontier:
 
     def finish(self, task: Task, now: float | None = None) -> None:
         """With `now`, the page was read, and is due again after about as long as it has existed."""
-        if task.fleeting:
+        if task.transient:
             self._db.execute("DELETE FROM tasks WHERE id = ?", (task.id,))
             return
         due = None
-        if now is not None and task.born is not None and now - task.born < RECHECKED_FOR:
-            due = now + max(MIN_RECHECK, 0.9 * (now - task.born))  # a little less, or cron's jitter would skip a night
+        if now is not None and task.first_seen is not None and now - task.first_seen < RECHECKED_FOR:
+            due = now + max(
+                MIN_RECHECK, 0.9 * (now - task.first_seen)
+            )  # a little less, or cron's jitter would skip a night
         update = "UPDATE tasks SET status = 'done', due = ?, failures = 0, was_read = was_read OR ? WHERE id = ?"
         self._db.execute(update, (due, now is not None, task.id))
 
@@ -160,6 +171,11 @@ class Frontier:
         """The hosts for which this site has tasks left."""
         left = self._db.execute(f"SELECT DISTINCT host FROM tasks WHERE {_UNFINISHED}", (site,))
         return [host for (host,) in left]
+
+    def waiting(self, site: int) -> int:
+        """How many tasks earlier runs have left for the site."""
+        query = f"SELECT count(*) FROM tasks WHERE {_UNFINISHED} AND NOT transient"
+        return int(self._db.execute(query, (site,)).fetchone()[0])
 
     def unreached(self, site: int) -> bool:
         """Whether the site has tasks that this run would still hand out."""
@@ -208,8 +224,8 @@ def _row(task: Task) -> tuple[Any, ...]:
         task.source,
         task.parent,
         task.priority,
-        task.fleeting,
-        task.born,
+        task.transient,
+        task.first_seen,
     )
 
 

@@ -1,22 +1,21 @@
 """New or changed? The items that are wait in the state until the feeds have them."""
 
 from collections.abc import Iterator
-from sqlite3 import Connection
 
 from webcrawl.items import Item, to_line
+from webcrawl.state.store import Store
 from webcrawl.text.fingerprints import same_fingerprint
 
 
-class Outbox:
-    def __init__(self, db: Connection) -> None:
-        self._db = db
-
+class Outbox(Store):
     def is_news(self, site: int, item_id: str, fingerprint: str) -> bool:
         """Whether the item differs from its last form. From now on this is its last form."""
         last = self._db.execute("SELECT fingerprint FROM delivered WHERE id = ?", (item_id,)).fetchone()
         if last and same_fingerprint(last[0], fingerprint):
             return False
-        self._db.execute("INSERT OR REPLACE INTO delivered VALUES (?, ?, ?)", (item_id, site, fingerprint))
+        self._db.execute(
+            "INSERT OR REPLACE INTO delivered (id, site, fingerprint) VALUES (?, ?, ?)", (item_id, site, fingerprint)
+        )
         return True
 
     def has_delivered(self, item_id: str | None = None) -> bool:
@@ -31,6 +30,9 @@ class Outbox:
         """The next lines in order, each with its place."""
         query = "SELECT place, line FROM outbox WHERE place > ? ORDER BY place LIMIT ?"
         return self._db.execute(query, (place, limit)).fetchall()
+
+    def is_empty(self) -> bool:
+        return not self.after(0, 1)
 
     def lines(self) -> Iterator[tuple[int, bytes]]:
         return self._db.execute("SELECT place, line FROM outbox ORDER BY place")

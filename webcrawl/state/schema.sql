@@ -1,8 +1,8 @@
--- The state of a crawl, in the format that state.py numbers. Times are seconds since 1970.
--- A walk is the number of a run, from 1.
+-- The state of a crawl, in the format that migrations.py numbers. Times are seconds since 1970.
+-- Runs are numbered from 1.
 
 CREATE TABLE runs (
-    walk INTEGER PRIMARY KEY,
+    run INTEGER PRIMARY KEY,
     started REAL NOT NULL
 );
 
@@ -17,12 +17,12 @@ CREATE TABLE sites (
 -- Each site's item at the end of each run.
 CREATE TABLE history (
     site INTEGER NOT NULL REFERENCES sites ON DELETE CASCADE,
-    walk INTEGER NOT NULL REFERENCES runs,
+    run INTEGER NOT NULL REFERENCES runs,
     status TEXT NOT NULL,
     reason TEXT,
     pages INTEGER NOT NULL,
     new INTEGER NOT NULL,
-    PRIMARY KEY (site, walk)
+    PRIMARY KEY (site, run)
 );
 
 -- The frontier: every request that was found, whether it has been made or not.
@@ -40,15 +40,15 @@ CREATE TABLE tasks (
     source TEXT,  -- the URL of the page that led here; null if the user gave the request
     parent TEXT,  -- the id of the record that led here
     priority REAL NOT NULL,
-    fleeting INTEGER NOT NULL,  -- it belongs to one run, and is forgotten when made or when the next run begins
-    born REAL,  -- when the page appeared, from which its rechecks are timed; null if it has none
+    transient INTEGER NOT NULL,  -- it belongs to one run, and is forgotten when made or when the next run begins
+    first_seen REAL,  -- when the page appeared, from which its rechecks are timed; null if it has none
     failures INTEGER NOT NULL DEFAULT 0,  -- the runs in a row in which it failed
     was_read INTEGER NOT NULL DEFAULT 0,
     status TEXT NOT NULL DEFAULT 'queued' CHECK (status IN ('queued', 'taken', 'done')),
     due REAL,  -- when a done task is queued again
     UNIQUE (site, key)
 );
-CREATE INDEX fleeting ON tasks (site) WHERE fleeting;
+CREATE INDEX transient ON tasks (site) WHERE transient;
 CREATE INDEX queues ON tasks (host, priority DESC, id) WHERE status = 'queued';
 CREATE INDEX unfinished ON tasks (site, status, host) WHERE status != 'done';
 CREATE INDEX rechecks ON tasks (site, due) WHERE due IS NOT NULL;
@@ -64,9 +64,18 @@ CREATE TABLE validators (
 );
 
 -- Hosts that asked for a pause longer than a run waits.
-CREATE TABLE rests (
+CREATE TABLE pauses (
     host TEXT PRIMARY KEY,
     until REAL NOT NULL
+);
+
+-- The sites' own style sheets.
+CREATE TABLE style_sheets (
+    path TEXT NOT NULL,  -- its URL without the query
+    url TEXT NOT NULL,
+    rules TEXT NOT NULL,  -- the part of it that bears on what is shown; empty if it could not be had
+    fetched REAL NOT NULL,
+    PRIMARY KEY (path, url)
 );
 
 -- What was inferred for each template.
@@ -88,7 +97,7 @@ CREATE TABLE rows (
     fingerprint TEXT NOT NULL,  -- a digest of its cells when they last really changed
     link TEXT,
     fields TEXT NOT NULL,  -- JSON
-    walk INTEGER NOT NULL,  -- the last that met it
+    run INTEGER NOT NULL,  -- the last that met it
     PRIMARY KEY (site, id)
 ) WITHOUT ROWID;
 CREATE INDEX rows_by_name ON rows (site, name, fingerprint);
@@ -98,16 +107,16 @@ CREATE INDEX rows_by_label ON rows (site, label);
 CREATE TABLE threads (
     id TEXT PRIMARY KEY,  -- of its item
     site INTEGER NOT NULL REFERENCES sites ON DELETE CASCADE,
-    mark TEXT NOT NULL,  -- a digest of what its row says that only a new post changes
+    fingerprint TEXT NOT NULL,  -- a digest of what its row says that only a new post changes
     updated TEXT,  -- the row's date, unless that is relative
     resume TEXT,  -- the URL of its last page that was read
-    walk INTEGER NOT NULL,  -- the last that met it
-    seen TEXT NOT NULL  -- the day of that walk
+    run INTEGER NOT NULL,  -- the last that met it
+    seen TEXT NOT NULL  -- the day of that run
 ) WITHOUT ROWID;
 
 -- The ids of posts and stories that have no one key of their own.
-CREATE TABLE marks (
-    mark TEXT PRIMARY KEY,  -- a digest of something that names the item
+CREATE TABLE aliases (
+    alias TEXT PRIMARY KEY,  -- a digest of something that names the item
     site INTEGER NOT NULL REFERENCES sites ON DELETE CASCADE,
     id TEXT NOT NULL
 ) WITHOUT ROWID;
@@ -138,7 +147,8 @@ CREATE TABLE held_pages (
     fetched TEXT NOT NULL,  -- ISO
     encoding TEXT NOT NULL,
     content_type TEXT NOT NULL,
-    text BLOB NOT NULL  -- UTF-8, compressed with zlib
+    text BLOB NOT NULL,  -- UTF-8, compressed with zlib
+    style_sheets TEXT NOT NULL DEFAULT '{}'  -- JSON: the rules of each, by its URL
 );
 
 -- The lists of names of every page, for set expansion.
@@ -170,7 +180,8 @@ CREATE TABLE fill_pages (
     fetched TEXT NOT NULL,  -- ISO
     content BLOB NOT NULL,  -- its text, or its fields as JSON; UTF-8, compressed with zlib
     words BLOB NOT NULL,  -- the letters and digits of its heading, a NUL, and those of its text; stored likewise
-    evidence TEXT  -- JSON: each entity's key and offers, as in filling/merging.py; null until it is read
+    evidence TEXT,  -- JSON: each entity's key and offers, as in filling/merging.py; null until it is read
+    style_sheets BLOB  -- JSON, compressed with zlib: the rules of each, by its URL; null if it has none
 );
 
 -- A digest of the user's table and rules when the pages were read.

@@ -5,6 +5,7 @@ from functools import lru_cache
 from sqlite3 import Connection
 
 from webcrawl.jsonlists import JsonWrapper
+from webcrawl.state.store import Store
 from webcrawl.wrappers import Wrapper
 
 MAX_TEMPLATES = 8  # for one site; each is tried on every page, so the oldest gives way
@@ -17,10 +18,19 @@ class Template:
     id: int | None = None
 
 
-class Templates:
+class TemplateStore(Store):
+    """`of(site)` is cached, so a transaction that is rolled back must be followed by `forget_unsaved`."""
+
     def __init__(self, db: Connection) -> None:
-        self._db = db
+        super().__init__(db)
         self.of = lru_cache(maxsize=256)(self._load)
+
+    def forget_unsaved(self) -> None:
+        self.of.cache_clear()
+
+    def clear(self, site: int) -> None:
+        for template in list(self.of(site)):
+            self.drop(site, template)
 
     def _load(self, site: int) -> list[Template]:
         """The site's templates, the newest first."""

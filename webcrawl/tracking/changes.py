@@ -4,9 +4,8 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 
+from webcrawl.state.rows import Cells
 from webcrawl.text.fingerprints import same_text
-
-Cells = dict[str, str | None]
 
 _MIN_ROWS = 3
 _SHARE = 2 / 3

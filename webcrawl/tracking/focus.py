@@ -1,34 +1,33 @@
-"""A focused crawl's graph and pages in the state, as plain arrays. The models are learned from them anew."""
+"""A focused crawl's graph and pages from run to run, as plain arrays. The models are learned from them anew."""
 
-import zlib
-from collections.abc import Callable, Iterator
-from datetime import datetime
-from sqlite3 import Connection
+from collections.abc import Iterator
 
 import numpy as np
 
 from webcrawl.focus.graph import Graph
+from webcrawl.focus.method import is_under
 from webcrawl.focus.planner import Planner
-from webcrawl.focus.reading import WIDTH, Ints, Reading
+from webcrawl.focus.reading import WIDTH, Reading
+from webcrawl.inputs.arguments import Arguments
 from webcrawl.inputs.topics import Topics
+from webcrawl.items import TopicItem, digest
 from webcrawl.page import Page
+from webcrawl.state.database import State
+from webcrawl.tracking.summary import Summary
 
 _ORDER = "<i4"
 
 
-class FocusStore:
-    def __init__(self, db: Connection, topics: Topics, owns: Callable[[str], bool], *, lasting: bool) -> None:
-        """A state that is not `lasting` is spared the graph, which nothing would ever read."""
-        self._db, self._lasting = db, lasting
-        graph = Graph(owns)
-        for (block,) in db.execute("SELECT urls FROM graph_urls ORDER BY first"):
-            for url in block.split("\n"):
-                graph.node(url)
+class FocusTracker:
+    def __init__(self, state: State, topics: Topics, arguments: Arguments, summary: Summary) -> None:
+        self._store, self.summary, self.transaction = state.graph, summary, state.transaction
+        self._lasting = bool(arguments.state)  # else the state is spared the graph, which nothing would ever read
+        graph = Graph(arguments.owns)
+        for url in self._store.urls():
+            graph.node(url)
         self.planner = Planner(topics, graph=graph)
-        for node, *blobs in db.execute(
-            "SELECT node, terms, counts, lead, targets, contexts FROM graph_pages ORDER BY id"
-        ):
-            if blobs[0] is None:
+        for node, blobs in self._store.pages():
+            if blobs is None:
                 graph.is_open[node] = False
             else:
                 terms, counts, lead, targets, contexts = (np.frombuffer(blob, _ORDER) for blob in blobs)
@@ -38,37 +37,33 @@ class FocusStore:
         graph, targets = self.planner.graph, self.planner.targets_of(reading)
         if self._lasting:
             contexts = reading.contexts * graph.has_room(targets)[:, None]
-            self._keep(node, [reading.terms, reading.counts, reading.lead, targets, contexts])
+            arrays = (reading.terms, reading.counts, reading.lead, targets, contexts)
+            self._store.add(node, [array.astype(_ORDER).tobytes() for array in arrays], graph.urls)
         self.planner.add(node, reading, targets)
 
     def close(self, node: int) -> None:
         """The URL is dead, or only another name for a page."""
         self.planner.graph.is_open[node] = False
         if self._lasting:
-            self._keep(node, None)
+            self._store.add(node, None, self.planner.graph.urls)
 
     def hold(self, node: int, site: int, page: Page) -> None:
         """Keep a page whose items must wait for a better model."""
-        text = zlib.compress(page.text.encode("utf-8", "replace"), 1)
-        row = (node, site, page.url, page.fetched.isoformat(), page.encoding, page.content_type, text)
-        self._db.execute("INSERT INTO held_pages VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+        self._store.hold(node, site, page)
 
     def release(self) -> Iterator[tuple[int, int, Page]]:
         """Each held page with its node and its site, in the order in which they came."""
-        for (place,) in self._db.execute("SELECT rowid FROM held_pages ORDER BY rowid").fetchall():
-            row = self._db.execute("DELETE FROM held_pages WHERE rowid = ? RETURNING *", (place,)).fetchone()
-            node, site, url, fetched, encoding, content_type, text = row
-            yield (
-                node,
-                site,
-                Page(zlib.decompress(text).decode(), url, datetime.fromisoformat(fetched), encoding, content_type),
+        return self._store.release()
+
+    def topics(self, fetched: str) -> Iterator[TopicItem]:
+        learner, stats = self.planner.learner, self.summary.stats
+        stats["focus/retrains"] = learner.retrains
+        stats["focus/archetypes"] = sum(len(branch.archetypes) for branch in learner.branches.values())
+        for name, summary in learner.summaries():
+            yield TopicItem(
+                id=digest("topic", name), url=self._first_bookmark(name), fetched=fetched, topic=name, **summary
             )
 
-    def _keep(self, node: int, arrays: list[Ints] | None) -> None:
-        # Asked of the state, since the page before may have been rolled back.
-        last = self._db.execute("SELECT first + count FROM graph_urls ORDER BY first DESC LIMIT 1").fetchone()
-        first = last[0] if last else 0
-        if urls := self.planner.graph.urls[first:]:
-            self._db.execute("INSERT INTO graph_urls VALUES (?, ?, ?)", (first, len(urls), "\n".join(urls)))
-        blobs = [array.astype(_ORDER).tobytes() for array in arrays] if arrays else [None] * 5
-        self._db.execute("INSERT INTO graph_pages VALUES (NULL, ?, ?, ?, ?, ?, ?)", (node, *blobs))
+    def _first_bookmark(self, topic: str) -> str:
+        planner = self.planner
+        return next(planner.graph.urls[nodes[0]] for name, nodes in planner.bookmarks.items() if is_under(name, topic))

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from webcrawl.items import Status
-from webcrawl.state.sites import Site
+from webcrawl.tracking.site import Site
 from webcrawl.wrappers.listing import Listing
 
 SCRAMBLED = "some text is in a scrambled font's private-use characters, which only that font can show"
@@ -19,7 +19,7 @@ _ANY_PRIVATE = re.compile(f"[{_PRIVATE}]")
 
 
 @dataclass
-class Usual:
+class Baseline:
     rows: int = 0
     filled: list[str] = field(default_factory=list)
     paged: bool = False
@@ -38,12 +38,12 @@ def emptied_columns(site: Site, listing: Listing) -> list[str]:
     if len(listing.rows) < _ENOUGH_ROWS:
         return []
     shares = _shares(listing)
-    return [name for name in Usual(**site.memory.usual).filled if not shares.get(name)]
+    return [name for name in Baseline(**site.memory.baseline).filled if not shares.get(name)]
 
 
 def compare_first_page(site: Site, listing: Listing, *, paged: bool, any_known: bool) -> None:
     """Raise an alarm for what differs from the last run. From now on this page is the usual one."""
-    usual, rows = Usual(**site.memory.usual), len(listing.rows)
+    usual, rows = Baseline(**site.memory.baseline), len(listing.rows)
     if emptied := emptied_columns(site, listing):
         reason = f"every row now lacks {', '.join(emptied)}; look whether the page still shows it"
         site.alarm(Status.LAYOUT_CHANGED, reason, once=True)
@@ -53,7 +53,7 @@ def compare_first_page(site: Site, listing: Listing, *, paged: bool, any_known: 
         way_out = "name the next link with -a next=SELECTOR"
         site.alarm(Status.INCOMPLETE, f"the pager is gone, and the page has only new rows; {way_out}", once=True)
     filled = [name for name, share in _shares(listing).items() if share >= _FILLED]
-    site.memory.usual = vars(Usual(rows, filled if rows >= _ENOUGH_ROWS else usual.filled, paged))
+    site.memory.baseline = vars(Baseline(rows, filled if rows >= _ENOUGH_ROWS else usual.filled, paged))
 
 
 def _shares(listing: Listing) -> dict[str, float]:

@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from sqlite3 import Connection
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, WeakSet
 
 from webcrawl.gates import Gate, gate_in_place_of_list
 from webcrawl.items import Status
@@ -13,7 +12,8 @@ from webcrawl.jsonlists import JsonWrapper, infer_json_wrapper, json_of
 from webcrawl.page import Page
 from webcrawl.paging import Pager, find_json_pager, find_pager, with_embedded_rows
 from webcrawl.paging.systems import system_pager
-from webcrawl.state.templates import Template, Templates
+from webcrawl.state.rows import RowStore
+from webcrawl.state.templates import Template, TemplateStore
 from webcrawl.tracking.health import SCRAMBLED, compare_first_page, emptied_columns, has_scrambled_cells
 from webcrawl.tracking.rows import KnownRows, SeenRow, key_column
 from webcrawl.tracking.visit import Visit
@@ -37,20 +37,22 @@ class ListPage:
 class ListReader:
     """With `one_list_a_site`, a new template must show the same list as the known ones; else it is another list."""
 
-    def __init__(self, db: Connection, stats: Counter[str], *, one_list_a_site: bool) -> None:
-        self._stats = stats
+    def __init__(self, templates: TemplateStore, rows: RowStore, stats: Counter[str], *, one_list_a_site: bool) -> None:
+        self._templates, self._rows, self._stats = templates, rows, stats
         self._one_list_a_site = one_list_a_site
-        self._db = db
         self._read: WeakKeyDictionary[Visit, ListPage] = WeakKeyDictionary()
+        self._first_pages: WeakSet[Visit] = WeakSet()
         self.forget_unsaved()
 
     def forget_unsaved(self) -> None:
         """Go by the state alone again, as is needed when a transaction was rolled back."""
-        self._templates = Templates(self._db)
-        self._known = KnownRows(self._db)
+        self._known = KnownRows(self._rows)
 
-    def read(self, visit: Visit) -> ListPage:
+    def read(self, visit: Visit, *, opens_list: bool = False) -> ListPage:
+        """The page is read for whoever asks first. One that `opens_list` is compared with the site's history."""
         if visit not in self._read:
+            if opens_list:
+                self._first_pages.add(visit)
             self._read[visit] = self._read_afresh(visit)
         return self._read[visit]
 
@@ -94,8 +96,8 @@ class ListReader:
         rows = self._known.identify(visit, listing, template.key_column)
         if has_scrambled_cells(listing):
             visit.site.alarm(Status.INCOMPLETE, f"{SCRAMBLED}: {visit.page.url}")
-        if visit.opens_list and rows:
-            compare_first_page(visit.site, listing, paged=bool(pager().next), any_known=any(s.last_walk for s in rows))
+        if visit in self._first_pages and rows:
+            compare_first_page(visit.site, listing, paged=bool(pager().next), any_known=any(s.last_run for s in rows))
         return ListPage(listing, pager, rows)
 
     def _by_known_template(self, visit: Visit, page: Page, is_json: bool) -> tuple[Template, Listing] | None:
@@ -108,7 +110,7 @@ class ListReader:
                 if len(wrapper.columns) != width:
                     self._templates.save(visit.site.id, template)
                 self._stats["wrappers/reused"] += 1
-                ailing = visit.opens_list and emptied_columns(visit.site, listing)
+                ailing = visit in self._first_pages and emptied_columns(visit.site, listing)
                 return (self._by_new_template(visit, page, is_json, listing) if ailing else None) or (template, listing)
             empty = empty or ((template, listing) if listing else None)
         return empty and (self._by_new_template(visit, page, is_json, empty[1]) or empty)
@@ -131,8 +133,8 @@ class ListReader:
             listing = wrapper.apply(page) or listing
             if rival and rival.rows and len(emptied_columns(site, listing)) >= len(emptied_columns(site, rival)):
                 return None
-            if visit.opens_list:
-                site.memory.redesigned = visit.walk
+            if visit in self._first_pages:
+                site.memory.redesigned = visit.run_number
                 columns = ", ".join(column.name for column in listing.columns)
                 reason = f"the list has a new layout, which was learned; check its columns: {columns}"
                 site.alarm(Status.LAYOUT_CHANGED, reason, once=True)

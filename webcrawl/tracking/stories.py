@@ -1,13 +1,13 @@
 """A story across its pages and its URLs, read once for the spider and the stage."""
 
 from dataclasses import asdict, dataclass, replace
+from weakref import WeakKeyDictionary
 
 from webcrawl.fetch import Fetch
 from webcrawl.news import Article, find_article
 from webcrawl.news.article import StoryWrapper
 from webcrawl.news.links import continuation_of
-from webcrawl.run.run import Run
-from webcrawl.state.aliases import id_by_marks
+from webcrawl.state.aliases import AliasStore
 from webcrawl.tracking.visit import Visit
 
 MAX_PARTS = 50
@@ -22,28 +22,29 @@ class Story:
     following: Fetch | None
 
 
-def story_of(run: Run, visit: Visit) -> Story:
-    if "story" not in visit.notes:
-        visit.notes["story"] = _read(run, visit)
-    story: Story = visit.notes["story"]
-    return story
+class StoryTracker:
+    def __init__(self, aliases: AliasStore) -> None:
+        self._aliases = aliases
+        self._read: WeakKeyDictionary[Visit, Story] = WeakKeyDictionary()
+
+    def read(self, visit: Visit) -> Story:
+        if visit not in self._read:
+            self._read[visit] = _read(visit)
+        return self._read[visit]
+
+    def new_id(self, visit: Visit, story: Story) -> str | None:
+        """None if a crawl has met the story under another URL: by the one that it calls canonical, or by its words."""
+        own, article, page = visit.new_id("article", Fetch(story.url).key), story.article, visit.page
+        if not visit.crawled:
+            return own
+        canonical = next((link.get("href") for link in page.tree.iter("link") if link.get("rel") == "canonical"), None)
+        # Some sites call one URL canonical on all their pages, so the title must agree too.
+        names = [(Fetch(page.link(canonical) or story.url).key, article.title), (article.title, article.text[:500])]
+        found = self._aliases.resolve(visit.site.id, [own, *(visit.new_id("article", *name) for name in names)])
+        return own if found == own else None
 
 
-def story_id(run: Run, visit: Visit, story: Story) -> str | None:
-    """None if a crawl has met the story under another URL: by the one that it calls canonical, or by its words."""
-    own, article = visit.new_id("article", Fetch(story.url).key), story.article
-    if not visit.crawled:
-        return own
-    canonical = next(
-        (link.get("href") for link in visit.page.tree.iter("link") if link.get("rel") == "canonical"), None
-    )
-    # Some sites call one URL canonical on all their pages, so the title must agree too.
-    names = [(Fetch(visit.page.link(canonical) or story.url).key, article.title), (article.title, article.text[:500])]
-    found = id_by_marks(run.state.db, visit.site.id, [own, *(visit.new_id("article", *name) for name in names)])
-    return own if found == own else None
-
-
-def _read(run: Run, visit: Visit) -> Story:
+def _read(visit: Visit) -> Story:
     page, memory = visit.page, visit.site.memory
     wrapper = StoryWrapper(**memory.stories)
     url, article = page.url, find_article(page, wrapper)

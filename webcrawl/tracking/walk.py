@@ -11,9 +11,9 @@ from typing import Any, Self
 
 from webcrawl.fetch import Fetch
 from webcrawl.items import Status
-from webcrawl.state.sites import Site
 from webcrawl.tracking.lists import ListPage
 from webcrawl.tracking.rows import SeenRow
+from webcrawl.tracking.site import Site
 
 _KNOWN_PAGES = 2  # so many in a row end a walk; pinned rows may fill one
 _SEARCH_PAGES = 25  # more of them, while the list's total says that a new row is still to be found
@@ -76,7 +76,7 @@ class Walk:
         return self._before_jump is not None
 
     def is_new(self, seen: SeenRow) -> bool:
-        return (seen.last_walk or 0) < self.site.memory.known_from
+        return (seen.last_run or 0) < self.site.memory.known_from
 
     def go_to_loader(self, fetch: Fetch, source: str) -> None:
         """The page has no rows of its own, and loads its first ones by this request."""
@@ -84,7 +84,7 @@ class Walk:
 
     def advance(self, found: ListPage, url: str) -> bool:
         """Move `place` on from a page that has rows. The result is false at the walk's end."""
-        fresh = [seen for seen in found.rows if seen.last_walk != self.number or seen.id in self._ahead]
+        fresh = [seen for seen in found.rows if seen.last_run != self.number or seen.id in self._ahead]
         if self.jumping and all(self.is_new(seen) for seen in fresh):
             self._ahead.update(seen.id for seen in fresh)
             return self.jump_failed()

@@ -6,23 +6,29 @@ import json
 import logging
 import sys
 
-from scrapy import Spider
-from scrapy.commands import crawl
 from scrapy.exceptions import UsageError
 
+from webcrawl.crawl import internals
 from webcrawl.crawl.spider import FrontierSpider
 from webcrawl.errors import OUTCOME, Exit, RunError
 
 
-class Command(crawl.Command):
-    def _run_crawler(self, spidercls: type[Spider] | str, opts: argparse.Namespace) -> None:
+class Command(internals.CrawlCommand):
+    def crawl(self, name: str, opts: argparse.Namespace) -> None:
         assert self.crawler_process is not None
-        if spidercls not in (names := self._spider_names()):
-            raise UsageError(f"there is no spider '{spidercls}'; choose from {', '.join(names)}", print_help=False)
-        if not issubclass(self.crawler_process.spider_loader.load(str(spidercls)), FrontierSpider):
-            super()._run_crawler(spidercls, opts)
+        loader = self.crawler_process.spider_loader
+        if name not in (names := sorted(loader.list())):
+            raise UsageError(f"there is no spider '{name}'; choose from {', '.join(names)}", print_help=False)
+        if not issubclass(loader.load(name), FrontierSpider):
+            super().crawl(name, opts)
             return
-        crawler = self.crawler_process.create_crawler(spidercls)
+        self.exitcode, outcome = self._outcome_of(name, opts)
+        if "_job" in opts.spargs:  # Scrapyd keeps a job's log, but not its exit status
+            logging.getLogger("webcrawl").critical("%s%s", OUTCOME, json.dumps([self.exitcode, outcome]))
+
+    def _outcome_of(self, name: str, opts: argparse.Namespace) -> tuple[Exit, str]:
+        assert self.crawler_process is not None
+        crawler = self.crawler_process.create_crawler(name)
         crawling = self.crawler_process.crawl(crawler, **opts.spargs)
         self.crawler_process.start()
         assert isinstance(crawling, asyncio.Future)
@@ -30,12 +36,8 @@ class Command(crawl.Command):
             if crawling.done():  # it is not after a forced stop
                 crawling.result()
         except RunError as error:
-            self.exitcode, outcome = error.exit, f"webcrawl: {error}"
-            print(outcome, file=sys.stderr)
-        else:
-            spider = crawler.spider
-            self.exitcode, outcome = (
-                (spider.exit, spider.outcome) if isinstance(spider, FrontierSpider) else (Exit.ATTENTION, "")
-            )
-        if "_job" in opts.spargs:  # Scrapyd keeps a job's log, but not its exit status
-            logging.getLogger("webcrawl").critical("%s%s", OUTCOME, json.dumps([self.exitcode, outcome]))
+            print(f"webcrawl: {error}", file=sys.stderr)
+            return error.exit, f"webcrawl: {error}"
+        if isinstance(crawler.spider, FrontierSpider):
+            return crawler.spider.session.exit, crawler.spider.session.outcome
+        return Exit.ATTENTION, ""

@@ -1,0 +1,167 @@
+"""What becomes of each reply: a page is committed with its links and items, and a failure is retried or reported."""
+
+from dataclasses import dataclass
+from http import HTTPStatus
+from typing import TYPE_CHECKING, Any
+
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+
+from webcrawl.crawl.bookmarks import Bookmarks
+from webcrawl.crawl.plan import Plan
+from webcrawl.crawl.rendering import NeedsBrowserError, Rendering
+from webcrawl.downloading.conditional import Validators
+from webcrawl.downloading.failures import Cause, FetchError, failure_in_reply
+from webcrawl.downloading.responses import page_in
+from webcrawl.downloading.retries import Retries
+from webcrawl.downloading.style_sheets import StyleSheets
+from webcrawl.errors import WriteError, explain
+from webcrawl.feeds.archive import Archive
+from webcrawl.gates import is_bare
+from webcrawl.inputs.saved import Saved
+from webcrawl.jsonlists import json_of
+from webcrawl.page import Kind
+from webcrawl.run.pipeline import Pipeline
+from webcrawl.run.run import Run
+from webcrawl.state.frontier import Task
+from webcrawl.tracking.visit import Visit
+from webcrawl.urls import host_of
+
+if TYPE_CHECKING:
+    from webcrawl.crawl.spider import FrontierSpider
+
+
+@dataclass
+class Budget:
+    """The pages that `max_pages` still allows."""
+
+    left: int
+
+    @property
+    def is_spent(self) -> bool:
+        return self.left <= 0
+
+
+class Receiver:
+    def __init__(
+        self, crawler: Crawler, spider: "FrontierSpider", run: Run, pipeline: Pipeline, bookmarks: Bookmarks
+    ) -> None:
+        self._spider, self._run, self._pipeline, self._bookmarks = spider, run, pipeline, bookmarks
+        self._frontier, self._sites, self._stats = spider.frontier, run.trackers.sites, run.summary.stats
+        self._rendering = Rendering(spider.arguments.render, crawler.settings)
+        self._validators = Validators(run.state.validators) if spider.arguments.state else None
+        self._style_sheets = StyleSheets(crawler, run.state, run.now)
+        self._archive: Archive | None = None
+        self.retries = Retries(self._frontier, run.state.pauses, run.clock, crawler.settings)
+
+    def open(self) -> None:
+        """Inside the caller's transaction."""
+        self.retries.resume()
+        if path := self._spider.arguments.archive:
+            self._archive = Archive(path, self._run.state.files)
+
+    def close(self) -> None:
+        if self._archive:
+            with self._run.transaction():
+                self._archive.close()
+
+    def conditions(self, task: Task) -> dict[str, str]:
+        """The headers of the task's request."""
+        return task.fetch.headers | _referer(task) | (self._validators.headers(task) if self._validators else {})
+
+    def rendering_meta(self, task: Task) -> dict[str, Any]:
+        return self._rendering.meta_for(self._sites[task.site], task)
+
+    async def receive(self, task: Task, response: Response) -> bool:
+        """The result is whether a page was read."""
+        try:
+            visit = await self._visit(task, response)
+            if visit:
+                self._commit(visit, task, response)
+        except NeedsBrowserError:
+            self._ask_browser(task)
+            return False
+        except WriteError:
+            self._frontier.release(task)
+            raise
+        except Exception as error:  # noqa: BLE001  # one bad page never ends a crawl
+            self.fail(task, error if isinstance(error, FetchError) else FetchError(Cause.UNREADABLE, explain(error)))
+            return False
+        self._frontier.release(task)
+        self.retries.succeeded(task)
+        return visit is not None
+
+    def fail(self, task: Task, failure: FetchError) -> None:
+        self._frontier.release(task)
+        site = self._sites[task.site]
+        with self._run.transaction(site):
+            if self._spider.retries(task) and self.retries.retry(task, failure):
+                self._stats["retry/count"] += 1
+                return
+            self._stats[f"failed/{failure.cause.name.lower()}"] += 1
+            plan = self._bookmarks.failed(task, site, failure) or self._spider.failed(task, site, failure)
+            if plan is None:
+                self.retries.give_up(task, site, failure)
+                return
+            self._frontier.finish(task)
+            if plan.leaves_host:
+                self.retries.leave_alone(task.host, site.id, failure)
+            self._frontier.add(plan.tasks)
+
+    async def _visit(self, task: Task, response: Response) -> Visit | None:
+        """None if the page has not changed, and need not be read again."""
+        if response.status == HTTPStatus.NOT_MODIFIED and self._validators:
+            self._stats["pages/unchanged"] += 1
+            if (kept := self._validators.kept(task, response)) is None:
+                self._unchanged(task)
+                return None
+            response = kept
+        elif failure := failure_in_reply(response):
+            raise failure
+        page = page_in(response, task.fetch, self._run.clock(), documents=self._spider.reads_documents)
+        await self._style_sheets.attach(page, response.meta)
+        visit = Visit(page, self._sites[task.site], task.kind, task.parent, self._sites.run_number, task.fetch.key)
+        visit.topic, visit.body = task.fetch.memo.get("topic"), response.body
+        visit.may_render = bool(self._rendering.browser) and not response.meta.get("render") and json_of(page) is None
+        if visit.may_render and task.kind in (Kind.DETAIL, Kind.ARTICLE) and is_bare(page):
+            raise NeedsBrowserError
+        return visit
+
+    def _unchanged(self, task: Task) -> None:
+        if task.transient:
+            raise FetchError(Cause.TRANSIENT, "HTTP 304 Not Modified, which was not asked for")
+        with self._run.transaction():
+            self._frontier.finish(task, self._run.now)
+
+    def _commit(self, visit: Visit, task: Task, response: Response) -> None:
+        with self._spider.seen.page(), self._run.transaction(visit.site):
+            if self._validators:
+                self._validators.note(task, response, keep_body=self._spider.rereads(task))
+            plan = self._bookmarks.follow(visit, task) or self._spider.follow(visit, task)
+            _apply(plan, visit)
+            self._frontier.add(plan.tasks)
+            if plan.gives_items:
+                self._pipeline.process(visit)
+            self._frontier.finish(task, self._run.now)
+            if self._archive:
+                known = (visit.site.start.url, visit.kind, visit.parent, visit.run_number, visit.key)
+                self._archive.add(Saved(visit.page, *known), visit.body)
+        self._spider.budget.left -= not plan.only_leads_on
+
+    def _ask_browser(self, task: Task) -> None:
+        self._frontier.release(task)
+        site = self._sites[task.site]
+        with self._run.transaction(site):
+            self._rendering.remember(site, task)
+        task.attempts = 0
+        self._frontier.retry(task, 0)
+
+
+def _apply(plan: Plan, visit: Visit) -> None:
+    visit.kind, visit.key = plan.kind or visit.kind, plan.key or visit.key
+    visit.parent, visit.node = plan.parent or visit.parent, plan.node
+
+
+def _referer(task: Task) -> dict[str, str]:
+    """Some sites serve a detail page only to a visitor who comes from their list. Other hosts are told nothing."""
+    return {"Referer": task.source} if task.source and host_of(task.source) == task.host else {}

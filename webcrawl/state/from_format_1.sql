@@ -1,0 +1,26 @@
+-- From format 1 to format 2, which schema.sql describes.
+
+ALTER TABLE runs RENAME COLUMN walk TO run;
+ALTER TABLE history RENAME COLUMN walk TO run;
+ALTER TABLE rows RENAME COLUMN walk TO run;
+ALTER TABLE threads RENAME COLUMN walk TO run;
+ALTER TABLE threads RENAME COLUMN mark TO fingerprint;
+
+ALTER TABLE rests RENAME TO pauses;
+ALTER TABLE marks RENAME TO aliases;
+ALTER TABLE aliases RENAME COLUMN mark TO alias;
+
+DROP INDEX fleeting;
+ALTER TABLE tasks RENAME COLUMN fleeting TO transient;
+ALTER TABLE tasks RENAME COLUMN born TO first_seen;
+CREATE INDEX transient ON tasks (site) WHERE transient;
+
+ALTER TABLE held_pages ADD COLUMN style_sheets TEXT NOT NULL DEFAULT '{}';
+ALTER TABLE fill_pages ADD COLUMN style_sheets BLOB;
+CREATE TABLE style_sheets (
+    path TEXT NOT NULL,
+    url TEXT NOT NULL,
+    rules TEXT NOT NULL,
+    fetched REAL NOT NULL,
+    PRIMARY KEY (path, url)
+);
