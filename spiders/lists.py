@@ -1,28 +1,26 @@
 """The `lists` spider: a list's pages to the end, and each row's detail page."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from datetime import UTC, datetime, time
+from collections.abc import Iterable
 
-from webcrawl.crawl.checks import check_detail, check_gate, check_placeholders, check_reply, report_shell, try_browser
+from webcrawl.crawl.checks import check_detail, check_gate, check_reply, report_shell, try_browser
 from webcrawl.crawl.plan import Plan
 from webcrawl.crawl.spider import FrontierSpider
 from webcrawl.downloading.failures import Cause, FetchError
-from webcrawl.downloading.retries import status_for
-from webcrawl.fetch import Fetch
+from webcrawl.downloading.retries import raise_alarm
 from webcrawl.gates import Gate, gate_in_place_of_list
 from webcrawl.items import Status
-from webcrawl.jsonlists import detail_fetch, json_of
+from webcrawl.jsonlists import json_of
 from webcrawl.page import Kind
 from webcrawl.paging import find_pager, may_page_by_script
 from webcrawl.state.frontier import Task
 from webcrawl.tracking.lists import ListPage
-from webcrawl.tracking.rows import SeenRow
 from webcrawl.tracking.site import Site
 from webcrawl.tracking.visit import Visit
 from webcrawl.tracking.walk import Walk
-from webcrawl.urls import host_of, without_anchor
+from webcrawl.urls import host_of
 from webcrawl.wrappers import is_list_page
+
+from .details import detail_tasks
 
 _REREAD_PAGES = 3  # kept whole in the state, so that a quiet night can ask whether they have changed
 
@@ -54,7 +52,9 @@ class ListsSpider(FrontierSpider):
         news = [seen for seen in found.rows if walk.is_new(seen) or seen.corrected]
         goes_on = walk.advance(found, visit.page.url) if found.rows else self._after_no_rows(visit, found)
         tasks = [self._list_task(site)] if goes_on else []
-        tasks += self._details(visit, news, key, is_first=is_first)
+        if self.wants(Kind.DETAIL):
+            wanted = [seen for seen in found.rows if not seen.is_before(self.arguments.since)]
+            tasks += detail_tasks(visit, wanted, self.trackers.topics, key, is_backlog=not is_first and walk.catches_up)
         return Plan(tasks, key=key, only_leads_on=self.run_number > 1 and not news)
 
     def rereads(self, task: Task) -> bool:
@@ -70,7 +70,7 @@ class ListsSpider(FrontierSpider):
         if walk.jumping and walk.jump_failed():
             return Plan([self._list_task(site)])
         if not walk.pages:
-            site.alarm(status_for(failure), failure.reason)
+            raise_alarm(site, failure)
         elif failure.cause is Cause.GONE and not walk.has_more:  # a next link may point past the last page
             site.notes.append(f"the list ends after page {walk.pages}, whose next link is dead ({failure.reason})")
             walk.end()
@@ -106,37 +106,6 @@ class ListsSpider(FrontierSpider):
         else:
             site.alarm(Status.EMPTY, self.trackers.lists.why_no_rows(visit, gate))
         return False
-
-    def _details(self, visit: Visit, rows: list[SeenRow], key: str, *, is_first: bool) -> Iterator[Task]:
-        site, page = visit.site, visit.page
-        rows = [seen for seen in rows if not seen.is_before(self.arguments.since)]
-        if not (rows and self.wants(Kind.DETAIL) and check_placeholders(site, rows[0].row.fields)):
-            return
-        own = {key, Fetch(page.url).key, site.start.key}
-        for seen in rows:
-            fetch, source = _detail_of(seen, visit)
-            if fetch and fetch.key not in own:
-                topic, bonus = self.trackers.topics.judge(seen.row.text)
-                fetch = replace(fetch, memo={"topic": topic}) if topic else fetch
-                first_seen = self._first_seen(visit, seen, is_first=is_first)
-                priority = self.run_number + bonus
-                yield Task(
-                    site.id, Kind.DETAIL, fetch, source, seen.id, priority, first_seen=first_seen, again=seen.corrected
-                )
-
-    def _first_seen(self, visit: Visit, seen: SeenRow, *, is_first: bool) -> float | None:
-        """When the row appeared: now, unless it is one of a backlog, which only its date can tell."""
-        now = visit.page.fetched.timestamp()
-        if is_first or seen.corrected or not self._walks[visit.site.id].catches_up:
-            return now
-        return min(now, datetime.combine(seen.day, time(), UTC).timestamp()) if seen.day else None
-
-
-def _detail_of(seen: SeenRow, visit: Visit) -> tuple[Fetch | None, str | None]:
-    """The request for a row's detail, and the URL that leads to it; None for that if the user gave the request."""
-    if fetch := visit.site.detail and detail_fetch(visit.site.detail, seen.row.fields):
-        return fetch, None
-    return (Fetch(without_anchor(seen.row.link)) if seen.row.link else None), visit.page.url
 
 
 def _doubt_lone_page(visit: Visit, found: ListPage) -> None:

@@ -144,6 +144,7 @@ class SiteItem(Item):
     type: str = "site"
     status: str
     reason: str | None
+    action: str | None = None  # what the user should do, or that nothing need be done
     pages: int
     new: int
     written: dict[str, int]  # `new`, by item type

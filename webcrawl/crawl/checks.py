@@ -11,6 +11,7 @@ from webcrawl.items import Status
 from webcrawl.jsonlists import json_of, placeholders, reply_error
 from webcrawl.page import Page
 from webcrawl.paging import Pager
+from webcrawl.tracking.actions import Action
 from webcrawl.tracking.site import Site
 from webcrawl.tracking.visit import Visit
 from webcrawl.wrappers import describe_regions
@@ -25,8 +26,7 @@ def check_reply(page: Page) -> None:
 
 def check_gate(gate: Gate | None) -> None:
     if gate in _CAUSES:
-        way_out = "; log in with a browser, and give its request as -a curl=FILE" if gate is Gate.LOGIN else ""
-        raise FetchError(_CAUSES[gate], f"the page shows {gate}{way_out}")
+        raise FetchError(_CAUSES[gate], f"the page shows {gate}", action=Action.LOG_IN if gate is Gate.LOGIN else None)
 
 
 def check_detail(visit: Visit) -> None:
@@ -39,14 +39,16 @@ def check_detail(visit: Visit) -> None:
 def check_pager(visit: Visit, pager: Pager) -> None:
     if pager.stuck:
         try_browser(visit)
-        visit.site.alarm(Status.INCOMPLETE, f"a page has more after it: {pager.stuck}: {visit.page.url}")
+        visit.site.alarm(
+            Status.INCOMPLETE, f"a page has more after it: {pager.stuck}: {visit.page.url}", Action.GIVE_NEXT
+        )
 
 
 def check_placeholders(site: Site, columns: Collection[str]) -> bool:
     """Whether the rows have all that the user's detail request names."""
     if unknown := set(placeholders(site.detail) if site.detail else ()) - set(columns):
         reason = f"the detail request names {{{min(unknown)}}}, but the columns are {', '.join(columns)}"
-        site.alarm(Status.INCOMPLETE, reason)
+        site.alarm(Status.INCOMPLETE, reason, Action.FIX_REQUEST)
     return not unknown
 
 

@@ -10,6 +10,8 @@ from http.client import responses
 from scrapy import exceptions
 from scrapy.http import Response
 
+from webcrawl.tracking.actions import Action
+
 
 class Cause(Enum):
     TRANSIENT = auto()  # worth another try: a time-out, a server error
@@ -27,6 +29,7 @@ class FetchError(exceptions.IgnoreRequest):
     cause: Cause
     reason: str
     wait: float | None = None
+    action: Action | None = None  # if not the usual one for its cause
 
     __hash__ = Exception.__hash__
 

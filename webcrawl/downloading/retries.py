@@ -10,6 +10,7 @@ from webcrawl.items import Status
 from webcrawl.run.clock import Clock
 from webcrawl.state.downloads import PauseStore
 from webcrawl.state.frontier import PATIENCE, Frontier, Task
+from webcrawl.tracking.actions import Action
 from webcrawl.tracking.site import Site
 from webcrawl.urls import host_of
 
@@ -24,11 +25,12 @@ _STATUSES = {
     Cause.GONE: Status.DOWN,
     Cause.UNREADABLE: Status.DOWN,
 }
+_ACTIONS = {Cause.THROTTLED: Action.WAIT, Cause.GONE: Action.FIND_ADDRESS, Cause.UNREADABLE: Action.READ_BY_HAND}
 
 
-def status_for(failure: FetchError) -> Status:
-    """The status of a site that this failure keeps us from."""
-    return _STATUSES[failure.cause]
+def raise_alarm(site: Site, failure: FetchError, reason: str | None = None) -> None:
+    """For a failure that keeps us from the site."""
+    site.alarm(_STATUSES[failure.cause], reason or failure.reason, failure.action or _ACTIONS.get(failure.cause))
 
 
 class Retries:
@@ -92,7 +94,7 @@ class Retries:
 
     def _give_up_site(self, task: Task, site: Site, failure: FetchError) -> None:
         self._frontier.finish(task)
-        site.alarm(status_for(failure), failure.reason)
+        raise_alarm(site, failure)
         if failure.cause in (Cause.REFUSED, Cause.TRANSIENT):
             self.leave_alone(task.host, site.id, failure)
 
@@ -102,7 +104,7 @@ class Retries:
             if failure := self._why_left_alone(host, site):
                 reason = f"{host} was left alone for the rest of this run: {failure.reason}"
                 if host in (site.host, host_of(site.start.url)):
-                    site.alarm(status_for(failure), reason)
+                    raise_alarm(site, failure, reason)
                 else:
                     site.notes.append(reason)
 

@@ -3,17 +3,25 @@
 import logging
 from collections import Counter
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from webcrawl.fetch import Fetch
 from webcrawl.inputs.starts import Choices
 from webcrawl.items import SiteItem, Status, digest
 from webcrawl.state.sites import Memory
+from webcrawl.tracking.actions import USUAL_ACTIONS, Action
 from webcrawl.urls import without_tokens
 
 logger = logging.getLogger(__name__)
 
 MAX_SKIPPED_SHOWN = 100
-_MAX_REASONS = 4
+_MAX_REASONS = 5
+
+
+class Alarm(NamedTuple):
+    status: Status
+    reason: str
+    action: Action
 
 
 @dataclass(eq=False)
@@ -27,7 +35,7 @@ class Site:
     detail: Fetch | None = None  # the user's request for a row's detail, with placeholders
     pages: int = 0
     written: Counter[str] = field(default_factory=Counter)  # by item type
-    alarms: dict[Status, str] = field(default_factory=dict)
+    alarms: dict[tuple[Status, str], Alarm] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     skipped: list[dict[str, str]] = field(default_factory=list)
     skipped_count: int = 0
@@ -37,11 +45,13 @@ class Site:
         """What its items' ids start from. A search form's values are left out, so editing them renames nothing."""
         return self.scope or without_tokens(self.start.url)
 
-    def alarm(self, status: Status, reason: str, *, once: bool = False) -> None:
-        """Something needs the user's attention. With `once`, the next run would not notice it, so it is remembered."""
-        told = self.alarms.setdefault(status, reason)
-        if reason.partition(":")[0] not in told and told.count(";") < _MAX_REASONS:
-            self.alarms[status] = f"{told}; {reason}"
+    def alarm(self, status: Status, reason: str, action: Action | None = None, *, once: bool = False) -> None:
+        """Something needs the user's attention. With `once`, the next run would not notice it, so it is remembered.
+
+        Of the reasons that begin alike, up to a colon, only the first is told.
+        """
+        alarm = Alarm(status, reason, action or USUAL_ACTIONS[status])
+        self.alarms.setdefault((status, reason.partition(":")[0]), alarm)
         if once:
             self.memory.pending_alarms.setdefault(status, reason)
 
@@ -55,21 +65,34 @@ class Site:
             self.skipped.append({"url": url, "reason": reason})
 
     def item(self, fetched: str) -> SiteItem:
-        raised = [status for status in Status if status in self.alarms]
-        reasons = [*(self.alarms[status] for status in raised), *self.notes]
-        if self.skipped:
-            first = self.skipped[0]
-            more = f", and {self.skipped_count - 1} more" if self.skipped_count > 1 else ""
-            reasons.append(f"skipped {first['url']} ({first['reason']}){more}")
+        worst_first = [alarm for status in Status for alarm in self.alarms.values() if alarm.status is status]
+        actions = dict.fromkeys(alarm.action for alarm in worst_first[:_MAX_REASONS])
+        if len(actions) > 1:
+            actions.pop(Action.WAIT, None)
+        calm = Status.OK if self.written else Status.NOTHING_NEW
         return SiteItem(
             id=digest(self.start.key, "site"),
             url=self.start.url,
             fetched=fetched,
             site=self.choices.name,
-            status=raised[0] if raised else Status.OK if self.written else Status.NOTHING_NEW,
-            reason="; ".join(reasons) or None,
+            status=worst_first[0].status if worst_first else calm,
+            reason=self._reason([alarm.reason for alarm in worst_first[:_MAX_REASONS]]),
+            action=" ".join(actions) or Action.NOTHING,
             pages=self.pages,
             new=self.written.total(),
             written=dict(self.written),
             skipped=self.skipped,
         )
+
+    def _reason(self, reasons: list[str]) -> str | None:
+        """No part repeats what an earlier one has said."""
+        told: list[str] = []
+        for reason in (*reasons, *self.notes):
+            cause = reason.rpartition(": ")[2]
+            if not any(earlier.endswith(cause) for earlier in told):
+                told.append(reason)
+        if self.skipped:
+            url, why = self.skipped[0]["url"], self.skipped[0]["reason"]
+            more = f", and {self.skipped_count - 1} more" if self.skipped_count > 1 else ""
+            told.append(f"skipped {url}{'' if any(why in earlier for earlier in told) else f' ({why})'}{more}")
+        return "; ".join(told) or None

@@ -36,7 +36,8 @@ class Sites:
         site_id = self._state.sites.open(digest(spider, start.key), start.url)
         memory = self._state.sites.memory(site_id)
         site = Site(site_id, start, host_of(start.url), memory, choices=self._arguments.choices_for(typed))
-        site.alarms = {Status(status): reason for status, reason in memory.pending_alarms.items()}
+        for status, reason in memory.pending_alarms.items():
+            site.alarm(Status(status), reason)
         return self._open.setdefault(site.id, site)
 
     def save(self, site: Site) -> None:

@@ -7,6 +7,7 @@ from typing import TypedDict
 from webcrawl.fetch import Fetch
 from webcrawl.items import Status, digest, timestamp
 from webcrawl.page import Kind, Page
+from webcrawl.tracking.actions import Action
 from webcrawl.tracking.site import Site
 
 
@@ -54,7 +55,7 @@ class Visit:
     def report(self, reason: str) -> None:
         """Part of the page could not be read."""
         self.site.skip(self.page.url, reason)
-        self.site.alarm(Status.INCOMPLETE, "a page could not be read whole")
+        self.site.alarm(Status.INCOMPLETE, "a page could not be read whole", Action.READ_BY_HAND)
 
     @cached_property
     def _fetched(self) -> str:

@@ -1,0 +1,49 @@
+"""The part of the `lists` spider that goes from a page's rows to their detail pages."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import UTC, datetime, time
+
+from webcrawl.crawl.checks import check_placeholders
+from webcrawl.fetch import Fetch
+from webcrawl.jsonlists import detail_fetch
+from webcrawl.page import Kind
+from webcrawl.state.frontier import Task
+from webcrawl.tracking.rows import SeenRow
+from webcrawl.tracking.topics import TopicJudge
+from webcrawl.tracking.visit import Visit
+from webcrawl.urls import without_anchor
+
+
+def detail_tasks(
+    visit: Visit, rows: list[SeenRow], topics: TopicJudge, key: str, *, is_backlog: bool
+) -> Iterator[Task]:
+    """A task for each row that is new or corrected. `key` names the list's page, which is no row's detail."""
+    site = visit.site
+    news = [seen for seen in rows if seen.corrected or (seen.last_run or 0) < site.memory.known_from]
+    if not (news and check_placeholders(site, news[0].row.fields)):
+        return
+    own = {key, Fetch(visit.page.url).key, site.start.key}
+    for seen in news:
+        fetch, source = _detail_of(seen, visit)
+        if fetch and fetch.key not in own:
+            topic, bonus = topics.judge(seen.row.text)
+            task = Task(site.id, Kind.DETAIL, fetch, source, seen.id, visit.run_number + bonus, again=seen.corrected)
+            task.fetch = replace(fetch, memo={"topic": topic}) if topic else fetch
+            task.first_seen = _first_seen(visit, seen, is_backlog=is_backlog)
+            yield task
+
+
+def _detail_of(seen: SeenRow, visit: Visit) -> tuple[Fetch | None, str | None]:
+    """The request for a row's detail, and the URL that leads to it; None for that if the user gave the request."""
+    if fetch := visit.site.detail and detail_fetch(visit.site.detail, seen.row.fields):
+        return fetch, None
+    return (Fetch(without_anchor(seen.row.link)) if seen.row.link else None), visit.page.url
+
+
+def _first_seen(visit: Visit, seen: SeenRow, *, is_backlog: bool) -> float | None:
+    """When the row appeared: now, unless it is one of a backlog, which only its date can tell."""
+    now = visit.page.fetched.timestamp()
+    if seen.corrected or not is_backlog:
+        return now
+    return min(now, datetime.combine(seen.day, time(), UTC).timestamp()) if seen.day else None

@@ -1,0 +1,33 @@
+"""What the user should do about a site."""
+
+from enum import StrEnum
+
+from webcrawl.items import Status
+
+
+class Action(StrEnum):
+    NOTHING = "Nothing needs doing."
+    WAIT = "Wait: the next run tries again. If this lasts for three nights, open the site in a browser."
+    FIND_ADDRESS = "Find the page's new address, and put it in place of the old one. Keep the site's name."
+    GIVE_ROWS = "Open the page. If it shows a list, name its rows with `rows`; `webcrawl inspect URL` offers selectors."
+    GIVE_NEXT = "Name the next page's link or parameter with `next`, or copy its request as cURL and give `curl`."
+    NARROW_SEARCH = "If the site shows no more, narrow its search. Else name the next link or parameter with `next`."
+    CHECK_COLUMNS = "Compare the newest rows with the site, to see that each column still holds what it did."
+    INSTALL_BROWSER = (
+        "Install the browser extra and Chromium, or copy the request for the rows as cURL and give `curl`."
+    )
+    ASK_SITE = "The site refuses crawlers. Raise DOWNLOAD_DELAY, or ask its owner for access."
+    LOG_IN = "Log in with a browser, copy the page's request as cURL, and give it as `curl`."
+    FIX_REQUEST = "Correct the request that you gave as `curl`."
+    READ_BY_HAND = "Open the pages that are named in a browser: webcrawl cannot read them."
+
+
+# Where an alarm names none
+USUAL_ACTIONS = {
+    Status.BLOCKED: Action.ASK_SITE,
+    Status.DOWN: Action.WAIT,
+    Status.NEEDS_BROWSER: Action.INSTALL_BROWSER,
+    Status.EMPTY: Action.GIVE_ROWS,
+    Status.LAYOUT_CHANGED: Action.CHECK_COLUMNS,
+    Status.INCOMPLETE: Action.WAIT,
+}
