@@ -52,7 +52,10 @@ DOWNLOADER_MIDDLEWARES = {
     "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware": None,  # the spiders choose every link
     "scrapy.downloadermiddlewares.retry.RetryMiddleware": None,  # it retries at once; the frontier backs off
     "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,  # it reads a failure as "all allowed"
+    "scrapy.downloadermiddlewares.httpcompression.HttpCompressionMiddleware": None,  # it hands on cut bodies
     "webcrawl.crawl.rendering.RenderMiddleware": 10,  # first: the requests that it makes pass all the others
+    "webcrawl.downloading.redirects.PageRedirectMiddleware": 575,  # beside Scrapy's for <meta> refreshes
+    "webcrawl.downloading.compression.CompressionMiddleware": 590,
     "webcrawl.downloading.credentials.CredentialsMiddleware": 650,  # before cookies
     "webcrawl.downloading.guard.AddressGuard": 760,  # after the proxy is chosen
     "webcrawl.downloading.robots.RobotsMiddleware": 770,  # after the guard, which must see its request too

@@ -15,6 +15,7 @@ from webcrawl.downloading.failures import Cause, FetchError, failure_in_reply
 from webcrawl.downloading.responses import page_in
 from webcrawl.downloading.retries import Retries
 from webcrawl.downloading.style_sheets import StyleSheets
+from webcrawl.downloading.truncation import check_whole
 from webcrawl.errors import WriteError, explain
 from webcrawl.feeds.archive import Archive
 from webcrawl.gates import is_bare
@@ -119,6 +120,8 @@ class Receiver:
         elif failure := failure_in_reply(response):
             raise failure
         page = page_in(response, task.fetch, self._run.clock(), documents=self._spider.reads_documents)
+        if response.status != HTTPStatus.NOT_MODIFIED and not page.rendered:
+            check_whole(page, response, self._sites[task.site], task.kind)
         await self._style_sheets.attach(page, response.meta)
         visit = Visit(page, self._sites[task.site], task.kind, task.parent, self._sites.run_number, task.fetch.key)
         visit.topic, visit.body = task.fetch.memo.get("topic"), response.body

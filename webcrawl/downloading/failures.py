@@ -12,6 +12,9 @@ from scrapy.http import Response
 
 from webcrawl.tracking.actions import Action
 
+CUT_OFF = "the reply was cut off"
+TIMED_OUT = "no reply came in time"
+
 
 class Cause(Enum):
     TRANSIENT = auto()  # worth another try: a time-out, a server error
@@ -61,8 +64,8 @@ def failure_from(error: BaseException) -> FetchError:
     plain: dict[type[BaseException], str] = {
         exceptions.CannotResolveHostError: "its host name was not found",
         exceptions.DownloadConnectionRefusedError: "the connection was refused",
-        exceptions.DownloadTimeoutError: "no reply came in time",
-        exceptions.ResponseDataLossError: "the reply was cut off",
+        exceptions.DownloadTimeoutError: TIMED_OUT,
+        exceptions.ResponseDataLossError: CUT_OFF,
         exceptions.DownloadFailedError: "the connection broke",
     }
     return FetchError(Cause.TRANSIENT, plain.get(type(error)) or text[:200] or type(error).__name__)

@@ -23,6 +23,7 @@ class Memory:
     volatile_links: bool = False  # links differ from visit to visit, by a token that we do not know
     stories: dict[str, Any] = field(default_factory=dict)  # where its stories have their text: see news/article.py
     rendered: list[str] = field(default_factory=list)  # the pages that need a browser: see crawl/rendering.py
+    closing_kinds: list[str] = field(default_factory=list)  # of pages that end in </html>: see truncation.py
     pending_alarms: dict[str, str] = field(default_factory=dict)  # those that arise only once, until an item has them
 
 
