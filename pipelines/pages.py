@@ -56,8 +56,8 @@ def _text_of(visit: Visit) -> str | None:
 
 
 def _fingerprint(item: PageItem, visit: Visit) -> str:
-    links = digest([without_tokens(link) for link in (item.next or "", *item.attachments)])
-    title, text = item.title or "", item.text or ""
+    links = visit.site.digest([without_tokens(link) for link in (item.next or "", *item.attachments)])
+    title, text = item.title or "", visit.site.as_first(item.text or "")
     if visit.node is None:
         return fingerprint("\n".join([title, links, text]), visit.page.fetched)
     # A focused crawl reads few pages twice, so it is spared the search for what shifts by itself.

@@ -56,9 +56,11 @@ DOWNLOADER_MIDDLEWARES = {
     "webcrawl.crawl.rendering.RenderMiddleware": 10,  # first: the requests that it makes pass all the others
     "webcrawl.downloading.redirects.PageRedirectMiddleware": 575,  # beside Scrapy's for <meta> refreshes
     "webcrawl.downloading.compression.CompressionMiddleware": 590,
+    "webcrawl.downloading.secrets.EchoMiddleware": 585,  # a reply meets it once it is decompressed
     "webcrawl.downloading.credentials.CredentialsMiddleware": 650,  # before cookies
     "webcrawl.downloading.guard.AddressGuard": 760,  # after the proxy is chosen
     "webcrawl.downloading.robots.RobotsMiddleware": 770,  # after the guard, which must see its request too
+    "webcrawl.downloading.secrets.SecretsMiddleware": 990,  # last, so that no other sees a secret
 }
 
 # The browser, and the queue between workers

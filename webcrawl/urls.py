@@ -36,6 +36,19 @@ def host_of(url: str) -> str:
     return url.split("/", 3)[2].rpartition("@")[2]
 
 
+def origin_of(url: str) -> str:
+    return f"{url.partition(':')[0]}://{host_of(url)}"
+
+
+def with_origin(text: str, hosts: list[str], origin: str) -> str:
+    """The text with `origin` in place of these hosts, whatever their scheme, and with or without www."""
+    if not hosts:
+        return text
+    host = f"(?:{'|'.join(re.escape(host.removeprefix('www.')) for host in hosts)})(?![\\w:-]|\\.\\w)"
+    text = re.sub(rf"https?://(?:www\.)?{host}", origin, text)
+    return re.sub(rf"^{host}(?=[/ ])", host_of(origin).removeprefix("www."), text)  # as a thread's key has it
+
+
 def host_or_folder(url: str) -> str:
     """Saved files have no host, so those of one folder are one site."""
     return host_of(url) or folder_of(url)

@@ -115,7 +115,7 @@ def _add_crawl_commands(commands: Commands) -> None:
 
     state = commands.add_parser("state", help="show what a state folder knows, or make it forget a site")
     state.add_argument("folder", type=Path, metavar="FOLDER")
-    state.add_argument("--forget", metavar="URL", help="a start URL: the next run delivers all of it again")
+    state.add_argument("--forget", metavar="SITE", help="a start URL or name: the next run delivers all of it again")
 
 
 def _on_feeds(commands: Commands, name: str, does: str) -> argparse.ArgumentParser:

@@ -6,8 +6,10 @@ from datetime import datetime
 from pathlib import Path
 
 from webcrawl.errors import Exit, InputError
-from webcrawl.inputs.starts import read_start_url
+from webcrawl.inputs.secrets import without_secrets
+from webcrawl.inputs.starts import looks_like_url, read_start_url
 from webcrawl.state.database import State, check_folder
+from webcrawl.state.sites import StoredSite
 from webcrawl.urls import without_tokens
 
 _RUNS_SHOWN = 7
@@ -17,11 +19,12 @@ def run(options: argparse.Namespace) -> Exit:
     folder: Path = options.folder
     check_folder(folder)
     if options.forget:
-        _forget(folder, read_start_url(options.forget))
+        _forget(folder, options.forget)
     else:
         with closing(State(folder, only_reads=True)) as state:
-            for site, url in state.sites.urls().items():
-                print("\n  ".join([url, *_describe(state, site)]))
+            for site in state.sites.all():
+                heading = without_secrets(site.url) + (f"  {site.memory.name}" if site.memory.name else "")
+                print("\n  ".join([heading, *_describe(state, site.id)]))
     return Exit.OK
 
 
@@ -35,11 +38,22 @@ def _describe(state: State, site: int) -> list[str]:
     return [f"{memory.rows:,} rows known; {waiting:,} pages waiting{unread}", *map(str.rstrip, runs)]
 
 
-def _forget(folder: Path, url: str) -> None:
+def _forget(folder: Path, typed: str) -> None:
+    shown = without_secrets(typed)
     with closing(State(folder)) as state, state.transaction():
-        sites = [site for site, start in state.sites.urls().items() if without_tokens(start) == without_tokens(url)]
+        sites = _sites_called(typed, state.sites.all())
         if not sites:
-            raise InputError(f"the state has no site {url}; `webcrawl state {folder}` lists those that it has")
+            raise InputError(f"the state has no site {shown}; `webcrawl state {folder}` lists those that it has")
         for site in sites:
-            state.sites.forget(site)
-    print(f"Forgot {url}. The next run delivers all of it again.")
+            state.sites.forget(site.id)
+    print(f"Forgot {shown}. The next run delivers all of it again.")
+
+
+def _sites_called(typed: str, sites: list[StoredSite]) -> list[StoredSite]:
+    named = [site for site in sites if site.memory.name == typed.strip()]
+    if len({site.url for site in named}) > 1:
+        raise InputError(f"several sites have the name {typed}; give the URL of one")
+    if named or not looks_like_url(typed.strip()):
+        return named
+    url = without_tokens(without_secrets(read_start_url(typed)))
+    return [site for site in sites if without_tokens(without_secrets(site.url)) == url]

@@ -147,7 +147,13 @@ class Receiver:
                 self._pipeline.process(visit)
             self._frontier.finish(task, self._run.now)
             if self._archive:
-                known = (visit.site.start.url, visit.kind, visit.parent, visit.run_number, visit.key)
+                known = (
+                    visit.site.first_url,
+                    visit.kind,
+                    visit.parent,
+                    visit.run_number,
+                    visit.site.as_first(visit.key),
+                )
                 self._archive.add(Saved(visit.page, *known), visit.body)
         self._spider.budget.left -= not plan.only_leads_on
 

@@ -15,9 +15,11 @@ from webcrawl.crawl.delivery import Delivery, UserPipelines
 from webcrawl.crawl.receiver import Budget, Receiver
 from webcrawl.downloading.credentials import Credentials
 from webcrawl.downloading.failures import failure_from
+from webcrawl.downloading.secrets import keep_out_of_log, secrets_of, split_starts
 from webcrawl.errors import Exit, InputError, NothingToDoError, WriteError, explain
 from webcrawl.fetch import Fetch
 from webcrawl.inputs.arguments import Arguments
+from webcrawl.inputs.secrets import Secrets
 from webcrawl.items import Status, timestamp
 from webcrawl.run.pipeline import Pipeline
 from webcrawl.run.progress import Progress
@@ -69,6 +71,8 @@ class Session:
             self._receiver.open()
             self._bookmarks.ask_for(arguments.topics if spider.is_steered else None, self._sites.first)
             self._begin()
+        if self._sites.were_scrubbed:
+            run.state.compact()
         self._delivery = delivery
         on_stdout = any(plan.uri == "stdout:" for plan in delivery.plans)
         self._progress = Progress(arguments.max_pages, items_on_stdout=on_stdout)
@@ -124,14 +128,10 @@ class Session:
         return self._budget.is_spent or bool(self._write_error)
 
     def _open_sites(self) -> None:
-        curl = self._arguments.curl
-        for typed in self._starts:
-            start, credentials = Credentials.split_from(typed)
-            site = self._sites.open(start, self._spider.name, typed.url)
-            self._credentials[site.id] = [credentials]
-            if curl and curl.detail and typed is curl.request:
-                site.detail, credentials = Credentials.split_from(curl.detail)
-                self._credentials[site.id].append(credentials)
+        starts = split_starts(self._starts, self._arguments)
+        sites = self._sites.open_all([start for start, _ in starts], self._spider.name)
+        self._credentials = {site.id: credentials for site, (_, credentials) in zip(sites, starts, strict=True)}
+        keep_out_of_log(sum((start.secrets for start, _ in starts if start.secrets), Secrets()))
         for site in self._sites:
             if self._sites.asks_more(site):
                 self._frontier.redo(site.id)
@@ -167,8 +167,10 @@ class Session:
 
     async def _lost(self, failure: Failure) -> None:
         assert failure.value
+        request, error = failure.request, failure_from(failure.value)  # type: ignore[attr-defined]
+        error.reason = secrets_of(request).mask(error.reason)
         with self._writing():
-            self._receiver.fail(failure.request.meta["task"], failure_from(failure.value))  # type: ignore[attr-defined]
+            self._receiver.fail(request.meta["task"], error)
         await self.deliver()
 
     @contextmanager

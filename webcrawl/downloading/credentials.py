@@ -1,7 +1,7 @@
 """What belongs to one host stays with it, through redirects too: its delay, and the user's headers and cookies."""
 
 from base64 import b64encode
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 from urllib.parse import unquote, urlsplit
 
@@ -9,22 +9,25 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 
 from webcrawl.fetch import Fetch
+from webcrawl.inputs.secrets import Secrets, secrets_in
 from webcrawl.urls import host_of
 
 
 @dataclass(frozen=True)
 class Credentials:
-    """The headers that the user gave for one host. Any may be a secret, so they are never stored or logged."""
+    """The headers and the secrets that the user gave for one host. They are never stored or logged."""
 
     url: str
     headers: dict[str, str]
+    secrets: Secrets = field(default_factory=Secrets)
 
     def __repr__(self) -> str:
         return f"<Credentials for {host_of(self.url)}>"
 
     @classmethod
-    def split_from(cls, fetch: Fetch) -> tuple[Fetch, Self]:
-        """The request without its secrets, and those."""
+    def split_from(cls, fetch: Fetch, secrets: Secrets | None = None) -> tuple[Fetch, Self]:
+        """The request without its credentials, and those. `secrets` are by default all that its URL and body have."""
+        secrets = secrets_in(fetch) if secrets is None else secrets
         headers = {name.title(): value for name, value in fetch.headers.items()}
         public = {name: headers.pop(name) for name in ("Content-Type",) if name in headers}
         url, parts = fetch.url, urlsplit(fetch.url)
@@ -32,7 +35,8 @@ class Credentials:
             login = f"{unquote(parts.username)}:{unquote(parts.password or '')}"
             headers.setdefault("Authorization", f"Basic {b64encode(login.encode()).decode()}")
             url = url.replace(parts.netloc, host_of(url), 1)
-        return replace(fetch, url=url, headers=public), cls(url, headers)
+        fetch = secrets.mask_request(replace(fetch, url=url, headers=public))
+        return fetch, cls(fetch.url, headers, secrets)
 
     def reach(self, url: str) -> bool:
         return host_of(url) == host_of(self.url) and (url.startswith("https:") or self.url.startswith("http:"))

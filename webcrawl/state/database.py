@@ -7,6 +7,7 @@ from pathlib import Path
 from time import monotonic
 
 from webcrawl.errors import BusyError, InputError, WriteError, writing
+from webcrawl.state.addresses import AddressStore
 from webcrawl.state.aliases import AliasStore
 from webcrawl.state.downloads import PauseStore, StyleSheetStore, ValidatorStore
 from webcrawl.state.files import FileStore
@@ -46,6 +47,7 @@ class State:
                         db.execute("BEGIN")
                         migrate(db, version)
             self.close = held.pop_all().close
+        self.addresses = AddressStore(db)
         self.aliases = AliasStore(db)
         self.files = FileStore(db)
         self.filling = FillStore(db)
@@ -73,6 +75,11 @@ class State:
         except Exception:
             self.templates.forget_unsaved()
             raise
+
+    def compact(self) -> None:
+        """Leave nothing that was deleted in the files. Outside a transaction."""
+        with self._writing():
+            self._db.executescript("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
 
     @contextmanager
     def trial(self) -> Iterator[None]:

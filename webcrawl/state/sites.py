@@ -25,6 +25,20 @@ class Memory:
     rendered: list[str] = field(default_factory=list)  # the pages that need a browser: see crawl/rendering.py
     closing_kinds: list[str] = field(default_factory=list)  # of pages that end in </html>: see truncation.py
     pending_alarms: dict[str, str] = field(default_factory=dict)  # those that arise only once, until an item has them
+    spider: str | None = None  # None until a run of format 2 has opened it
+    name: str | None = None  # the user's, by which it is found when its URL is edited
+    key: str = ""  # of its start request
+    first_start: dict[str, str] = field(default_factory=dict)  # the URL and key that its ids come from, if edited since
+    first_origin: str = ""  # where its pages were before it moved
+    later_hosts: list[str] = field(default_factory=list)  # those that it has moved to
+    ids_from_secrets: bool = False  # 0.1.0 made its ids from requests with their secrets
+
+
+class StoredSite(NamedTuple):
+    id: int
+    key: str
+    url: str
+    memory: Memory
 
 
 class PastRun(NamedTuple):
@@ -44,6 +58,13 @@ class SiteStore(Store):
         """The id of the site with this key, which is added if it is new."""
         self._db.execute("INSERT OR IGNORE INTO sites (key, url) VALUES (?, ?)", (key, url))
         return int(self._db.execute("SELECT id FROM sites WHERE key = ?", (key,)).fetchone()[0])
+
+    def all(self) -> list[StoredSite]:
+        rows = self._db.execute("SELECT id, key, url, memory FROM sites ORDER BY id")
+        return [StoredSite(site, key, url, Memory(**json.loads(memory))) for site, key, url, memory in rows]
+
+    def set_start(self, site: int, key: str, url: str) -> None:
+        self._db.execute("UPDATE sites SET key = ?, url = ? WHERE id = ?", (key, url, site))
 
     def urls(self) -> dict[int, str]:
         return dict(self._db.execute("SELECT id, url FROM sites ORDER BY id"))

@@ -137,7 +137,9 @@ class _PageOfRows:
         when = self._date and cells[self._date]
         span = read_date(when, self._visit.page.fetched) if when else None
         day = span.day if span and not span.ambiguous else None
-        return _Reading(row, digest(name), digest(label), code, cells, digest(*filter(None, cells.values())), day)
+        return _Reading(
+            row, self._visit.site.digest(name), digest(label), code, cells, digest(*filter(None, cells.values())), day
+        )
 
     def _earlier(self, known: list[StoredRow]) -> list[StoredRow]:
         return [row for row in known if row.run != self._visit.run_number]

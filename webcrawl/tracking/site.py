@@ -2,15 +2,16 @@
 
 import logging
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from webcrawl.fetch import Fetch
 from webcrawl.inputs.starts import Choices
 from webcrawl.items import SiteItem, Status, digest
 from webcrawl.state.sites import Memory
 from webcrawl.tracking.actions import USUAL_ACTIONS, Action
-from webcrawl.urls import without_tokens
+from webcrawl.urls import with_origin, without_tokens
 
 logger = logging.getLogger(__name__)
 
@@ -33,6 +34,7 @@ class Site:
     scope: str = ""  # what its items' ids start from, where sites share their pages
     choices: Choices = field(default_factory=Choices)
     detail: Fetch | None = None  # the user's request for a row's detail, with placeholders
+    make_digest: Callable[..., str] = digest
     pages: int = 0
     written: Counter[str] = field(default_factory=Counter)  # by item type
     alarms: dict[tuple[Status, str], Alarm] = field(default_factory=dict)
@@ -43,7 +45,32 @@ class Site:
     @property
     def name(self) -> str:
         """What its items' ids start from. A search form's values are left out, so editing them renames nothing."""
-        return self.scope or without_tokens(self.start.url)
+        return self.scope or without_tokens(self.first_url)
+
+    @property
+    def first_url(self) -> str:
+        return self.memory.first_start.get("url", self.start.url)
+
+    @property
+    def first_key(self) -> str:
+        return self.memory.first_start.get("key", self.start.key)
+
+    def new_id(self, item_type: str, *key: object) -> str:
+        return self.make_digest(self.name, item_type, *map(self.as_first, key))
+
+    def digest(self, *parts: object) -> str:
+        """For parts that may hold its URLs: it stays the same when the site moves, or gets a fresh token."""
+        return self.make_digest(*map(self.as_first, parts))
+
+    def as_first(self, part: Any) -> Any:
+        """A text, or a list of them, as it would be at the site's first address."""
+        if not self.memory.first_start:
+            return part
+        if isinstance(part, list):
+            return list(map(self.as_first, part))
+        if part == self.start.key:
+            return self.first_key
+        return with_origin(part, self.memory.later_hosts, self.memory.first_origin) if isinstance(part, str) else part
 
     def alarm(self, status: Status, reason: str, action: Action | None = None, *, once: bool = False) -> None:
         """Something needs the user's attention. With `once`, the next run would not notice it, so it is remembered.
@@ -71,7 +98,7 @@ class Site:
             actions.pop(Action.WAIT, None)
         calm = Status.OK if self.written else Status.NOTHING_NEW
         return SiteItem(
-            id=digest(self.start.key, "site"),
+            id=self.make_digest(self.first_key, "site"),
             url=self.start.url,
             fetched=fetched,
             site=self.choices.name,

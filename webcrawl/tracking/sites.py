@@ -6,6 +6,7 @@ from webcrawl.fetch import Fetch
 from webcrawl.inputs.arguments import Arguments
 from webcrawl.items import SiteItem, Status, digest
 from webcrawl.state.database import State
+from webcrawl.tracking.moves import Moves, Start
 from webcrawl.tracking.site import Site
 from webcrawl.urls import host_of
 
@@ -15,6 +16,7 @@ class Sites:
         self._state, self._arguments = state, arguments
         self._open: dict[int, Site] = {}
         self.run_number = 1
+        self.were_scrubbed = False  # secrets were taken out of the state, whose files still have them
 
     def __iter__(self) -> Iterator[Site]:
         return iter(self._open.values())
@@ -30,6 +32,17 @@ class Sites:
 
     def begin_run(self, now: float) -> None:
         self.run_number = self._state.sites.begin_run(now)
+
+    def open_all(self, starts: list[Start], spider: str) -> list[Site]:
+        """A crawl's sites, each as the state knows it though its URL was edited or its token is another."""
+        moves = Moves(self._state, spider, self.run_number)
+        moves.recognise(starts)
+        sites = [self.open(start.request, spider, start.typed.url) for start in starts]
+        for site, start in zip(sites, starts, strict=True):
+            site.detail = start.detail
+            moves.settle(site, start)
+        self.were_scrubbed = moves.has_scrubbed
+        return sites
 
     def open(self, start: Fetch, spider: str = "", typed: str = "") -> Site:
         """`typed` is its URL as the user gave it."""

@@ -59,7 +59,7 @@ class ThreadTracker:
         """
         ids: dict[str, None] = {}
         for post in posts:
-            aliases = _aliases_of(post, thread, visit.key, is_first=not ids)
+            aliases = _aliases_of(post, thread, visit.site.as_first(visit.key), is_first=not ids)
             is_numbered = len(aliases) == 1 and post.number
             ids[aliases[0] if is_numbered else self._aliases.resolve(visit.site.id, aliases, ids)] = None
         return list(ids)

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import TypedDict
 
 from webcrawl.fetch import Fetch
-from webcrawl.items import Status, digest, timestamp
+from webcrawl.items import Status, timestamp
 from webcrawl.page import Kind, Page
 from webcrawl.tracking.actions import Action
 from webcrawl.tracking.site import Site
@@ -46,7 +46,7 @@ class Visit:
         return self.node is not None and self.topic is None
 
     def new_id(self, item_type: str, *key: object) -> str:
-        return digest(self.site.name, item_type, *key)
+        return self.site.new_id(item_type, *key)
 
     def stamp(self, item_id: str) -> Stamp:
         """The fields that every item of this page has."""

@@ -14,6 +14,7 @@ from demo.sites.news import NewsSite
 from demo.sites.notices import make_notices
 from demo.sites.parcels import HEADER, ParcelSite
 from demo.sites.plain import PlainSite
+from demo.sites.tokens import TOKEN, TokenApi, curl
 from demo.sites.web import TopicWeb
 
 SAVED = Path(__file__).parent
@@ -97,6 +98,7 @@ CRAWLS = {
             {"curl": ByNumber().curl("http://api.example")},
         ),
         Crawl("unlinked", "lists", lambda: Unlinked(make_notices(14), per_page=5), {"url": "http://rows.example/list"}),
+        Crawl("token", "lists", TokenApi, {}, {"curl": curl("http://token.example", TOKEN)}),
         Crawl("forum", "forum", lambda: Forum(12), {"url": "http://forum.example/index.php"}),
         Crawl("news", "news", lambda: NewsSite(10), {"url": "http://news.example/"}),
         Crawl("focus", "focus", _web, {"max_pages": 30, "types": "page,topic"}, {"topics": _TOPICS}),

@@ -11,6 +11,7 @@ from scrapy.exceptions import UsageError
 from webcrawl.crawl import internals
 from webcrawl.crawl.spider import FrontierSpider
 from webcrawl.errors import OUTCOME, Exit, RunError
+from webcrawl.inputs.secrets import without_secrets
 
 
 class Command(internals.CrawlCommand):
@@ -36,8 +37,9 @@ class Command(internals.CrawlCommand):
             if crawling.done():  # it is not after a forced stop
                 crawling.result()
         except RunError as error:
-            print(f"webcrawl: {error}", file=sys.stderr)
-            return error.exit, f"webcrawl: {error}"
+            message = without_secrets(f"webcrawl: {error}")
+            print(message, file=sys.stderr)
+            return error.exit, message
         if isinstance(crawler.spider, FrontierSpider):
             return crawler.spider.session.exit, crawler.spider.session.outcome
         return Exit.ATTENTION, ""
