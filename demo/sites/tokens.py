@@ -47,5 +47,3 @@ def notice(request: Request) -> Reply:
     return Reply(
         f"<h1>Sale of parcel number {number}</h1><p>{f'Parcel {number} is offered to the best bidder. ' * 9}</p>"
     )
-
-

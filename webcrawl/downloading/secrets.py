@@ -66,13 +66,14 @@ class SecretsMiddleware:
             _set(request, secrets.unmask(request.url), body.encode("utf-8", "surrogateescape"))
 
     def process_response(self, request: Request, response: Response) -> Response:
+        was_unmasked = "masked" in request.meta
         _mask_again(request)
         if not (secrets := secrets_of(request)):
             return response
         for name in _ECHOING_HEADERS:
             if values := response.headers.getlist(name):
                 response.headers.setlist(name, list(map(secrets.mask_bytes, values)))
-        return response.replace(url=request.url)
+        return response.replace(url=request.url) if was_unmasked else response
 
     def process_exception(self, request: Request, exception: Exception) -> None:
         _mask_again(request)

@@ -63,7 +63,7 @@ class AddressStore(Store):
         return str(self._db.execute("SELECT id FROM aliases WHERE alias = ?", (alias,)).fetchone()[0])
 
 
-def _masked(value: object, mask: Callable[[bytes], bytes]) -> object:
+def _masked(value: str | bytes | None, mask: Callable[[bytes], bytes]) -> str | bytes | None:
     if isinstance(value, str):
         return mask(value.encode()).decode()
     if not isinstance(value, bytes):
