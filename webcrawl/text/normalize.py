@@ -1,6 +1,11 @@
 """The forms in which texts are shown and compared."""
 
+import re
 import unicodedata
+
+# Raised, lowered and circled digits and fractions, which NFKC would make part of a number that they touch.
+_SMALL = "[²³¹⁰⁴-⁻₀-₉①-⑳⓪㉑-㉟㊱-㊿¼-¾⅐-⅞]"
+_BESIDE_NUMBER = re.compile(rf"((?<=\d){_SMALL}++|(?<!{_SMALL}){_SMALL}++(?=\d))")
 
 
 def squeeze(text: str) -> str:
@@ -8,9 +13,18 @@ def squeeze(text: str) -> str:
     return " ".join(text.split())
 
 
+def plain_forms(text: str) -> str:
+    """NFKC, except that an exponent or a footnote's mark never joins a number: m² is m2, but 10⁴ is not 104."""
+    if unicodedata.is_normalized("NFKC", text):
+        return text
+    parts = _BESIDE_NUMBER.split(text)
+    parts[::2] = [unicodedata.normalize("NFKC", part) for part in parts[::2]]
+    return "".join(parts)
+
+
 def fold(text: str) -> str:
     """The form in which texts are compared: without case, width or extra white space."""
-    return squeeze(unicodedata.normalize("NFKC", text).casefold())
+    return squeeze(plain_forms(text).casefold())
 
 
 def byte_size(text: str) -> int:

@@ -1,10 +1,10 @@
 """The one reader of numbers as people write them."""
 
 import re
-import unicodedata
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from webcrawl.text.normalize import plain_forms
 from webcrawl.text.numerals import with_digits
 from webcrawl.words import languages
 
@@ -20,6 +20,8 @@ __all__ = [
 ]
 
 _NUMBER = r"-?(?:\d{1,3}(?:[,， \xa0\u202f']\d{3}(?!\d)){1,5}|\d{1,18})(?:\.\d{1,18})?"
+_EXPONENT = r"[⁻⁺]?[⁰¹²³⁴-⁹]{1,2}(?![⁰¹²³⁴-⁹])|\^[-+]?\d{1,2}(?!\d)"
+_LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789-+", "^")
 _IN_BRACKETS = re.compile(r"\s*[(（\[【]([^()（）\[\]]{1,24})[)）\]】]\s*$|\s*[/／,，]\s*([^/]{1,12})$")
 _FILLERS = re.compile(r"^(?:单位:?|in |unit:? ?)|人民币[、,]? ?(?=.)|[、,] ?人民币|建筑(?=平)")
 _COUNT = re.compile(
@@ -115,8 +117,8 @@ def find_quantities(text: str) -> list[Quantity]:
         adjoins = found and match.start() - found[-1].end < 2
         previous = found[-1].unit if adjoins else None
         digits, unit = match["digits"], _unit_in(match, previous)
-        number = float(re.sub(r"[^\d.-]", "", digits))
-        one = Quantity(number, unit, 0.1 ** len(digits.partition(".")[2]), match.start(), match.end())
+        number, step = _number_and_step(digits, match["exponent"] or match["power"], is_bare=bool(match["power"]))
+        one = Quantity(number, unit, step, match.start(), match.end())
         if previous and unit and _goes_on(previous, unit):
             larger = found.pop()
             one = one._replace(number=larger.to(unit) + number, start=larger.start)
@@ -124,9 +126,16 @@ def find_quantities(text: str) -> list[Quantity]:
     return found
 
 
+def _number_and_step(digits: str, exponent: str | None, *, is_bare: bool) -> tuple[float, float]:
+    """A bare power, as 10⁴, has its base for its digits."""
+    power = int((exponent or "0").translate(_LOWERED))
+    mantissa = re.sub(r"[^\d.-]", "", digits.removesuffix("0") if is_bare else digits)
+    return float(f"{mantissa}e{power}"), 0.1 ** len(digits.partition(".")[2]) * 10.0**power
+
+
 def _unit_in(match: re.Match[str], previous: Unit | None) -> Unit | None:
     """After a currency's sign, m is a million; after hours, it is minutes."""
-    each, currency, _, scale, name, per = match.groups("")
+    each, currency, *_, scale, name, per = match.groups("")
     if name == "m" and currency:
         scale, name = "million", ""
     elif name == "m" and previous == _units()["h"]:
@@ -162,7 +171,7 @@ _AROUND = re.compile(r"^(?:约|共计?|人民币|approx\.? |about |ca?\. |~) ?|\
 
 
 def _plain(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).lower()
+    return plain_forms(text).lower()
 
 
 @cache
@@ -189,5 +198,6 @@ def _quantity() -> re.Pattern[str]:
     scales = either([name for name, unit in units.items() if not unit.dimension])
     return re.compile(
         rf"(?<![a-z\d.,/_$¥€£-])(?:每({names})约?)?(?:({signs}) ?)?(?P<digits>{_NUMBER})(?![.,/-]?\d)"
+        rf"(?: ?[×x*·] ?10(?P<exponent>{_EXPONENT})|(?<=10)(?<![\d.,]10)(?P<power>{_EXPONENT}))?"
         rf"(?: ?({scales}))?(?: ?({names}))?(?: ?(?:/|per |an? |每) ?(?:建筑)?({names}))?(?![a-z])"
     )
