@@ -10,6 +10,7 @@ from webcrawl.dom.markup import FORMATTING
 from webcrawl.dom.visible import UNSHOWN
 from webcrawl.page import Page, view
 from webcrawl.parsing import Element
+from webcrawl.text.normalize import byte_size
 
 _UNREAD = UNSHOWN | {"select", "textarea", "datalist"}
 _MAX_DEPTH = 400  # below it, text is read but no structure
@@ -53,7 +54,7 @@ class Outline:
 
     @cached_property
     def sizes(self) -> list[int]:
-        return [len(text.encode("utf-8", "replace")) for text in self.texts]
+        return list(map(byte_size, self.texts))
 
     @cached_property
     def _sizes(self) -> list[int]:

@@ -7,6 +7,7 @@ from functools import cached_property
 from math import exp, log
 
 from webcrawl.dom.markup import HEADINGS, href_of, is_named, landmark_of
+from webcrawl.dom.menus import is_menu
 from webcrawl.dom.outline import Node, Outline
 from webcrawl.dom.visible import is_hidden
 from webcrawl.page import Page, view
@@ -264,18 +265,12 @@ def _place_features(outline: Outline, container: Element) -> dict[str, float]:
 
 def _place_of(outline: Outline, node: Element, *, is_container: bool) -> str | None:
     """The feature that this element gives to what it holds."""
-    named = _margin_names(node)
-    if named and not is_container and _frames_page(outline, node):
-        named = []
-    if node.tag in ("nav", "footer") or "navigation" in named:
-        return "in_navigation"
-    if node.tag in ("aside", "header") or named:
+    place = "in_navigation" if is_menu(node) else "in_aside" if is_named(node, "columns", "aside") else None
+    if place and (is_container or node.tag in ("nav", "footer") or not _frames_page(outline, node)):
+        return place
+    if node.tag in ("aside", "header"):
         return "in_aside"
     return "in_main" if _is_main(node) else None
-
-
-def _margin_names(node: Element) -> list[str]:
-    return [kind for kind in ("navigation", "aside") if is_named(node, "columns", kind)]
 
 
 def _is_main(node: Element) -> bool:
