@@ -5,6 +5,7 @@ from contextlib import closing
 import pytest
 
 from demo.commands import WEBCRAWL, crawl_command, run
+from demo.server import Reply
 from tests.state.format1.crawls import CRAWLS
 from webcrawl.downloading.secrets import split_starts
 from webcrawl.fetch import Fetch
@@ -89,3 +90,21 @@ def test_the_state_shows_the_present_url_and_forgets_by_name(tmp_path):
     assert run(command, text=True).stdout.startswith(f"{B}  x\n")
     assert run([*command, "--forget", "x"], text=True).exit == 0
     assert run(command, text=True).stdout == ""
+
+
+def test_sites_that_differ_only_in_their_secrets_stay_two(tmp_path):
+    one, two, fresh = (f"{A}?api_key={value}" for value in ("first", "second", "third"))
+    (first,) = opened(tmp_path, ("", one))
+    both = opened(tmp_path, ("x", one), ("y", two))
+    assert both[0] == first != both[1]
+    assert opened(tmp_path, ("y", fresh), ("x", one)) == both[::-1]
+    assert opened(tmp_path, ("", fresh)) == both[1:]
+
+
+def test_an_edit_to_where_the_site_has_long_redirected_changes_no_id(served, tmp_path):
+    new = served(CRAWLS["notices"].make_site())
+    old = served(lambda request: Reply("", 301, headers={"Location": new.url + request.target}))
+    for server in (old, new):
+        sites = write_sites(tmp_path, [("a", f"{server.url}/list")])
+        outcome = run(crawl_command(urls_file=sites, state=tmp_path / "state"))
+    assert outcome.site["status"] == "nothing_new"

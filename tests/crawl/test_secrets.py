@@ -1,5 +1,6 @@
 """A secret in a request's URL or body reaches its host, and nothing else."""
 
+import json
 import sqlite3
 import zlib
 from contextlib import closing, suppress
@@ -9,6 +10,7 @@ from urllib.parse import quote
 import pytest
 
 from demo.commands import crawl_command, read_feed, run
+from demo.server import Reply
 from demo.sites.tokens import TOKEN, TokenApi, curl, notice
 from tests.state.format1.crawls import CRAWLS
 from webcrawl.fetch import Fetch
@@ -50,6 +52,41 @@ def test_a_secret_is_masked_and_put_back_as_it_was(url, body, secret):
 )  # fmt: skip
 def test_what_names_a_page_is_no_secret(query):
     assert not secrets_in(Fetch(f"{URL}?{query}"))
+
+
+@pytest.mark.parametrize(
+    "echo", ["77\\/x\\u002BLm\\u003d", "77%2fx%2bLm%3d", "77%252Fx%252BLm%253D", "77/x&#43;Lm&#x3D;"]
+)
+def test_an_echo_is_masked_in_any_spelling(echo):
+    secrets = secrets_in(Fetch(f"{URL}?api_key={quote(TOKEN, safe='')}"))
+    assert secrets.mask(f"<Zq81hT0kenValue{echo}>") == "<SECRET-api_key>"
+
+
+def test_a_short_secret_is_masked_only_after_its_name():
+    secrets = secrets_in(Fetch(f"{URL}?password=2026"))
+    assert secrets.mask("In 2026: /next?password=2026") == "In 2026: /next?password=SECRET-password"
+
+
+def test_a_post_and_its_detail_request_each_send_their_own_secret(served, tmp_path):
+    def api(request):
+        asked = json.loads(request.body or "{}")
+        if request.path == "/detail" and request.query()["api_key"] == "detail-key":
+            return Reply(json.dumps({"text": f"Parcel {request.query()['id']} is sold."}), 200, "application/json")
+        if asked.get("head") != {"apiKey": TOKEN}:
+            return Reply("no", 404)
+        rows = [{"id": n, "title": f"Sale of parcel number {n}"} for n in range(101, 107)]
+        page = rows[(asked["page"] - 1) * 3 : asked["page"] * 3]
+        return Reply(json.dumps({"total": 6, "rows": page}), 200, "application/json")
+
+    url, body = served(api).url, json.dumps({"head": {"apiKey": TOKEN}, "page": 1, "size": 3})
+    (tmp_path / "curl.txt").write_text(
+        f"curl {url}/list --json '{body}'\ncurl '{url}/detail?id={{id}}&api_key=detail-key'"
+    )
+    command = crawl_command(curl=tmp_path / "curl.txt", state=tmp_path / "state", archive=tmp_path / "pages.warc")
+    outcome = run(command, tmp_path / "feed.jsonl")
+    assert len([page for page in outcome.of("page") if page["record"]]) == 6, outcome.site
+    assert TOKEN[:12].encode() not in everything_in(tmp_path)
+    assert b"detail-key" not in everything_in(tmp_path)
 
 
 def everything_in(folder):

@@ -10,10 +10,8 @@ from webcrawl.downloading.credentials import Credentials
 from webcrawl.fetch import Fetch
 from webcrawl.inputs.arguments import Arguments
 from webcrawl.inputs.secrets import Secrets, secrets_in
-from webcrawl.items import digest
 from webcrawl.tracking.moves import Start
 
-_SUFFIX_LENGTH = 6  # enough to tell a few values apart, and too little to find one by
 _ECHOING_HEADERS = ("Location", "Refresh", "Link", "ETag", "Content-Type", "Content-Disposition")
 
 
@@ -27,14 +25,14 @@ def split_starts(requests: list[Fetch], arguments: Arguments) -> list[tuple[Star
 
 
 def _split(typed: Fetch, arguments: Arguments, *, has_twin: bool) -> tuple[Start, list[Credentials]]:
-    secrets = secrets_in(typed, suffix=f"-{digest(typed.key)[:_SUFFIX_LENGTH]}" if has_twin else "")
+    secrets = secrets_in(typed)
     request, own = Credentials.split_from(typed, secrets)
     curl, detail, credentials = arguments.curl, None, [own]
     if curl and curl.detail and typed is curl.request:
         detail, for_detail = Credentials.split_from(curl.detail, secrets_in(curl.detail, secrets))
         credentials.append(for_detail)
         secrets += for_detail.secrets
-    return Start(typed, request, detail, secrets, arguments.choices_for(typed.url).name), credentials
+    return Start(typed, request, detail, secrets, arguments.choices_for(typed.url).name, has_twin), credentials
 
 
 def secrets_of(request: Request) -> Secrets:

@@ -1,12 +1,13 @@
 """The secrets in a request's URL or body, and the placeholders that stand for them everywhere but on the wire."""
 
+import html
 import json
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
-from urllib.parse import quote, quote_plus, unquote, unquote_plus
+from urllib.parse import quote, unquote, unquote_plus
 
 from webcrawl.fetch import Fetch
 from webcrawl.jsonlists import placeholders
@@ -44,10 +45,8 @@ class Secret:
     @cached_property
     def _written(self) -> re.Pattern[bytes]:
         """The value in any spelling, as group 2."""
-        encoded = {self.in_url, quote(self.value), quote(self.value, safe=""), quote_plus(self.value)}
-        plain = {self.value, unquote(self.in_url), self.in_json, self.in_json.replace("/", "\\/")}
-        forms = plain | encoded | {quote(form, safe="") for form in encoded}
-        value = "|".join(map(_spelling, sorted(forms, key=len, reverse=True)))
+        forms = dict.fromkeys([self.value, unquote(self.in_url)])
+        value = "|".join([re.escape(self.in_url), *("".join(map(_spellings, form)) for form in forms)])
         if len(self.value) >= _MIN_UNIQUE:
             return re.compile(f"()({value})".encode())
         name = f"(?:{re.escape(self.name)}|{re.escape(quote(self.name))})"
@@ -95,13 +94,13 @@ class Secrets:
         return text
 
 
-def secrets_in(fetch: Fetch, beside: Secrets | None = None, suffix: str = "") -> Secrets:
-    """A value that is one of `beside` gets the same placeholder, and any other a new one, which ends in `suffix`."""
+def secrets_in(fetch: Fetch, beside: Secrets | None = None) -> Secrets:
+    """A value that is one of `beside` gets the same placeholder, and any other a new one."""
     known = {secret.value: secret.placeholder for secret in beside.found} if beside else {}
     found = []
     for secret in (*_in_pairs(fetch.url), *_in_body(fetch.body), *_by_shape("", fetch.url.partition("?")[0])):
         if not (secret.value.startswith("SECRET-") or placeholders(Fetch(secret.value))):
-            placeholder = known.setdefault(secret.value, _placeholder(secret, suffix, set(known.values())))
+            placeholder = known.setdefault(secret.value, _placeholder(secret, set(known.values())))
             found.append(replace(secret, placeholder=placeholder))
     return Secrets(tuple(dict.fromkeys(found)))
 
@@ -111,16 +110,21 @@ def without_secrets(text: str) -> str:
     return sum((secrets_in(Fetch(word.rstrip("',"))) for word in text.split()), Secrets()).mask(text)
 
 
-def _placeholder(secret: Secret, suffix: str, taken: set[str]) -> str:
-    stem = f"SECRET-{re.sub(r'[^A-Za-z0-9_]', '', secret.name) or 'value'}{suffix}"
+def _placeholder(secret: Secret, taken: set[str]) -> str:
+    stem = f"SECRET-{re.sub(r'[^A-Za-z0-9_]', '', secret.name) or 'value'}"
     if is_token(secret.name, secret.in_url):  # it is no part of a request's key, so its placeholder must be none
         stem = f"{stem}-0".ljust(_TOKEN_LENGTH, "0")
     return next(name for n in count(1) if (name := stem if n == 1 else f"{stem}-{n}") not in taken)
 
 
-def _spelling(form: str) -> str:
-    """Servers write percent escapes in either case."""
-    return re.sub(r"%[0-9A-Fa-f]{2}", r"(?i:\g<0>)", re.escape(form))
+def _spellings(sign: str) -> str:
+    """A pattern for one character as a URL, a URL within a URL, JSON or HTML may write it."""
+    if sign.isascii() and sign.isalnum():
+        return sign
+    percent = "".join(f"%(?:25)?{byte:02x}" for byte in sign.encode("utf-8", "replace"))
+    plain = [html.escape(sign), json.dumps(sign)[1:-1], f"\\{sign}", *["+"] * (sign == " "), sign]
+    numbered = rf"\\u{ord(sign):04x}|&#0*{ord(sign)};|&#x0*{ord(sign):x};"
+    return f"(?i:{percent}|{numbered}|{'|'.join(map(re.escape, dict.fromkeys(plain)))})"
 
 
 def _in_body(body: str) -> Iterable[Secret]:

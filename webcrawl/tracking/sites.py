@@ -37,16 +37,16 @@ class Sites:
         """A crawl's sites, each as the state knows it though its URL was edited or its token is another."""
         moves = Moves(self._state, spider, self.run_number)
         moves.recognise(starts)
-        sites = [self.open(start.request, spider, start.typed.url) for start in starts]
+        sites = [self.open(start.request, moves.key_of(start), start.typed.url) for start in starts]
         for site, start in zip(sites, starts, strict=True):
             site.detail = start.detail
             moves.settle(site, start)
         self.were_scrubbed = moves.has_scrubbed
         return sites
 
-    def open(self, start: Fetch, spider: str = "", typed: str = "") -> Site:
-        """`typed` is its URL as the user gave it."""
-        site_id = self._state.sites.open(digest(spider, start.key), start.url)
+    def open(self, start: Fetch, key: str = "", typed: str = "") -> Site:
+        """`key` names it in the state, and `typed` is its URL as the user gave it."""
+        site_id = self._state.sites.open(key or digest("", start.key), start.url)
         memory = self._state.sites.memory(site_id)
         site = Site(site_id, start, host_of(start.url), memory, choices=self._arguments.choices_for(typed))
         for status, reason in memory.pending_alarms.items():
