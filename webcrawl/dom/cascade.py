@@ -39,6 +39,7 @@ class Sheet:
 
     def __init__(self, css: str) -> None:
         self._rules = list(rules_in(css))
+        self._declaring: dict[str, set[str]] = {}
         self.hiding = [
             entry
             for place, rule in enumerate(self._rules)
@@ -53,6 +54,20 @@ class Sheet:
             for entry in self._entries(place):
                 index[entry.selector.key].append(entry)
         return dict(index)
+
+    @cached_property
+    def by_name(self) -> dict[str, list[Entry]]:
+        index = defaultdict(list)
+        for entry in (entry for group in self.by_key.values() for entry in group):
+            for name in entry.selector.names:
+                index[name].append(entry)
+        return dict(index)
+
+    def keys_declaring(self, word: str) -> set[str]:
+        if word not in self._declaring:
+            places = (place for place, rule in enumerate(self._rules) if word in rule.declarations.lower())
+            self._declaring[word] = {entry.selector.key for place in places for entry in self._entries(place)}
+        return self._declaring[word]
 
     def _entries(self, place: int) -> Iterator[Entry]:
         selectors, declarations = self._rules[place]
@@ -127,7 +142,7 @@ class Cascade:
 
     def _entries_with(self, names: frozenset[str]) -> list[Entry]:
         if names not in self._with_names:
-            entries = (entry for sheet in self._sheets for group in sheet.by_key.values() for entry in group)
+            entries = (entry for sheet in self._sheets for entry in sheet.by_name.get(min(names), ()))
             self._with_names[names] = [entry for entry in entries if names <= entry.selector.names]
         return self._with_names[names]
 
@@ -146,13 +161,20 @@ class Cascade:
                     index[sign + name].append(value.getparent())
         return dict(index)
 
+    def _may_set(self, element: Element, name: str) -> bool:
+        """Whether a declaration that may apply speaks of the property, or of its shorthand."""
+        word, keys = name.partition("-")[0], keys_of(element)
+        return word in element.get("style", "").lower() or any(
+            not sheet.keys_declaring(word).isdisjoint(keys) for sheet in self._sheets
+        )
+
     def _is_undone_inside(self, element: Element, way: Way) -> bool:
         """A child can set an inherited property back, as those of a box with no font size always do."""
         if way not in _INHERITED or not len(element):
             return False
         if way is not Way.INVISIBLE and (element.tag in BLOCKS and not (element.text or "").strip()):
             return True  # the sheet that sets it back may be one that we lack
-        styles = map(self.style_of, element.iterdescendants())
+        styles = (self.style_of(node) for node in element.iterdescendants() if self._may_set(node, _INHERITED[way]))
         return any(_INHERITED[way] in style and way_of(style) is not way for style in styles)
 
 

@@ -55,10 +55,8 @@ _NUMBER = re.compile(r"[\d\W]*")
 _LABELLED = re.compile(r"[^\W\d](?::\s|：)\s*\w")
 _AWAITING = re.compile(r"cloak|data-aos|x-show|v-show")
 _QUOTED_NAME = re.compile(r"""["']#?([\w:.-]+)["']""")
-_TARGETS = etree.XPath(
-    "//a/@href[starts-with(., '#')] | //@*[name() = 'aria-controls' or name() = 'data-target' "
-    "or name() = 'data-bs-target' or name() = 'data-tab' or name() = 'onclick' or name() = 'onmouseover']"
-)
+_POINTING = ("aria-controls", "data-target", "data-bs-target", "data-tab", "onclick", "onmouseover")
+_TARGETS = [etree.XPath(path) for path in ("//a/@href[starts-with(., '#')]", *(f"//@{name}" for name in _POINTING))]
 _SIZE = etree.XPath("string-length(normalize-space())")
 
 
@@ -156,7 +154,7 @@ class Folds:
     def _controls(self) -> dict[str, list[Element]]:
         """By id, the elements and scripts that refer to it."""
         controls = defaultdict(list)
-        for value in _TARGETS(self._root):
+        for value in (value for find in _TARGETS for value in find(self._root)):
             for name in _QUOTED_NAME.findall(value) or value.replace("#", " ").split():
                 controls[name].append(value.getparent())
         for script in self._root.iter("script"):

@@ -12,10 +12,11 @@ Style = Mapping[str, str]
 
 # Every way below has a declaration like one of these. Only the elements that get one are looked at.
 MAY_HIDE = re.compile(
-    r"display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse)|clip(?:-path)?\s*:|scale[xy]?\(0[,)]"
+    r"(?=[cdfhilmorstvw][aceilnop])"  # how each choice begins: one test spares most places all the others
+    r"(?:display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse)|clip(?:-path)?\s*:|scale[xy]?\(0[,)]"
     r"|(?<![\w-])(?:opacity|font(?:-size)?|(?:max-)?(?:width|height))\s*:\s*(?:0?\.0\d*|0(?![.\d])|[01](?:\.\d+)?p[xt])"
     r"|(?<![\w-])color\s*:\s*(?:transparent|rgba\([^)]*[,/]\s*0\s*\))"
-    r"|(?:left|right|top|indent)\s*:\s*(?:-\d{3}|\d{4}|-\d\d+r?em)",
+    r"|(?:left|right|top|indent)\s*:\s*(?:-\d{3}|\d{4}|-\d\d+r?em))",
     re.IGNORECASE,
 )
 
