@@ -1,8 +1,10 @@
 """What two URLs say of each other's place in a list."""
 
 import re
+from dataclasses import replace
 from urllib.parse import parse_qsl, quote, unquote, urlsplit
 
+from webcrawl.fetch import Fetch
 from webcrawl.urls import without_fragment, without_tokens
 from webcrawl.words import pattern
 
@@ -54,6 +56,27 @@ def _step_by_suffix(url: str, other: str) -> int | None:
     stem, longer = _stem(url), _stem(other)
     suffix = _SUFFIX.fullmatch(longer[len(stem) :]) if longer.startswith(stem) else None
     return max(1, int(suffix[1]) - 1) if suffix else None
+
+
+def page_after(before: Fetch, fetch: Fetch) -> Fetch | None:
+    """A guess at the request after two in a row: the one number in which they differ goes on by the same step."""
+    if before.url == fetch.url:
+        body = _counted_on(before.body, fetch.body)
+        return replace(fetch, body=body) if body else None
+    url = _counted_on(before.url, fetch.url) if before.body == fetch.body else None
+    return replace(fetch, url=url) if url else None
+
+
+def _counted_on(before: str, text: str) -> str | None:
+    old, new = _NUMBER.split(before), _NUMBER.split(text)
+    if len(new) == len(old) + 2:  # a first page may have no number, and its second is then 1 or 2
+        added = next((n for n in range(1, len(new), 2) if n >= len(old) or old[n] != new[n]), 0)
+        old = [*new[:added], str(int(new[added]) - 1), *new[added + 1 :]] if new[added] in ("1", "2") else []
+    differing = [n for n, (a, b) in enumerate(zip(old, new, strict=True)) if a != b] if len(old) == len(new) else []
+    if len(differing) != 1 or not (place := differing[0]) % 2:
+        return None
+    number = 2 * int(new[place]) - int(old[place])
+    return "".join([*new[:place], str(number), *new[place + 1 :]]) if number >= 0 else None
 
 
 def is_same_page(url: str, other: str) -> bool:

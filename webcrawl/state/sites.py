@@ -17,8 +17,12 @@ class Memory:
     redesigned: int = 0  # the run that found the last redesign
     rows: int = 0  # how many are known
     surplus: int | None = None  # the total that the list stated, less `rows`, when the last walk ended
-    gaps: list[dict[str, Any]] = field(default_factory=list)  # where walks broke off: see tracking/walk.py
+    gaps: list[dict[str, Any]] = field(default_factory=list)  # where walks broke off: see tracking/places.py
+    coverage: dict[str, Any] = field(default_factory=dict)  # its order, its end and its sweep: see tracking/coverage.py
     baseline: dict[str, Any] = field(default_factory=dict)  # what the first page is like: see tracking/health.py
+    looks: dict[str, Any] = field(
+        default_factory=dict
+    )  # what tells the list from other pages: see tracking/stand_ins.py
     volatile_columns: list[str] = field(default_factory=list)  # those that were seen to change by themselves
     volatile_links: bool = False  # links differ from visit to visit, by a token that we do not know
     stories: dict[str, Any] = field(default_factory=dict)  # where its stories have their text: see news/article.py

@@ -1,7 +1,7 @@
 """Reading a list page once for the spider and the stages: its rows, by the site's wrapper, and its pager."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from weakref import WeakKeyDictionary, WeakSet
@@ -14,7 +14,8 @@ from webcrawl.paging import Pager, find_json_pager, find_pager, with_embedded_ro
 from webcrawl.paging.systems import system_pager
 from webcrawl.state.rows import RowStore
 from webcrawl.state.templates import Template, TemplateStore
-from webcrawl.tracking.health import SCRAMBLED, compare_first_page, emptied_columns, has_scrambled_cells
+from webcrawl.tracking.actions import Action
+from webcrawl.tracking.health import SCRAMBLED, emptied_columns, has_scrambled_cells
 from webcrawl.tracking.rows import KnownRows, SeenRow, key_column
 from webcrawl.tracking.visit import Visit
 from webcrawl.wrappers import Wrapper, describe_regions, infer_wrapper, is_list_page
@@ -28,6 +29,7 @@ class ListPage:
     listing: Listing | None
     find_pager: Callable[[], Pager]
     rows: list[SeenRow] = field(default_factory=list)
+    has_new_layout: bool = False
 
     @cached_property
     def pager(self) -> Pager:
@@ -75,45 +77,46 @@ class ListReader:
             return "the JSON has no array of records; if it has, give its path, as in rows=data.list"
         if not page.text.strip():
             return f"the reply ({page.content_type}) has no text"
-        return f"no list was found. {describe_regions(page)} If the page has a list, name its rows with rows=SELECTOR"
+        return f"no list was found. {describe_regions(page)}"
 
     def _read_afresh(self, visit: Visit) -> ListPage:
-        shown = with_embedded_rows(visit.page)
+        shown, choices = with_embedded_rows(visit.page), visit.site.choices
         is_json = json_of(shown) is not None
-        pager: Callable[[], Pager] = Pager if is_json else partial(find_pager, visit.page, visit.site.choices.next)
-        may_load = not is_json and (visit.page.rendered or system_pager(visit.page))
-        if (
-            may_load and (loader := pager().next) and loader.memo.get("first")
-        ):  # the rows are in the reply to that request
+        pager: Callable[[], Pager] = Pager if is_json else partial(find_pager, visit.page, choices.next)
+        if not is_json and _loads_its_rows(visit.page, pager):
             return ListPage(None, pager)
+        known = list(self._templates.of(visit.site.id))
         found = self._by_known_template(visit, shown, is_json) or self._by_new_template(visit, shown, is_json)
         visit.page.malformed_links |= shown.malformed_links
         if found is None:
             return ListPage(None, pager)
         template, listing = found
         if is_json:
-            pager = partial(find_json_pager, visit.page, listing, visit.site.choices.next)
-        rows = self._known.identify(visit, listing, template.key_column)
+            pager = partial(find_json_pager, visit.page, listing, choices.next)
         if has_scrambled_cells(listing):
-            visit.site.alarm(Status.INCOMPLETE, f"{SCRAMBLED}: {visit.page.url}")
-        if visit in self._first_pages and rows:
-            compare_first_page(visit.site, listing, paged=bool(pager().next), any_known=any(s.last_run for s in rows))
-        return ListPage(listing, pager, rows)
+            visit.site.alarm(Status.INCOMPLETE, f"{SCRAMBLED}: {visit.page.url}", Action.READ_BY_HAND)
+        rows = self._known.identify(visit, listing, template.key_column)
+        return ListPage(listing, pager, rows, has_new_layout=bool(known) and template not in known)
 
     def _by_known_template(self, visit: Visit, page: Page, is_json: bool) -> tuple[Template, Listing] | None:
-        empty: tuple[Template, Listing] | None = None
-        for template in self._templates.of(visit.site.id):
-            wrapper = template.wrapper
-            width = len(wrapper.columns)
-            listing = wrapper.apply(page) if isinstance(wrapper, JsonWrapper) == is_json else None
-            if listing and listing.rows:
+        readings = []
+        for template, listing in self._readings(visit, page, is_json):
+            if listing.rows:
+                self._stats["wrappers/reused"] += 1
+                is_ailing = visit in self._first_pages and emptied_columns(visit.site, listing)
+                better = self._by_new_template(visit, page, is_json, listing) if is_ailing else None
+                return better or (template, listing)
+            readings.append((template, listing))
+        return (self._by_new_template(visit, page, is_json, readings[0][1]) or readings[0]) if readings else None
+
+    def _readings(self, visit: Visit, page: Page, is_json: bool) -> Iterator[tuple[Template, Listing]]:
+        """What each of the site's wrappers that fits makes of the page. One that gains a column is saved."""
+        for template in list(self._templates.of(visit.site.id)):
+            wrapper, width = template.wrapper, len(template.wrapper.columns)
+            if isinstance(wrapper, JsonWrapper) == is_json and (listing := wrapper.apply(page)):
                 if len(wrapper.columns) != width:
                     self._templates.save(visit.site.id, template)
-                self._stats["wrappers/reused"] += 1
-                ailing = visit in self._first_pages and emptied_columns(visit.site, listing)
-                return (self._by_new_template(visit, page, is_json, listing) if ailing else None) or (template, listing)
-            empty = empty or ((template, listing) if listing else None)
-        return empty and (self._by_new_template(visit, page, is_json, empty[1]) or empty)
+                yield template, listing
 
     def _by_new_template(
         self, visit: Visit, page: Page, is_json: bool, rival: Listing | None = None
@@ -123,36 +126,43 @@ class ListReader:
         listing = wrapper and wrapper.apply(page)
         if not (wrapper and listing and listing.rows):
             return None
-        site, known = visit.site, self._templates.of(visit.site.id)
-        if self._one_list_a_site and known:
-            old, recalled = known[0].wrapper.columns, self._known.recall(visit, listing)
-            is_named = bool(site.choices.rows) and rival is None
-            if not (is_named or self._is_same_list(page, old, listing, bool(recalled), doubted=rival is not None)):
-                return None
-            wrapper.inherit(old, listing, recalled)
-            listing = wrapper.apply(page) or listing
-            if rival and rival.rows and len(emptied_columns(site, listing)) >= len(emptied_columns(site, rival)):
+        if self._one_list_a_site and self._templates.of(visit.site.id):
+            if (listing := self._as_successor(visit, page, wrapper, listing, rival)) is None:
                 return None
             if visit in self._first_pages:
-                site.memory.redesigned = visit.run_number
-                columns = ", ".join(column.name for column in listing.columns)
-                reason = f"the list has a new layout, which was learned; check its columns: {columns}"
-                site.alarm(Status.LAYOUT_CHANGED, reason, once=True)
+                visit.site.memory.redesigned = visit.run_number
         template = Template(wrapper, key_column(listing))
-        self._templates.save(site.id, template)
+        self._templates.save(visit.site.id, template)
         self._stats["wrappers/inferred"] += 1
         return template, listing
 
-    def _is_same_list(
-        self, page: Page, old: list[Column], new: Listing, has_known_rows: bool, *, doubted: bool
-    ) -> bool:
-        """A sidebar may have known rows or the same kinds of column, so in doubt it takes both."""
-        kinds = {column.role for column in old} & {Role.TITLE, Role.DATE, Role.PRICE}
-        same_kinds = kinds <= {column.role for column in new.columns}
-        if doubted or (json_of(page) is None and gate_in_place_of_list(page) not in (None, Gate.SHELL)):
-            return has_known_rows and same_kinds and not _is_aside(page)
-        by_kinds = same_kinds and not _is_aside(page)
-        return by_kinds or (has_known_rows and (same_kinds or not _is_aside(page)))
+    def _as_successor(
+        self, visit: Visit, page: Page, wrapper: Wrapper | JsonWrapper, listing: Listing, rival: Listing | None
+    ) -> Listing | None:
+        """The rows under the old columns' names, if they are the site's list and better than the rival's."""
+        site, recalled = visit.site, self._known.recall(visit, listing)
+        old = self._templates.of(site.id)[0].wrapper.columns
+        is_named = bool(site.choices.rows) and rival is None
+        if not (is_named or _is_same_list(page, old, listing, bool(recalled), doubted=rival is not None)):
+            return None
+        wrapper.inherit(old, listing, recalled)
+        listing = wrapper.apply(page) or listing
+        is_no_better = rival and rival.rows and len(emptied_columns(site, listing)) >= len(emptied_columns(site, rival))
+        return None if is_no_better else listing
+
+
+def _loads_its_rows(page: Page, pager: Callable[[], Pager]) -> bool:
+    """Whether its rows are in the reply to the request that its pager gives."""
+    following = pager().next if page.rendered or system_pager(page) else None
+    return bool(following and following.memo.get("first"))
+
+
+def _is_same_list(page: Page, old: list[Column], new: Listing, has_known_rows: bool, *, doubted: bool) -> bool:
+    """A sidebar may have known rows or the same kinds of column, so in doubt it takes all three signs."""
+    kinds = {column.role for column in old} & {Role.TITLE, Role.DATE, Role.PRICE}
+    signs = (has_known_rows, kinds <= {column.role for column in new.columns}, not _is_aside(page))
+    shows_gate = json_of(page) is None and gate_in_place_of_list(page) not in (None, Gate.SHELL)
+    return sum(signs) >= len(signs) - (not (doubted or shows_gate))
 
 
 def _is_aside(page: Page) -> bool:

@@ -15,8 +15,8 @@ class Sites:
     def __init__(self, state: State, arguments: Arguments) -> None:
         self._state, self._arguments = state, arguments
         self._open: dict[int, Site] = {}
-        self.run_number = 1
         self.were_scrubbed = False  # secrets were taken out of the state, whose files still have them
+        self.run_number, self.began = 1, 0.0
 
     def __iter__(self) -> Iterator[Site]:
         return iter(self._open.values())
@@ -31,7 +31,7 @@ class Sites:
         return next(iter(self))
 
     def begin_run(self, now: float) -> None:
-        self.run_number = self._state.sites.begin_run(now)
+        self.run_number, self.began = self._state.sites.begin_run(now), now
 
     def open_all(self, starts: list[Start], spider: str) -> list[Site]:
         """A crawl's sites, each as the state knows it though its URL was edited or its token is another."""

@@ -1,0 +1,58 @@
+"""How long a list says that it is, against how much of it was found."""
+
+from dataclasses import dataclass
+
+from webcrawl.paging import Pager
+from webcrawl.tracking.places import Place
+
+_FEW_ROWS = 2  # by so many a stated total is often off
+_SHARE_OFF = 0.1
+
+
+@dataclass
+class Extent:
+    """`pages` and `rows` count up to the last page that had any."""
+
+    pages: int = 0
+    rows: int = 0
+    page_size: int = 0
+    is_short_page: bool = False
+    total_rows: int | None = None
+    total_pages: int | None = None
+
+    def add(self, place: Place, rows: int, pager: Pager) -> None:
+        self.pages, self.rows = place.number, place.rows_before + rows
+        self.is_short_page, self.page_size = rows < self.page_size, max(self.page_size, rows)
+        self.total_rows = pager.total_rows or self.total_rows
+        self.total_pages = pager.total_pages or self.total_pages
+
+    def change_in(self, pager: Pager) -> int:
+        """By how many rows this page's total differs from that of the page before."""
+        return pager.total_rows - self.total_rows if pager.total_rows and self.total_rows else 0
+
+    @property
+    def is_stated(self) -> bool:
+        return bool(self.total_rows or self.total_pages)
+
+    @property
+    def is_reached(self) -> bool:
+        """Whether the list's own total says that there is no more."""
+        if self.total_rows:
+            return self.rows >= self.total_rows
+        return bool(self.total_pages and self.pages >= self.total_pages)
+
+    @property
+    def seems_over(self) -> bool:
+        """Whether the pages so far could be the whole list, though the last one offered another."""
+        return not self.shortfall if self.is_stated else self.is_short_page
+
+    @property
+    def shortfall(self) -> str | None:
+        """How much was read, if that is well short of what the list states."""
+        if self.total_rows:
+            missing = self.total_rows - self.rows
+            is_well_short = missing > _FEW_ROWS and missing >= min(self.page_size, self.total_rows * _SHARE_OFF)
+            return f"{self.rows:,} of the {self.total_rows:,} rows" if is_well_short else None
+        if self.total_pages and self.pages < self.total_pages:
+            return f"{self.pages:,} of the {self.total_pages:,} pages"
+        return None
