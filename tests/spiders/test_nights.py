@@ -125,7 +125,7 @@ def test_an_outage_in_the_middle_and_a_failed_detail_are_caught_up(nights):
     )
 
 
-@pytest.mark.parametrize(("shown", "status"), [(0, "incomplete"), (1, "ok")])
+@pytest.mark.parametrize(("shown", "status"), [(0, "incomplete"), (1, "incomplete")])
 def test_rows_behind_a_page_that_was_empty_or_a_repeat_are_caught_up(shown, status, nights):
     site = PlainSite(make_notices(75))
     usual, night = site.notices_on, nights(site)

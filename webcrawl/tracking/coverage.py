@@ -54,6 +54,8 @@ class Coverage:
         has_passed_gap = self._pass_gaps(ids)
         has_news |= not self._has_wanted_rows and any(map(self.is_new, fresh))  # old ones may be pinned over them
         self._quiet = 0 if has_news or has_passed_gap or place.number in self._news else self._quiet + 1
+        if self._is_at_last_end and self._last_page is None:  # yet the list goes on
+            self._last_end, self._head = None, SHORT_LIST
         self.here = Gap(place, ids[-_ANCHORS:])
         self._days.setdefault(place.number, [seen.day for seen in fresh if seen.day])
         if self._is_whole:
@@ -109,8 +111,11 @@ class Coverage:
 
     @property
     def has_ended_here_before(self) -> bool:
-        last = [*self._last_end.anchors[-1:], self._doubted] if self._last_end else []
-        return self.here is not None and self.here.anchors[-1] in last
+        return self._is_at_last_end or (self.here is not None and self.here.anchors[-1] == self._doubted)
+
+    @property
+    def _is_at_last_end(self) -> bool:
+        return bool(self.here and self._last_end and self.here.anchors[-1] == self._last_end.anchors[-1])
 
     def pages_known_from(self, number: int) -> int:
         """How many pages the list last had from this one on."""

@@ -86,7 +86,8 @@ class Walk:
     def pass_over(self, fault: str, offered: Fetch | None = None, url: str = "", *, may_be_end: bool = True) -> bool:
         """After a page that is not there or has no rows of its own. One that `may_be_end` is as the one after a
         list's last often is. `offered` is the request to which it leads on."""
-        is_confirmed = self.coverage.has_ended_here_before and not self.extent.shortfall
+        was_longer = self.coverage.pages_known_from(self._blank.number if self._blank else self.place.number) > 1
+        is_confirmed = self.coverage.has_ended_here_before and not (self.extent.shortfall or was_longer)
         seems_over = self.extent.seems_over
         if self._blank is None:
             self._blank = _Blank(
