@@ -2,7 +2,8 @@
 
 import json
 import logging
-from collections.abc import AsyncIterator, Iterator
+import time
+from collections.abc import AsyncIterator
 from contextlib import closing
 from typing import Any, Self
 
@@ -15,6 +16,7 @@ from scrapy.settings import BaseSettings
 from scrapy.utils.misc import load_object
 from twisted.python.failure import Failure
 
+from webcrawl.downloading.style_sheets import StyleSheets
 from webcrawl.inputs.arguments import FOR_SAVED_PAGES, Arguments
 from webcrawl.inputs.saved import Saved
 from webcrawl.page import Kind, Page
@@ -63,6 +65,7 @@ class StagesMiddleware:
 
     def __init__(self, crawler: Crawler) -> None:
         self._extraction = Extraction(Arguments.read(crawler.settings.getdict("WEBCRAWL_ARGUMENTS"), FOR_SAVED_PAGES))
+        self._style_sheets = StyleSheets(crawler, self._extraction.state, time.time())
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -71,21 +74,23 @@ class StagesMiddleware:
         return middleware
 
     async def process_spider_output(self, response: Response | None, result: AsyncIterator[Any]) -> AsyncIterator[Any]:
-        for item in self._items_of(response):
+        async for item in self._items_of(response):
             yield item
         async for output in result:
             yield output
 
-    def _items_of(self, response: Response | None) -> Iterator[dict[str, Any]]:
+    async def _items_of(self, response: Response | None) -> AsyncIterator[dict[str, Any]]:
         kind = response.meta.get("webcrawl", True) if response else False
         if kind and kind not in (True, *Kind):
             logger.error("meta['webcrawl'] is %r; it must be False, or one of %s", kind, ", ".join(Kind))
         elif isinstance(response, TextResponse) and kind:
             page = Page(response.text, response.url, encoding=response.encoding)
+            await self._style_sheets.attach(page, response.meta)
             result = self._extraction.add(Saved(page), None if kind is True else Kind(kind))
             for failure in result.failures:
                 logger.warning("Not read: %s", failure)
-            yield from map(json.loads, result.lines)
+            for line in result.lines:
+                yield json.loads(line)
 
     def _finish(self) -> list[dict[str, Any]]:
         """Sets and filled entities come when the spider closes, for whatever reason."""

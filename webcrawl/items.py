@@ -21,6 +21,9 @@ class Status(StrEnum):
     NOTHING_NEW = "nothing_new"
 
 
+ITEM_TYPES: dict[str, type["Item"]] = {}
+
+
 @dataclass(kw_only=True)
 class Item:
     type: str
@@ -28,6 +31,9 @@ class Item:
     url: str
     fetched: str
     site: str | None = None  # the name that the user gave it
+
+    def __init_subclass__(cls) -> None:
+        ITEM_TYPES[vars(cls)["type"]] = cls
 
 
 @dataclass(kw_only=True)
@@ -150,8 +156,6 @@ class SiteItem(Item):
     written: dict[str, int]  # `new`, by item type
     skipped: list[dict[str, str]] = field(default_factory=list)
 
-
-ITEM_TYPES: dict[str, type[Item]] = {vars(kind)["type"]: kind for kind in Item.__subclasses__()}
 
 _encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
 # JSON allows these raw, but many line readers break at them.

@@ -27,11 +27,12 @@ def test_stages_that_cannot_give_what_is_wanted_are_refused(pipelines, cause, se
     server = served(PlainSite(make_notices(3)))
     outcome = run(crawl_command(url=server.url + "/list", settings={"ITEM_PIPELINES": json.dumps(pipelines)}))
     assert (outcome.exit, server.requests) == (2, [])
-    assert cause in outcome.stderr
+    assert (cause in outcome.stderr, outcome.stderr.count("\n")) == (True, 1)
 
 
 def test_the_addon_gives_its_sets_when_the_spider_is_closed_early(served, tmp_path):
-    url = served(lambda request: Reply(TABLE)).url
+    page = '<link rel="stylesheet" href="/a.css">' + TABLE.replace("Cole", "Co<i class=q>xx</i>le")
+    url = served(lambda request: Reply(".q{display:none}" if request.path == "/a.css" else page)).url
     (tmp_path / "mine.py").write_text(
         "from scrapy import Spider\n"
         "from scrapy.exceptions import CloseSpider\n"

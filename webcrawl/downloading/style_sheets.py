@@ -23,6 +23,7 @@ MAX_SHEET_BYTES = 4 * 1024 * 1024
 _MAX_VERSIONS = 5  # of one path; a query that differs on every page is a cache buster
 _KEPT_FOR = 30 * 86_400  # seconds
 _TIMEOUT = 20
+_SHARED_META = ("site", "credentials", "cookiejar")
 _MAY_HAVE_SHEETS = re.compile(r"stylesheet|@import", re.IGNORECASE)
 
 
@@ -35,7 +36,7 @@ class StyleSheets:
     async def attach(self, page: Page, meta: Mapping[str, Any]) -> None:
         """`meta` is that of the page's request."""
         urls = linked_sheets(page) if _MAY_HAVE_SHEETS.search(page.text) else []
-        meta = {"site": meta["site"], "credentials": meta["credentials"], "source": page.url}
+        meta = {name: meta[name] for name in _SHARED_META if name in meta} | {"source": page.url}
         sheets: dict[str, str] = {}
         while urls and len(sheets) < MAX_SHEETS:
             if (url := urls.pop(0)) not in sheets:

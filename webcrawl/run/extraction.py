@@ -35,7 +35,7 @@ class Extraction:
     def __init__(self, arguments: Arguments, kind: Kind | None = None) -> None:
         self.arguments, self._kind = arguments, kind
         self._run = run = Run(arguments, crawls=False)
-        self.summary = run.summary
+        self.summary, self.state = run.summary, run.state
         order = import_module("webcrawl.settings").ITEM_PIPELINES_BASE
         stages = [resolve_name(name)(arguments, run.trackers) for name in sorted(order, key=order.get)]
         self._pipeline = Pipeline(stages, arguments.types, run.state.outbox, run.summary, repeats=True)
@@ -48,7 +48,7 @@ class Extraction:
         try:
             with self._run.transaction():
                 self._process(saved, kind or self._kind or saved.kind, result)
-                result.lines = self._run.state.outbox.take()
+                result.lines = self.state.outbox.take()
         except WriteError:
             raise
         except Exception as error:  # noqa: BLE001  # one bad page never ends a run
@@ -58,20 +58,20 @@ class Extraction:
     def finish(self) -> list[bytes]:
         with self._run.transaction():
             self._pipeline.finish(self._nowhere, timestamp(self._run.clock()))
-            return self._run.state.outbox.take()
+            return self.state.outbox.take()
 
     def hand_over(self, result: Result) -> None:
         """Move what the stages have kept into the result, for another extraction to finish with."""
         if self.arguments.sets or self.arguments.known:
-            result.lists, result.pages = self._run.state.sets.take_lists(), self._run.state.filling.take_pages()
+            result.lists, result.pages = self.state.sets.take_lists(), self.state.filling.take_pages()
 
     def take_over(self, result: Result) -> None:
-        self._run.state.sets.add_lists(self._nowhere.id, result.lists)
+        self.state.sets.add_lists(self._nowhere.id, result.lists)
         for page in result.pages:
-            self._run.state.filling.keep(self._nowhere.id, page)
+            self.state.filling.keep(self._nowhere.id, page)
 
     def close(self) -> None:
-        self._run.state.close()
+        self.state.close()
 
     def _process(self, saved: Saved, kind: Kind | None, result: Result) -> None:
         sites, lists = self._run.trackers.sites, self._run.trackers.lists

@@ -13,6 +13,8 @@ from webcrawl.tracking.site import Site
 from webcrawl.tracking.summary import Summary
 from webcrawl.tracking.visit import Visit
 
+_OUR_TYPES = frozenset(ITEM_TYPES)  # one that a stage's own module adds comes too late for `types`
+
 
 class Pipeline:
     """It works inside its caller's transaction. With `repeats`, an item is written for every page that has it."""
@@ -83,8 +85,15 @@ def _check(stages: Sequence[Stage], types: frozenset[str]) -> None:
         way_out = "put its stage back, or leave the type out of `types`"
         raise InputError(f"ITEM_PIPELINES has no stage for the item type '{missing[0]}'; {way_out}")
     for place, stage in enumerate(stages):
-        if late := [name for name in stage.reads if places.get(name, place) > place]:
-            raise InputError(f"ITEM_PIPELINES must have {type(stage).__name__} after the stage for '{late[0]}'")
+        _check_stage(stage, {name for name, later in places.items() if later > place})
+
+
+def _check_stage(stage: Stage, later_types: set[str]) -> None:
+    name = type(stage).__name__
+    if unknown := sorted(stage.makes.keys() - _OUR_TYPES):
+        raise InputError(f"{name} makes the item type '{unknown[0]}', which webcrawl/items.py does not have")
+    if late := sorted(stage.reads & later_types):
+        raise InputError(f"ITEM_PIPELINES must have {name} after the stage for '{late[0]}'")
 
 
 def _labelled(found: Found, visit: Visit) -> Found:

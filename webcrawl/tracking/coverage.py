@@ -47,13 +47,9 @@ class Coverage:
 
     def add(self, place: Place, fresh: list[SeenRow], *, has_news: bool = False) -> None:
         """`fresh` are the page's rows that this walk has not passed before."""
-        ids, wanted = [seen.id for seen in fresh], [seen for seen in fresh if not seen.is_before(self._since)]
-        self._has_wanted_rows |= bool(wanted)
-        if any(map(self.is_new, wanted)):
-            self._news.add(place.number)
-        has_passed_gap = self._pass_gaps(ids)
-        has_news |= not self._has_wanted_rows and any(map(self.is_new, fresh))  # old ones may be pinned over them
-        self._quiet = 0 if has_news or has_passed_gap or place.number in self._news else self._quiet + 1
+        ids = [seen.id for seen in fresh]
+        signs = (has_news, self._note_news(place, fresh), self._pass_gaps(ids))
+        self._quiet = 0 if any(signs) else self._quiet + 1
         if self._is_at_last_end and self._last_page is None:  # yet the list goes on
             self._last_end, self._head = None, SHORT_LIST
         self.here = Gap(place, ids[-_ANCHORS:])
@@ -158,6 +154,14 @@ class Coverage:
             "doubted": self._doubted,
             "has_loose_total": self._has_loose_total,
         }
+
+    def _note_news(self, place: Place, fresh: list[SeenRow]) -> bool:
+        """New rows from before `since` count until a wanted row is met, since they may be pinned over it."""
+        wanted = [seen for seen in fresh if not seen.is_before(self._since)]
+        self._has_wanted_rows |= bool(wanted)
+        if any(map(self.is_new, wanted)):
+            self._news.add(place.number)
+        return any(map(self.is_new, wanted if self._has_wanted_rows else fresh))
 
     def _pass_gaps(self, ids: list[str]) -> bool:
         self._met.update(

@@ -147,6 +147,7 @@ class Moves:
         memory, url = site.memory, start.request.url
         memory.first_start = memory.first_start or {"url": site.url, "key": memory.key}
         memory.known_from, memory.gaps, memory.baseline = self._run_number, [], {}
+        memory.coverage, memory.looks = {}, {}
         self._state.addresses.drop_later_pages(site.id)
         if origin_of(url) != origin_of(site.url):
             self._change_origin(site, memory, url)

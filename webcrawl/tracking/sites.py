@@ -82,7 +82,7 @@ class Sites:
             self._state.templates.clear(site.id)
             memory.baseline, memory.redesigned = {}, self.run_number
         if more_types or earlier or any(memory.asked[name] != before[name] for name in ("rows", "next")):
-            memory.known_from, memory.gaps = self.run_number, []
+            memory.known_from, memory.gaps, memory.coverage = self.run_number, [], {}
         if more_types:
             self._state.validators.clear(site.id)
         return more_types

@@ -67,7 +67,7 @@ class Walk:
 
     def advance(self, found: ListPage, url: str) -> bool:
         """After a page that has rows."""
-        fresh = [seen for seen in found.rows if seen.last_run != self._run or seen.id in self._ahead]
+        fresh = self._fresh(found)
         if self.is_jumping and not self._land(fresh):
             return self.jump_failed()
         change, is_read_again = self.extent.change_in(found.pager), self.place.number in self._read
@@ -77,6 +77,9 @@ class Walk:
         following = self.place.followed_by(found.pager.next, len(found.rows), url)
         if change < 0 and (earlier := self._step_back(-change)):
             return self._go(earlier)
+        return self._go_on(following, found, fresh)
+
+    def _go_on(self, following: Place | None, found: ListPage, fresh: list[SeenRow]) -> bool:
         if following is None:
             return self._end(stuck=found.pager.stuck)
         if fresh and self.coverage.is_past_since(self.place, fresh):
@@ -128,6 +131,9 @@ class Walk:
         self.place, self._before_jump = self._before_jump, None
         self.coverage.cannot_jump()
         return True
+
+    def _fresh(self, found: ListPage) -> list[SeenRow]:
+        return [seen for seen in found.rows if seen.last_run != self._run or seen.id in self._ahead]
 
     def _land(self, fresh: list[SeenRow]) -> bool:
         if not self.coverage.lands(fresh):
