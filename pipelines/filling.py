@@ -30,6 +30,6 @@ class FillingStage(Stage):
         if "filled" not in self.arguments.types:
             return
         members = [item.name for item in ending.earlier if isinstance(item, EntityItem) and item.member]
-        for item in self.trackers.entities.filled(members, self.trackers.sites):
+        for item in self.trackers.entities.filled(members, self.trackers.sites, ending.fetched):
             values = {name: value and (value["value"], value["unit"]) for name, value in item.attributes.items()}
-            yield Found(item, digest(item.entity, values))
+            yield Found(item, digest("gone") if item.gone else digest(item.entity, values))

@@ -132,6 +132,7 @@ class FilledItem(Item):
     urls: list[str]
     attributes: dict[str, dict[str, Any] | None]
     records: list[str]  # the ids of its rows in lists
+    gone: bool = False  # this line withdraws the id
 
 
 @dataclass(kw_only=True)

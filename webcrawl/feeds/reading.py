@@ -67,7 +67,7 @@ def last_forms(items: Iterable[Fields], each: Callable[[Fields], None] = lambda 
         each(item)
         if item["fetched"] >= last.get(item["id"], item)["fetched"]:
             last[item["id"]] = item
-    return list(last.values())
+    return [item for item in last.values() if not item.get("gone")]
 
 
 def _is_ours(item: Fields) -> bool:

@@ -10,6 +10,7 @@ import numpy as np
 
 from webcrawl.filling.attributes import NAME, Holds, Known, key_of
 from webcrawl.filling.contexts import LABELLED, Context, contexts_in, whole_page
+from webcrawl.filling.limits import check_snippets
 from webcrawl.filling.merging import Entity, Evidence, Offer, entity_of, groups_of
 from webcrawl.filling.model import FEATURES, IMPOSSIBLE, Model, chances_of, weights, with_votes
 from webcrawl.filling.rules import Rule
@@ -17,7 +18,7 @@ from webcrawl.filling.snippets import Snippet, snippets_in_row, snippets_of
 from webcrawl.filling.spans import Cutter
 from webcrawl.filling.supervision import Example, examples_in, learn
 from webcrawl.filling.templates import H1, Floats, Template, slots_of
-from webcrawl.items import timestamp
+from webcrawl.items import digest, timestamp
 from webcrawl.page import Page
 from webcrawl.text.quantities import read_quantity
 from webcrawl.urls import host_or_folder
@@ -31,6 +32,7 @@ _MAX_BEHIND = 8  # nor does one so far below the attribute's best
 _SURE_LABEL = 0.8
 _USUALLY = 0.5  # a share of the known pages
 _MAX_NAMESAKES = 50  # the latest entities of a page, among which equal keys are told apart
+_MAX_KEPT = 5_000  # snippets of a page whose features are kept until it is read
 _MIN_NAMELESS = 2  # values of an entity without a name
 _OF_ONE = [FEATURES.index(name) for name in ("far", "crowded")]  # that hold only for a page about one entity
 _LABEL = FEATURES.index("label")
@@ -70,14 +72,9 @@ class Filler:
         self._cutter = Cutter(self.model.naming.cues)
 
     def source(self, page: Page, key: str | None = None, record: str | None = None) -> Source:
-        return Source(
-            key or page.url,
-            page.url,
-            snippets_of(page, self._cutter),
-            record,
-            False,
-            timestamp(page.fetched),
-        )
+        snippets = snippets_of(page, self._cutter)
+        check_snippets(len(snippets), len(self.known.attributes))
+        return Source(key or page.url, page.url, snippets, record, False, timestamp(page.fetched))
 
     def row(self, fields: Mapping[str, str | None], url: str, record: str, fetched: str = "") -> Source:
         return Source(record, url, snippets_in_row(fields, self._cutter), record, True, fetched)
@@ -105,6 +102,10 @@ class Filler:
         for own in by_site.values():
             self._adapt(own[:SAMPLE])
         return self
+
+    def lesson(self, site: tuple[str, bool]) -> str:
+        """A digest of all that was learned and bears on how this site's sources are read."""
+        return digest(self.model.naming.learned(), self.model.headed.tolist(), self.templates[site].learned())
 
     def _trim(self, source: Source) -> None:
         if not source.is_trimmed:
@@ -144,6 +145,8 @@ class Filler:
         for source in sample:
             source.features = self.model.features(source.snippets, template)
             contexts, features = self.contexts(source, template)
+            if len(source.snippets) > _MAX_KEPT:
+                source.features = None
             scores = features @ weights()
             votes += (([source.snippets[n] for n in c.own], chances_of(scores[c.own])) for c in contexts[:SAMPLE])
         template.count_votes(votes)

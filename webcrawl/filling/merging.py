@@ -30,7 +30,10 @@ class Offer(NamedTuple):
 
 @dataclass(eq=False)
 class Evidence:
-    """What one context offers. `record` is the id of the list's row that it is, or that led to its page."""
+    """What one context offers. `record` is the id of the list's row that it is, or that led to its page.
+
+    `place` numbers its page in the order of arrival.
+    """
 
     key: str
     url: str
@@ -38,6 +41,7 @@ class Evidence:
     record: str | None = None
     is_row: bool = False
     fetched: str = ""
+    place: int = 0
 
     @cached_property
     def best(self) -> dict[int, Value]:
@@ -73,7 +77,7 @@ class Entity:
 
 
 def groups_of(evidence: Iterable[Evidence], attributes: Sequence[Attribute]) -> list[list[Evidence]]:
-    """Each joins the first group that it fits, so earlier groups stay as they are when more pages come."""
+    """Each joins the first group that it fits."""
     groups: list[list[Evidence]] = []
     by_name: defaultdict[Value, list[list[Evidence]]] = defaultdict(list)
     for own in _with_rows(list(evidence), attributes):
@@ -106,7 +110,7 @@ def _row_for(one: Evidence, row: Evidence, attributes: Sequence[Attribute]) -> E
     if row.best.get(NAME) == one.best.get(NAME):
         return row
     common = [o for o in row.offers if o.attribute != NAME and attributes[o.attribute].holds is not Holds.NUMBER]
-    return Evidence(f"{row.key} {one.key}", row.url, common, row.record, True, row.fetched)
+    return Evidence(f"{row.key} {one.key}", row.url, common, row.record, True, row.fetched, row.place)
 
 
 def _best(group: list[Evidence]) -> dict[int, Value]:

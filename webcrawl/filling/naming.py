@@ -60,6 +60,12 @@ class Naming:
             self._others[attribute].add(key_of(label))
         self.of_label.cache_clear()
 
+    def learned(self) -> list[tuple[list[tuple[str, float]], list[str]]]:
+        """Each attribute's names, and the labels that are not its."""
+        return [
+            (sorted(names.items()), sorted(others)) for names, others in zip(self._names, self._others, strict=True)
+        ]
+
     def is_name(self, text: str) -> bool:
         key = key_of(text) if len(text) < _LONG_LABEL else ""
         return any(key in names for names in self._names)

@@ -5,11 +5,13 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
+from zlib import crc32
 
 from webcrawl.dom.content import is_boilerplate
 from webcrawl.dom.json_values import MAX_DEPTH, Json, json_of, opened
 from webcrawl.dom.markup import step
 from webcrawl.dom.visible import BLOCKS, UNSHOWN, is_hidden
+from webcrawl.filling.limits import check_cells, check_snippets
 from webcrawl.filling.spans import MAX_VALUE, Cutter
 from webcrawl.page import Page
 from webcrawl.parsing import Element
@@ -66,6 +68,7 @@ def snippets_of(page: Page, cutter: Cutter) -> list[Snippet]:
     if (data := json_of(page)) is not None:
         reader.read_json(data, Setting(), 0, "", MAX_DEPTH)
     else:
+        check_cells(page)
         reader.tables = {table.element: table for table in find_tables(page, lambda error: None)}
         reader.add(" ".join((page.tree.findtext(".//title") or "").split()), Setting(1, heading=3))
         reader.read(page.tree, Setting(), _MAX_DEPTH)
@@ -76,7 +79,7 @@ def snippets_of(page: Page, cutter: Cutter) -> list[Snippet]:
 def snippets_in_row(fields: Mapping[str, str | None], cutter: Cutter) -> list[Snippet]:
     reader = _Reader(cutter)
     for name, text in fields.items():
-        reader.add(text or "", Setting(hash(name)), name, firm=True)
+        reader.add(text or "", Setting(_below(0, name)), name, firm=True)
     return reader.snippets
 
 
@@ -129,7 +132,7 @@ class _Reader:
             self._read_string(data, setting, row, key)
         elif isinstance(data, dict) and room:
             for name, value in data.items():
-                self.read_json(opened(value), setting._replace(path=hash((setting.path, name))), row, name, room - 1)
+                self.read_json(opened(value), setting._replace(path=_below(setting.path, name)), row, name, room - 1)
         elif isinstance(data, list) and room:
             self._boxes += 1
             inner = setting._replace(box=self._boxes)
@@ -182,6 +185,7 @@ class _Reader:
             name, unit = split_unit(own or label)
             cut = how or ("" if own and part != "joined" else part)
             self.snippets.append(Snippet(value, name, firm or bool(own), cut, setting, ordinal, self._lines, row, unit))
+        check_snippets(len(self.snippets))
 
     def _add_runs(self, runs: list[tuple[str, Setting]], label: str, firm: bool) -> None:
         part = ""
@@ -205,7 +209,7 @@ class _Reader:
         if tag == "table":
             box = self._boxes = self._boxes + 1
         setting = Setting(
-            path if tag == "tbody" else hash((path, own)), names, heading, aside, linked or tag == "a", box
+            path if tag == "tbody" else _below(path, own), names, heading, aside, linked or tag == "a", box
         )
         if table := self.tables.get(node):
             self._add_table(table, setting)
@@ -217,7 +221,7 @@ class _Reader:
         for record in _records(table):
             self._rows += 1
             for label, text in record:
-                self.add(text, setting._replace(path=hash((setting.path, label))), label, firm=True, row=self._rows)
+                self.add(text, setting._replace(path=_below(setting.path, label)), label, firm=True, row=self._rows)
         if match := pattern("labels", "unit_note").search(note.lower()):
             units = [
                 word
@@ -226,6 +230,11 @@ class _Reader:
             ]
             for snippet in self.snippets[first:] if units else ():
                 snippet.unit = snippet.unit or "|".join(units)
+
+
+def _below(path: int, name: str) -> int:
+    """Unlike a string's hash, it is the same in every run."""
+    return hash((path, crc32(name.encode("utf-8", "replace"))))
 
 
 def _follows_cells(row: Element) -> bool:

@@ -18,6 +18,7 @@ _MIN_HEADINGS = 3  # that differ and have one ending, for it to be the site's
 _MIN_CONSTANT_PAGES = 3
 _CONSTANT_SHARE = 0.7  # of the pages
 _MIN_VOTE = 0.01  # a probability
+_VOTE_DIGITS = 2  # so that a counter that moves on a page teaches nothing new
 
 
 def slots_of(snippet: Snippet) -> tuple[Hashable, Hashable]:
@@ -36,6 +37,12 @@ class Template:
     units: dict[tuple[Hashable, int], str] = field(default_factory=dict)  # of bare numbers, by slot and attribute
     constant: set[str] = field(default_factory=set)  # texts that nearly every page has
     endings: dict[tuple[int, str], str] = field(default_factory=dict)  # that the site puts after every heading
+
+    def learned(self) -> list[object]:
+        """All of it, in a form that is the same in every run."""
+        tables = (self.known_slots, self.voted)
+        scores = [sorted((repr(slot), row.tolist()) for slot, row in table.items()) for table in tables]
+        return [scores, list(self.units.items()), sorted(self.constant), sorted(self.endings.items())]
 
     def note_endings(self, pages: Sequence[Sequence[Snippet]], names: Sequence[str]) -> None:
         """As "Overview" or "Review". Words with which known `names` end may be part of any name."""
@@ -67,9 +74,9 @@ class Template:
                 for slot in slots_of(snippets[place]):
                     votes[slot] += chances[place]
         # A slot that few pages have may be of another of the site's templates, or chance.
-        self.voted = {
-            slot: np.minimum(1, sums / ((having[slot] + len(contexts)) / 2 + 1)) for slot, sums in votes.items()
-        }
+        shares = {slot: sums / ((having[slot] + len(contexts)) / 2 + 1) for slot, sums in votes.items()}
+        rounded = {slot: np.minimum(1, share).round(_VOTE_DIGITS) for slot, share in shares.items()}
+        self.voted = {slot: share for slot, share in rounded.items() if share.any()}
 
 
 def _common_ending(texts: set[str]) -> str:

@@ -17,3 +17,7 @@ class AliasStore(Store):
         rows = [(alias, site, own) for alias in aliases]
         self._db.executemany("INSERT OR IGNORE INTO aliases (alias, site, id) VALUES (?, ?, ?)", rows)
         return own
+
+    def add(self, site: int, alias: str, item_id: str) -> None:
+        """An alias that is taken stays with its item."""
+        self._db.execute("INSERT OR IGNORE INTO aliases (alias, site, id) VALUES (?, ?, ?)", (alias, site, item_id))

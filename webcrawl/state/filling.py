@@ -21,6 +21,7 @@ class StoredPage(NamedTuple):
 
 
 class StoredEvidence(NamedTuple):
+    place: int
     url: str
     record: str | None
     is_row: bool
@@ -29,17 +30,19 @@ class StoredEvidence(NamedTuple):
 
 
 _COLUMNS = ", ".join(StoredPage._fields)
+# It owes nothing to the order of arrival. Pages with rising numbers come last, so they seldom displace the first.
+_ORDER = "is_row, iif(is_row, 0, length(url)), iif(is_row, '', url), key"
 
 
 class FillStore(Store):
-    """A page's `place` is its number in the order in which they came."""
+    """A page's `place` is its number in the order in which they came. Pages are listed in an order of their own."""
 
     def keep(self, site: int, page: StoredPage) -> bool:
         """Whether the page is new or has changed. If so, it is unread."""
         kept = self._db.execute(
             f"INSERT INTO fill_pages (site, {_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (key) DO"
             " UPDATE SET fetched = excluded.fetched, content = excluded.content, words = excluded.words,"
-            " style_sheets = excluded.style_sheets, evidence = NULL"
+            " style_sheets = excluded.style_sheets, mentions = NULL, lesson = NULL"
             " WHERE content != excluded.content OR style_sheets IS NOT excluded.style_sheets",
             (site, *page),
         )
@@ -54,28 +57,46 @@ class FillStore(Store):
         self._db.execute("DELETE FROM fill_pages")
         return pages
 
-    def first_of_each_host(self, count: int) -> set[int]:
-        """The places of so many pages of each host, and of as many rows."""
-        turn = "row_number() OVER (PARTITION BY host, is_row ORDER BY id)"
-        first = f"SELECT id FROM (SELECT id, {turn} AS turn FROM fill_pages) WHERE turn <= ?"
-        return {place for (place,) in self._db.execute(first, (count,))}
+    def unsearched(self) -> list[int]:
+        """The pages in which the known rows have not been looked for."""
+        return [place for (place,) in self._db.execute("SELECT id FROM fill_pages WHERE mentions IS NULL")]
 
-    def words(self) -> Iterator[tuple[int, str, bool, bytes]]:
-        """Of each page: its place, its host, whether it is a row, and its words."""
-        return self._db.execute("SELECT id, host, is_row, words FROM fill_pages")
+    def save_mentions(self, place: int, mentions: str) -> None:
+        self._db.execute("UPDATE fill_pages SET mentions = ? WHERE id = ?", (mentions, place))
 
-    def unread(self) -> list[int]:
-        return [place for (place,) in self._db.execute("SELECT id FROM fill_pages WHERE evidence IS NULL")]
+    def mentions(self) -> Iterator[tuple[int, str, bool, str]]:
+        """Of each page: its place, its host, whether it is a row, and the known rows that it names."""
+        return self._db.execute(f"SELECT id, host, is_row, mentions FROM fill_pages ORDER BY {_ORDER}")
 
-    def save_evidence(self, place: int, evidence: str) -> None:
-        self._db.execute("UPDATE fill_pages SET evidence = ? WHERE id = ?", (evidence, place))
+    def lessons(self) -> list[tuple[int, str, bool, str | None]]:
+        """Likewise, with the digest of the model that read it."""
+        return self._db.execute(f"SELECT id, host, is_row, lesson FROM fill_pages ORDER BY {_ORDER}").fetchall()
+
+    def save_evidence(self, place: int, evidence: str, lesson: str, *, refused: bool) -> None:
+        update = "UPDATE fill_pages SET evidence = ?, lesson = ?, refused = ? WHERE id = ?"
+        self._db.execute(update, (evidence, lesson, refused, place))
+
+    def was_refused(self, place: int) -> bool:
+        return bool(self._db.execute("SELECT refused FROM fill_pages WHERE id = ?", (place,)).fetchone()[0])
+
+    def origin(self, place: int) -> tuple[int, str]:
+        """The page's site and URL."""
+        site, url = self._db.execute("SELECT site, url FROM fill_pages WHERE id = ?", (place,)).fetchone()
+        return site, url
 
     def evidence(self) -> Iterator[StoredEvidence]:
-        query = f"SELECT {', '.join(StoredEvidence._fields)} FROM fill_pages WHERE evidence != '[]' ORDER BY id"
+        columns = "id, url, record, is_row, fetched, evidence"
+        query = f"SELECT {columns} FROM fill_pages WHERE evidence != '[]' ORDER BY {_ORDER}"
         return map(StoredEvidence._make, self._db.execute(query))
 
     def read_for(self, asked: str) -> None:
-        """`asked` is a digest of all that the evidence depends on. If that has changed, every page is unread."""
+        """`asked` is a digest of what the user asks for. If that has changed, every page is unread."""
         if self._db.execute("SELECT asked FROM fill_table").fetchone() != (asked,):
-            self._db.execute("UPDATE fill_pages SET evidence = NULL WHERE evidence IS NOT NULL")
+            self._db.execute("UPDATE fill_pages SET mentions = NULL, lesson = NULL WHERE mentions IS NOT NULL")
             self._db.execute("REPLACE INTO fill_table (id, asked) VALUES (1, ?)", (asked,))
+
+    def unmatched(self) -> str:
+        return str(self._db.execute("SELECT unmatched FROM fill_table").fetchone()[0])
+
+    def save_unmatched(self, names: str) -> None:
+        self._db.execute("UPDATE fill_table SET unmatched = ?", (names,))

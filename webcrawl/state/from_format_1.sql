@@ -5,6 +5,7 @@ ALTER TABLE history RENAME COLUMN walk TO run;
 ALTER TABLE rows RENAME COLUMN walk TO run;
 ALTER TABLE threads RENAME COLUMN walk TO run;
 ALTER TABLE threads RENAME COLUMN mark TO fingerprint;
+ALTER TABLE threads ADD COLUMN posts TEXT NOT NULL DEFAULT '';
 
 ALTER TABLE rests RENAME TO pauses;
 ALTER TABLE marks RENAME TO aliases;
@@ -17,6 +18,10 @@ CREATE INDEX transient ON tasks (site) WHERE transient;
 
 ALTER TABLE held_pages ADD COLUMN style_sheets TEXT NOT NULL DEFAULT '{}';
 ALTER TABLE fill_pages ADD COLUMN style_sheets BLOB;
+ALTER TABLE fill_pages ADD COLUMN mentions TEXT;
+ALTER TABLE fill_pages ADD COLUMN lesson TEXT;
+ALTER TABLE fill_pages ADD COLUMN refused INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE fill_table ADD COLUMN unmatched TEXT NOT NULL DEFAULT '[]';
 CREATE TABLE style_sheets (
     path TEXT NOT NULL,
     url TEXT NOT NULL,

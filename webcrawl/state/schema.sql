@@ -111,7 +111,8 @@ CREATE TABLE threads (
     updated TEXT,  -- the row's date, unless that is relative
     resume TEXT,  -- the URL of its last page that was read
     run INTEGER NOT NULL,  -- the last that met it
-    seen TEXT NOT NULL  -- the day of that run
+    seen TEXT NOT NULL,  -- the day of that run
+    posts TEXT NOT NULL DEFAULT ''  -- a digest of each post that `resume` showed, with spaces between
 ) WITHOUT ROWID;
 
 -- The ids of posts and stories that have no one key of their own.
@@ -181,13 +182,17 @@ CREATE TABLE fill_pages (
     content BLOB NOT NULL,  -- its text, or its fields as JSON; UTF-8, compressed with zlib
     words BLOB NOT NULL,  -- the letters and digits of its heading, a NUL, and those of its text; stored likewise
     evidence TEXT,  -- JSON: each entity's key and offers, as in filling/merging.py; null until it is read
-    style_sheets BLOB  -- JSON, compressed with zlib: the rules of each, by its URL; null if it has none
+    style_sheets BLOB,  -- JSON, compressed with zlib: the rules of each, by its URL; null if it has none
+    mentions TEXT,  -- JSON: each known row that it names, and how well; null until this content is searched
+    lesson TEXT,  -- a digest of the model that read it; null until this content is read
+    refused INTEGER NOT NULL DEFAULT 0  -- it could not be read, and a run has said so
 );
 
 -- A digest of the user's table and rules when the pages were read.
 CREATE TABLE fill_table (
     id INTEGER PRIMARY KEY,
-    asked TEXT NOT NULL
+    asked TEXT NOT NULL,
+    unmatched TEXT NOT NULL DEFAULT '[]'  -- JSON: the names of the known rows that no page is about
 );
 
 -- The last form of each item that went to the outbox.

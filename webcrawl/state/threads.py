@@ -30,9 +30,19 @@ class ThreadStore(Store):
         row = self._db.execute("SELECT resume FROM threads WHERE id = ?", (thread,)).fetchone()
         return row[0] if row else None
 
-    def save_last_page(self, site: int, thread: str, url: str | None, run: int) -> None:
+    def last_posts(self, thread: str) -> list[str]:
+        """The digests of the posts on that page."""
+        row = self._db.execute("SELECT posts FROM threads WHERE id = ?", (thread,)).fetchone()
+        return row[0].split() if row else []
+
+    def save_last_page(self, site: int, thread: str, url: str, posts: list[str], run: int) -> None:
         self._db.execute(
-            "INSERT INTO threads (id, site, fingerprint, resume, run, seen) VALUES (?1, ?2, '', ?3, ?4, '')"
-            " ON CONFLICT (id) DO UPDATE SET resume = ?3",
-            (thread, site, url, run),
+            "INSERT INTO threads (id, site, fingerprint, resume, run, seen, posts) VALUES (?1, ?2, '', ?3, ?4, '', ?5)"
+            " ON CONFLICT (id) DO UPDATE SET resume = ?3, posts = ?5",
+            (thread, site, url, run, " ".join(posts)),
         )
+
+    def last_pages(self, site: int, limit: int) -> list[tuple[str, str]]:
+        """Threads that have shown posts, each with its last page; those that were met last come first."""
+        query = "SELECT id, resume FROM threads WHERE site = ? AND resume IS NOT NULL ORDER BY run DESC, id LIMIT ?"
+        return self._db.execute(query, (site, limit)).fetchall()

@@ -1,42 +1,38 @@
-"""The pages to fill from. Each is read once; the model is learned anew in each run from a few of them."""
+"""The pages to fill from, and the entities that they have added, changed or withdrawn."""
 
 import json
-import re
-import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import asdict
-from datetime import datetime
 from typing import Any
 
 from lxml import etree
 
-from webcrawl.errors import PageError
-from webcrawl.filling import Entity, Filler, Known
-from webcrawl.filling.attributes import key_of
-from webcrawl.filling.filler import SAMPLE, Source
-from webcrawl.filling.merging import Evidence, Offer, groups_of
+from webcrawl.filling import Entity, Known
+from webcrawl.filling.attributes import NAME, key_of
+from webcrawl.filling.merging import Evidence, groups_of
 from webcrawl.inputs.arguments import Arguments
-from webcrawl.items import FilledItem, digest, timestamp
+from webcrawl.items import FilledItem, Status, digest, timestamp
 from webcrawl.jsonlists import json_of
-from webcrawl.page import Page
 from webcrawl.state.filling import FillStore, StoredPage
-from webcrawl.state.store import compress, decompress
+from webcrawl.state.outbox import Outbox
+from webcrawl.state.store import compress
+from webcrawl.tracking.actions import Action
+from webcrawl.tracking.evidence import EvidenceReader, plain
 from webcrawl.tracking.rows import SeenRow
-from webcrawl.tracking.site import Site
+from webcrawl.tracking.sites import Sites
 from webcrawl.tracking.summary import Summary
 from webcrawl.tracking.visit import Visit
 from webcrawl.urls import host_of, host_or_folder
 
-_MENTIONS = 6  # pages of one host that are tried for each known name; a name in a menu is on all of them
-_IN_HEADING = 2  # what a known name in a page's heading is worth, where each of the row's other cells is worth 1
-_NOT_ALNUM = re.compile(r"[^\w\0]+")
-
 
 class EntityTracker:
-    def __init__(self, store: FillStore, arguments: Arguments, summary: Summary) -> None:
+    def __init__(
+        self, store: FillStore, outbox: Outbox, arguments: Arguments, summary: Summary, *, crawls: bool
+    ) -> None:
         assert arguments.known
-        self._store, self._arguments, self._summary = store, arguments, summary
+        self._store, self._outbox, self._arguments, self._summary = store, outbox, arguments, summary
         self._known: Known = arguments.known
+        self._crawls = crawls
 
     def keep_row(self, visit: Visit, seen: SeenRow) -> None:
         self._keep(visit, seen.id, seen.id, json.dumps(seen.row.fields, ensure_ascii=False), f"\0{seen.row.text}")
@@ -47,111 +43,130 @@ class EntityTracker:
         heading = " ".join("".join(map(str, node.itertext())) for node in page.tree.iter("title", "h1"))
         self._keep(visit, visit.new_id("page", visit.key), visit.parent, page.text, f"{heading}\0{text}")
 
-    def filled(self, members: list[str], sites: Iterable[Site]) -> Iterator[FilledItem]:
-        """The entities that have a new or changed page; all of them, if the user's table or rules have changed.
+    def filled(self, members: list[str], sites: Sites, now: str) -> Iterator[FilledItem]:
+        """The entities that may have changed, and those that are gone.
 
         Where sets were expanded, only their `members` are entities.
         """
-        filler = Filler(self._known, self._arguments.constraints)
         self._store.read_for(digest(self._known, self._arguments.rules, sorted(members)))
-        fresh = self._read_unread(filler)
-        groups = groups_of(self._evidence(), self._known.attributes) if fresh else []
-        entities = list(filler.entities(group for group in groups if any(one.key in fresh for one in group)))
-        self._tell_of(filler, entities)
-        names, wanted = {site.host: site.choices.name for site in sites}, set(map(key_of, members))
-        for entity in entities:
-            if not self._arguments.sets or key_of(entity.name or "") in wanted:
-                yield _item(entity, self._known, names)
+        if self._store.unsearched():
+            reader = EvidenceReader(self._store, self._known, self._arguments.constraints)
+            entities, gone = self._changes(reader, set(map(key_of, members)))
+            self._tell_of(list(entities.values()), reader.filler.misfits_)
+            self._report(reader.faults, sites)
+            names = {site.host: site.choices.name for site in sites}
+            for item in (*(_item(*pair, self._known) for pair in entities.items()), *gone):
+                item.site = names.get(host_of(item.url))
+                if self._outbox.has_delivered(item.id):  # a feed's reader takes the latest form, though pages be older
+                    item.fetched = max(item.fetched, now)
+                yield item
+        unmatched = json.loads(self._store.unmatched())
+        self._summary.remarks += (f"the known row '{name}' matches no page" for name in unmatched)
 
     def _keep(self, visit: Visit, key: str, record: str | None, content: str, words: str) -> None:
         page, is_row = visit.page, key == record
         sheets = compress(json.dumps(page.style_sheets)) if page.style_sheets and not is_row else None
         known = (key, host_or_folder(page.url), page.url, record, is_row, timestamp(page.fetched))
-        stored = StoredPage(*known, compress(content), compress(_plain(words)), sheets)
+        stored = StoredPage(*known, compress(content), compress(plain(words)), sheets)
         self._summary.stats["filling/kept"] += self._store.keep(visit.site.id, stored)
 
-    def _read_unread(self, filler: Filler) -> set[str]:
-        """Fit the filler, and let it read the new pages. The result is the keys of what they say."""
-        sources = {place: source for place in self._teaching_pages() if (source := self._source(filler, place))}
-        filler.fit(sources.values())
-        fresh: set[str] = set()
-        for place in self._store.unread():
-            source = sources.pop(place, None) or self._source(filler, place)
-            found = filler.read(source) if source else []
-            fresh.update(one.key for one in found)
-            self._store.save_evidence(place, json.dumps([(one.key, one.offers) for one in found]))
-        return fresh
+    def _changes(self, reader: EvidenceReader, members: set[str]) -> tuple[dict[str, Entity], list[FilledItem]]:
+        """By id, the entities that the pages read now may bear on; and the items that withdraw other ids."""
+        before = list(reader.evidence())
+        read, evidence = reader.read(), list(reader.evidence())
+        self._summary.stats["filling/read"] = len(read)
+        touched = _touched(before + evidence, read)
+        groups = self._with_ids(groups_of(evidence, self._known.attributes))
+        changed = {own: group for own, group in groups.items() if any(one.place in touched for one in group)}
+        entities = dict(self._entities(reader, changed, members))
+        standing = (groups.keys() - changed.keys()) | entities.keys()
+        return entities, self._withdrawals([one for one in before + evidence if one.place in touched], standing)
 
-    def _teaching_pages(self) -> list[int]:
-        """The first pages of each host, and those that best show each known row, by their heading and its cells."""
-        rows = [[_plain(cell) for cell in row if cell] for row in self._known.rows]
-        found: dict[tuple[str, bool, int], list[tuple[int, int]]] = {}
-        for place, host, is_row, words in self._store.words() if rows else ():
-            for number, worth in _mentions(decompress(words), rows):
-                found.setdefault((host, is_row, number), []).append((-worth, place))
-        best = (place for pages in found.values() for _, place in sorted(pages)[:_MENTIONS])
-        return sorted(self._store.first_of_each_host(SAMPLE).union(best))
+    def _entities(
+        self, reader: EvidenceReader, groups: dict[str, list[Evidence]], members: set[str]
+    ) -> Iterator[tuple[str, Entity]]:
+        for own, group in groups.items():
+            with reader.guarding(_first(group).place):
+                for entity in reader.filler.entities([group]):
+                    if not self._arguments.sets or key_of(entity.name or "") in members:
+                        yield own, entity
 
-    def _source(self, filler: Filler, place: int) -> Source | None:
-        stored = self._store.page(place)
-        content = decompress(stored.content)
-        if stored.is_row:
-            assert stored.record
-            return filler.row(json.loads(content), stored.url, stored.record, stored.fetched)
-        page = Page(content, stored.url, datetime.fromisoformat(stored.fetched))
-        page.style_sheets = json.loads(decompress(stored.style_sheets)) if stored.style_sheets else {}
-        try:
-            return filler.source(page, stored.key, stored.record)
-        except PageError as error:
-            self._summary.failures.append(f"nothing was filled from {stored.url}: {error}")
-            return None
+    def _withdrawals(self, evidence: list[Evidence], standing: set[str]) -> list[FilledItem]:
+        former = {own: one for one in evidence for own in _ids_of(one) if own not in standing}
+        return [_withdrawal(own, one, self._known) for own, one in former.items() if self._outbox.has_delivered(own)]
 
-    def _evidence(self) -> Iterator[Evidence]:
-        for url, record, is_row, fetched, evidence in self._store.evidence():
-            for key, offers in json.loads(evidence):
-                yield Evidence(key, url, [Offer(*offer) for offer in offers], record, bool(is_row), fetched)
+    def _with_ids(self, groups: list[list[Evidence]]) -> dict[str, list[Evidence]]:
+        """An entity keeps the id under which one of its pages or rows was delivered, the earliest page's first."""
+        named: dict[str, list[Evidence]] = {}
+        for group in sorted(groups, key=lambda group: min(map(_arrival, group))):
+            free = [own for one in sorted(group, key=_arrival) for own in _ids_of(one) if own not in named]
+            named[next(filter(self._outbox.has_delivered, free), free[0])] = group
+        return named
 
-    def _tell_of(self, filler: Filler, entities: list[Entity]) -> None:
+    def _report(self, faults: dict[int, str], sites: Sites) -> None:
+        crawled = {site.id: site for site in sites if self._crawls}
+        for place, why in faults.items():
+            number, url = self._store.origin(place)
+            if site := crawled.get(number):
+                site.skip(url, f"nothing was filled from it: {why}")
+                site.alarm(Status.INCOMPLETE, "a page could not be read whole", Action.READ_BY_HAND)
+            else:
+                self._summary.failures.append(f"nothing was filled from {url}: {why}")
+
+    def _tell_of(self, entities: list[Entity], misfits: dict[str, str]) -> None:
         self._summary.stats["filling/solved"] = sum(entity.solved for entity in entities)
         overruled: dict[str, list[str]] = {}
         for entity in entities:
             for name in entity.overruled:
                 overruled.setdefault(name, []).append(entity.name or entity.urls[0])
         self._summary.remarks += [
-            *(f"the known row '{name}' matches no page" for name in filler.unmatched_),
             *(f"the rules left {name} empty for {len(some)}, as for '{some[0]}'" for name, some in overruled.items()),
             *(
                 f"{name} was left empty where a page gives it in a unit that does not fit, as '{text}'"
-                for name, text in filler.misfits_.items()
+                for name, text in misfits.items()
             ),
         ]
 
 
-def _plain(text: str) -> str:
-    """Letters and digits alone, in lower case, and the NUL that ends the heading."""
-    return _NOT_ALNUM.sub("", unicodedata.normalize("NFKC", text).casefold())
+def _touched(evidence: list[Evidence], read: set[int]) -> set[int]:
+    """The pages that were read, and those that a row or a name ties them to, or did."""
+    records = {one.record for one in evidence if one.place in read} - {None}
+    near = [one for one in evidence if one.place in read or one.record in records]
+    names = {one.best.get(NAME) for one in near} - {None}
+    return {one.place for one in near} | {one.place for one in evidence if one.best.get(NAME) in names}
 
 
-def _mentions(words: str, rows: list[list[str]]) -> Iterator[tuple[int, int]]:
-    """The number of each known row that a page names, and how well the page shows it."""
-    for number, (name, *cells) in enumerate(rows):
-        if (at := words.find(name)) >= 0:
-            yield number, _IN_HEADING * (at < words.find("\0")) + sum(cell in words for cell in cells)
+def _arrival(one: Evidence) -> tuple[bool, int]:
+    return one.is_row, one.place
 
 
-def _item(entity: Entity, known: Known, names: dict[str, str | None]) -> FilledItem:
-    first = next((one for one in entity.evidence if not one.is_row), entity.evidence[0])
+def _first(group: list[Evidence]) -> Evidence:
+    return min(group, key=lambda one: one.is_row)
+
+
+def _ids_of(one: Evidence) -> tuple[str, str]:
+    """A row and its page have one id. The second is for another page of that row, about another entity."""
+    own = digest("filled", one.record or "", one.key.partition(" ")[2] if one.record else one.key)
+    return own, digest(own, one.key)
+
+
+def _item(own: str, entity: Entity, known: Known) -> FilledItem:
     values: dict[str, Any] = {
         a.name: asdict(value) if (value := entity.attributes.get(a.name)) else None for a in known.attributes[1:]
     }
     return FilledItem(
-        id=digest("filled", first.record or "", first.key.partition(" ")[2] if first.record else first.key),
-        url=first.url,
+        id=own,
+        url=_first(entity.evidence).url,
         fetched=max(one.fetched for one in entity.evidence),
-        site=names.get(host_of(first.url)),
         entity=entity.name,
         named=known.attributes[0].name,
         urls=entity.urls,
         attributes=values,
         records=list(dict.fromkeys(one.record for one in entity.evidence if one.record)),
     )
+
+
+def _withdrawal(own: str, former: Evidence, known: Known) -> FilledItem:
+    item = _item(own, Entity(None, [former]), known)
+    item.gone = True
+    return item

@@ -26,6 +26,7 @@ class Trackers:
         self._state, self._arguments, self._summary = state, arguments, summary
         self.sites = Sites(state, arguments)
         self.lists = ListReader(state.templates, state.rows, summary.stats, one_list_a_site=crawls)
+        self._crawls = crawls
         self.topics = TopicJudge()
         self.focus: FocusTracker | None = None
 
@@ -57,4 +58,6 @@ class Trackers:
     def entities(self) -> "EntityTracker":
         from webcrawl.tracking.entities import EntityTracker
 
-        return EntityTracker(self._state.filling, self._arguments, self._summary)
+        return EntityTracker(
+            self._state.filling, self._state.outbox, self._arguments, self._summary, crawls=self._crawls
+        )
