@@ -1,6 +1,7 @@
 """Forums that lose posts and pages. Each test watches several at once, one for each way of going wrong."""
 
 import re
+import time
 from dataclasses import replace
 
 import pytest
@@ -114,3 +115,12 @@ def test_a_good_thread_tells_unreadable_threads_from_an_unreadable_forum(watch):
     every.site.write(7)
     for _ in range(2):
         assert night()[0] == {"some": "nothing_new", "every": "layout_changed"}
+
+
+def test_posts_that_slip_past_a_waiting_page_come(watch):
+    site = Faulty(board(7, 10, *[4] * 6), lambda request: NOT_FOUND if request.query().get("page") == "3" else None)
+    night, wanted = watch({"site": site}), texts_of(site.site)
+    night()
+    site.fault = lambda request: time.sleep(0.3) if request.path == "/board.php" else None  # the waiting page is first
+    del site.site.topics[4].messages[1:3]
+    assert night()[1] == {"site": wanted}
