@@ -42,7 +42,7 @@ class ListsSpider(FrontierSpider):
     def follow(self, visit: Visit, task: Task) -> Plan:
         check_reply(visit.page)
         if visit.kind is Kind.DETAIL:
-            check_detail(visit)
+            check_detail(visit, task, self.trackers.notices)
             return Plan()
         walk = self._walks[visit.site.id]
         key, is_backlog = walk.place.name, walk.has_begun and walk.coverage.catches_up

@@ -6,12 +6,12 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 
-from webcrawl.crawl.checks import check_gate, report_nothing, report_shell
+from webcrawl.crawl.checks import check_detail, check_gate, report_nothing, report_shell
 from webcrawl.crawl.plan import Plan
 from webcrawl.crawl.spider import FrontierSpider
 from webcrawl.downloading.failures import Cause, FetchError
 from webcrawl.fetch import Fetch
-from webcrawl.gates import Gate, gate_in_place_of_detail, gate_in_place_of_list
+from webcrawl.gates import Gate, gate_in_place_of_list
 from webcrawl.items import Status
 from webcrawl.kinds import kind_of
 from webcrawl.news.detection import ENOUGH, is_story, story_score
@@ -60,11 +60,12 @@ class NewsSpider(FrontierSpider):
             visit.site.host = host_of(page.url)
         if (entries := links_in_feed(page)) is not None:
             return self._feed(visit, task, entries)
+        if task.kind is Kind.ARTICLE and "story" not in task.fetch.memo:
+            check_detail(visit, task, self.trackers.notices)
         if _is_story(page, task):
             return self._story(visit, task)
         if task.kind is not Kind.ARTICLE:
             return self._section(visit, task)
-        check_gate(gate_in_place_of_detail(page))
         if page.text and not any(link.is_story for link in links_on(page)):
             visit.site.skip(page.url, "it shows no story")
         return Plan(kind=Kind.INDEX)
@@ -138,7 +139,7 @@ class NewsSpider(FrontierSpider):
         for link in stories:
             topic = judge.judge(link.title).topic
             priority = (self._rank(link.date) or self._rank_of_page(visit, task)) + _ON_TOPIC * bool(topic)
-            fetch = Fetch(link.url, memo={"topic": topic})
+            fetch = Fetch(link.url, memo={"topic": topic, "title": link.title})
             tasks.append(
                 Task(site.id, Kind.ARTICLE, fetch, visit.page.url, priority=priority, again=self._asks_more(site))
             )

@@ -8,7 +8,7 @@ from webcrawl.page import Page
 from webcrawl.text.normalize import fold
 from webcrawl.words import pattern
 
-__all__ = ["Gate", "gate_in_place_of_detail", "gate_in_place_of_list", "is_bare"]
+__all__ = ["Gate", "asks_password", "gate_in_place_of_detail", "gate_in_place_of_list", "is_bare", "says"]
 
 _BRIEF = 400  # characters of text; a gate says little
 _BARE = 10
@@ -27,13 +27,13 @@ class Gate(StrEnum):
 def gate_in_place_of_list(page: Page) -> Gate | None:
     """What a page that should have shown a list, and did not, shows instead."""
     said = _said(page)
-    if _says("captcha", said) or _has_challenge(page):
+    if says("captcha", said) or _has_challenge(page):
         return Gate.CAPTCHA
-    if _says("maintenance", said):
+    if says("maintenance", said):
         return Gate.MAINTENANCE
-    if _says("nothing", said):
+    if says("nothing", said):
         return Gate.NOTHING
-    if _asks_password(page) or (len(said) < _BRIEF and _says("wall", said)):
+    if asks_password(page) or (len(said) < _BRIEF and says("wall", said)):
         return Gate.LOGIN
     return Gate.SHELL if _is_shell(page) else None
 
@@ -43,11 +43,11 @@ def gate_in_place_of_detail(page: Page) -> Gate | None:
     if len(content_of(page)) > _BRIEF or next(page.tree.iter("textarea", "table", "article"), None) is not None:
         return None
     said = _said(page)
-    if _says("captcha", said):
+    if says("captcha", said):
         return Gate.CAPTCHA
-    if _asks_password(page) and _says("login", fold(f"{title_of(page)} {page.url}")):
+    if asks_password(page) and says("login", fold(f"{title_of(page)} {page.url}")):
         return Gate.LOGIN
-    return Gate.MAINTENANCE if _says("maintenance", said) and len(text_of(page.tree)) < _SHELL else None
+    return Gate.MAINTENANCE if says("maintenance", said) and len(text_of(page.tree)) < _SHELL else None
 
 
 def is_bare(page: Page) -> bool:
@@ -66,23 +66,23 @@ def _said(page: Page) -> str:
     return fold(f"{title_of(page) or ''} {content_of(page)[:_OPENING]}")
 
 
-def _says(subject: str, text: str) -> bool:
+def says(subject: str, text: str) -> bool:
     return bool(pattern("gates", subject).search(text))
 
 
-def _asks_password(page: Page) -> bool:
+def asks_password(page: Page) -> bool:
     return any(field.get("type", "").lower() == "password" for field in page.tree.iter("input"))
 
 
 def _has_challenge(page: Page) -> bool:
     """A CAPTCHA widget that is not just part of a login or comment form."""
     named = (f"{node.get('class')} {node.get('id')} {node.get('src')}" for node in page.tree.iter("div", "img", "form"))
-    in_form = _asks_password(page) or page.tree.find(".//textarea") is not None
-    return not in_form and any(_says("widgets", names.lower()) for names in named)
+    in_form = asks_password(page) or page.tree.find(".//textarea") is not None
+    return not in_form and any(says("widgets", names.lower()) for names in named)
 
 
 def _has_empty_mount(page: Page) -> bool:
     """An element that a script is to render into, or a placeholder that it is to replace."""
     empty = (node for node in page.tree.iter("div", "ul", "tbody") if not len(node) and not (node.text or "").strip())
-    mounts = any(_says("mounts", (node.get("id") or "").lower()) for node in empty)
-    return mounts or "{{" in content_of(page) or _says("loading", _said(page))
+    mounts = any(says("mounts", (node.get("id") or "").lower()) for node in empty)
+    return mounts or "{{" in content_of(page) or says("loading", _said(page))

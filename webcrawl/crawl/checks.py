@@ -4,19 +4,25 @@ from collections.abc import Collection
 
 from webcrawl.browser import INSTALL
 from webcrawl.crawl.rendering import NeedsBrowserError
-from webcrawl.dom.content import content_of
-from webcrawl.downloading.failures import Cause, FetchError
+from webcrawl.dom.content import attachments_of, content_of
+from webcrawl.downloading.failures import Cause, FalsePageError, FetchError
 from webcrawl.gates import Gate, gate_in_place_of_detail, is_bare
 from webcrawl.items import Status
 from webcrawl.jsonlists import json_of, placeholders, reply_error
-from webcrawl.page import Page
+from webcrawl.page import Kind, Page
 from webcrawl.paging import Pager
+from webcrawl.state.frontier import Task
 from webcrawl.tracking.actions import Action
+from webcrawl.tracking.notices import Finding, NoticeJudge
 from webcrawl.tracking.site import Site
 from webcrawl.tracking.visit import Visit
 from webcrawl.wrappers import describe_regions
 
 _CAUSES = {Gate.CAPTCHA: Cause.REFUSED, Gate.LOGIN: Cause.REFUSED, Gate.MAINTENANCE: Cause.TRANSIENT}
+
+
+class DoubtfulPageError(Exception):
+    """The page in hand is to be asked for again, once its site's other pages have been seen."""
 
 
 def check_reply(page: Page) -> None:
@@ -29,11 +35,28 @@ def check_gate(gate: Gate | None) -> None:
         raise FetchError(_CAUSES[gate], f"the page shows {gate}", action=Action.LOG_IN if gate is Gate.LOGIN else None)
 
 
-def check_detail(visit: Visit) -> None:
+def check_detail(visit: Visit, task: Task, judge: NoticeJudge) -> None:
+    """For a row's detail page, or a story."""
     page = visit.page
-    check_gate(None if json_of(page) is not None else gate_in_place_of_detail(page))
-    if is_bare(page) and not content_of(page):
-        report_shell(visit)
+    if visit.body.strip() and not page.text:  # a document or an image
+        return
+    _check_shell(visit)
+    verdict = judge.judge(visit, task)
+    if not verdict.sketch.has_title and json_of(page) is None:
+        check_gate(gate_in_place_of_detail(page))
+    if verdict.finding is Finding.DOUBTFUL:
+        raise DoubtfulPageError
+    if verdict.finding is not Finding.TRUE:
+        raise FalsePageError(Cause.GONE if verdict.finding is Finding.DEAD else Cause.TRANSIENT, verdict.reason)
+    judge.accept(visit, verdict)
+
+
+def _check_shell(visit: Visit) -> None:
+    page = visit.page
+    if is_bare(page) and not (content_of(page) or attachments_of(page)):
+        if visit.kind is Kind.DETAIL:  # a news site has its videos and charts among its stories
+            report_shell(visit)
+        raise FalsePageError(Cause.UNREADABLE, f"the page is {Gate.SHELL}")
 
 
 def check_pager(visit: Visit, pager: Pager) -> None:

@@ -8,6 +8,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from webcrawl.crawl.bookmarks import Bookmarks
+from webcrawl.crawl.checks import DoubtfulPageError
 from webcrawl.crawl.plan import Plan
 from webcrawl.crawl.rendering import NeedsBrowserError, Rendering
 from webcrawl.downloading.conditional import Validators
@@ -25,6 +26,7 @@ from webcrawl.page import Kind
 from webcrawl.run.pipeline import Pipeline
 from webcrawl.run.run import Run
 from webcrawl.state.frontier import Task
+from webcrawl.tracking.site import Site
 from webcrawl.tracking.visit import Visit
 from webcrawl.urls import host_of
 
@@ -82,6 +84,9 @@ class Receiver:
         except NeedsBrowserError:
             self._ask_browser(task)
             return False
+        except DoubtfulPageError:
+            self._hold(task)
+            return False
         except WriteError:
             self._frontier.release(task)
             raise
@@ -120,8 +125,7 @@ class Receiver:
         elif failure := failure_in_reply(response):
             raise failure
         page = page_in(response, task.fetch, self._run.clock(), documents=self._spider.reads_documents)
-        if response.status != HTTPStatus.NOT_MODIFIED and not page.rendered:
-            check_whole(page, response, self._sites[task.site], task.kind)
+        check_whole(page, response, self._sites[task.site], task.kind)
         await self._style_sheets.attach(page, response.meta)
         visit = Visit(page, self._sites[task.site], task.kind, task.parent, self._sites.run_number, task.fetch.key)
         visit.topic, visit.body = task.fetch.memo.get("topic"), response.body
@@ -133,8 +137,14 @@ class Receiver:
     def _unchanged(self, task: Task) -> None:
         if task.transient:
             raise FetchError(Cause.TRANSIENT, "HTTP 304 Not Modified, which was not asked for")
-        with self._run.transaction():
-            self._frontier.finish(task, self._run.now)
+        site = self._sites[task.site]
+        with self._run.transaction(site):
+            self._finish(task, site)
+
+    def _finish(self, task: Task, site: Site) -> None:
+        self._frontier.finish(task, self._run.now)
+        if task.is_notice:
+            self.retries.unread.read(task, site)
 
     def _commit(self, visit: Visit, task: Task, response: Response) -> None:
         with self._spider.seen.page(), self._run.transaction(visit.site):
@@ -145,7 +155,7 @@ class Receiver:
             self._frontier.add(plan.tasks)
             if plan.gives_items:
                 self._pipeline.process(visit)
-            self._frontier.finish(task, self._run.now)
+            self._finish(task, visit.site)
             if self._archive:
                 known = (
                     visit.site.first_url,
@@ -156,6 +166,12 @@ class Receiver:
                 )
                 self._archive.add(Saved(visit.page, *known), visit.body)
         self._spider.budget.left -= not plan.only_leads_on
+
+    def _hold(self, task: Task) -> None:
+        self._frontier.release(task)
+        self._stats["pages/held"] += 1
+        with self._run.transaction():
+            self._frontier.hold(task)
 
     def _ask_browser(self, task: Task) -> None:
         self._frontier.release(task)

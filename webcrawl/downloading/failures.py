@@ -37,6 +37,10 @@ class FetchError(exceptions.IgnoreRequest):
     __hash__ = Exception.__hash__
 
 
+class FalsePageError(FetchError):
+    """Another page came with HTTP 200, in place of a detail page or a story."""
+
+
 _CAUSES = {401: Cause.REFUSED, 403: Cause.REFUSED, 407: Cause.REFUSED, 408: Cause.TRANSIENT, 412: Cause.REFUSED,
            418: Cause.REFUSED, 429: Cause.THROTTLED, 451: Cause.REFUSED}  # fmt: skip
 

@@ -5,17 +5,20 @@ from datetime import UTC, datetime
 
 from scrapy.settings import BaseSettings
 
-from webcrawl.downloading.failures import Cause, FetchError
+from webcrawl.downloading.failures import TIMED_OUT, Cause, FalsePageError, FetchError
 from webcrawl.items import Status
+from webcrawl.page import Kind
 from webcrawl.run.clock import Clock
 from webcrawl.state.downloads import PauseStore
 from webcrawl.state.frontier import PATIENCE, Frontier, Task
 from webcrawl.tracking.actions import Action
 from webcrawl.tracking.site import Site
+from webcrawl.tracking.unread import UnreadPages
 from webcrawl.urls import host_of
 
 # One page may be broken or private; this many in a row mean that the host is.
 _STREAKS = {Cause.TRANSIENT: 10, Cause.REFUSED: 3}
+_MAX_HANGING = 3  # pages in a row that time out, each of which costs DOWNLOAD_TIMEOUT
 _LONGEST_PAUSE = 7 * 86_400
 _STATUSES = {
     Cause.TRANSIENT: Status.DOWN,
@@ -43,6 +46,8 @@ class Retries:
         self._max_wait = settings.getfloat("WEBCRAWL_MAX_WAIT")
         self._streaks: defaultdict[tuple[str, int], set[int]] = defaultdict(set)
         self._left_alone: dict[tuple[str, int | None], FetchError] = {}
+        self._hanging: defaultdict[tuple[str, int, Kind], dict[int, Task]] = defaultdict(dict)
+        self.unread = UnreadPages(frontier, clock().timestamp())
 
     def resume(self) -> None:
         """Leave alone the hosts whose pauses from earlier runs are not over."""
@@ -52,9 +57,14 @@ class Retries:
 
     def succeeded(self, task: Task) -> None:
         self._streaks.pop((task.host, task.site), None)
+        self._hanging.pop((task.host, task.site, task.kind), None)
 
     def retry(self, task: Task, failure: FetchError) -> bool:
         """Arrange another try, if one is worth making."""
+        is_hanging = failure.reason == TIMED_OUT and self._note_time_out(task)
+        return not is_hanging and self._back_off(task, failure)
+
+    def _back_off(self, task: Task, failure: FetchError) -> bool:
         streak, asked = self._streaks[task.host, task.site], failure.wait or 0.0
         if failure.cause in _STREAKS and task.attempts == 1 and not task.failures:
             streak.add(task.id)
@@ -73,6 +83,19 @@ class Retries:
             self.leave_alone(task.host, None, failure)
         return False
 
+    def _note_time_out(self, task: Task) -> bool:
+        """The result is whether other pages hang too, so that a retry is not worth its wait."""
+        hanging = self._hanging[task.host, task.site, task.kind]
+        hanging[task.id] = task
+        if len(hanging) < _MAX_HANGING:
+            return len(hanging) > 1
+        reason = f"{len(hanging)} pages in a row timed out, so the rest wait for the next run"
+        self.leave_alone(task.host, task.site, FetchError(Cause.TRANSIENT, reason))
+        for hung in hanging.values():
+            if not hung.transient:  # in the next run it must not keep us from the others
+                self._frontier.postpone(hung, self._clock().timestamp())
+        return True
+
     def leave_alone(self, host: str, site: int | None, failure: FetchError) -> None:
         self._left_alone.setdefault((host, site), failure)
         self._frontier.close(host, site)
@@ -83,14 +106,24 @@ class Retries:
             self._give_up_site(task, site, failure)
             return
         site.skip(task.fetch.url, failure.reason)
-        is_dead = failure.cause in (Cause.GONE, Cause.FORBIDDEN, Cause.UNREADABLE)
         is_awaited = not task.was_read and task.failures < PATIENCE  # a row may be listed before its page is there
-        if task.transient or (is_dead and not is_awaited):
+        self._note_unread(task, site, failure)
+        if task.transient or (not is_awaited and self._is_dead(task, site, failure)):
             self._frontier.finish(task)
         elif not self._why_left_alone(task.host, site):
             self._frontier.postpone(task, self._clock().timestamp())
         if failure.cause is Cause.TRANSIENT and task.host == site.host and is_awaited:
             site.alarm(Status.INCOMPLETE, "some of its pages could not be fetched")
+
+    def _note_unread(self, task: Task, site: Site, failure: FetchError) -> None:
+        if task.is_notice and failure.cause is not Cause.FORBIDDEN:
+            is_false = isinstance(failure, FalsePageError) and failure.cause is Cause.TRANSIENT
+            self.unread.failed(task, site, is_false=is_false)
+
+    def _is_dead(self, task: Task, site: Site, failure: FetchError) -> bool:
+        """Whether to ask for the page no more. While a site has no other kind, the fault is the site's and may pass."""
+        may_return = isinstance(failure, FalsePageError) or (task.is_notice and site.memory.unread)
+        return failure.cause in (Cause.GONE, Cause.FORBIDDEN, Cause.UNREADABLE) and not may_return
 
     def _give_up_site(self, task: Task, site: Site, failure: FetchError) -> None:
         self._frontier.finish(task)
@@ -99,7 +132,7 @@ class Retries:
             self.leave_alone(task.host, site.id, failure)
 
     def report_left_alone(self, site: Site) -> None:
-        """Say which of the site's pages were not asked for, because their host was left alone."""
+        """Say which of the site's pages were not asked for, as their host was left alone, or have long been unread."""
         for host in self._frontier.unfinished(site.id) if self._left_alone else ():
             if failure := self._why_left_alone(host, site):
                 reason = f"{host} was left alone for the rest of this run: {failure.reason}"
@@ -107,6 +140,7 @@ class Retries:
                     raise_alarm(site, failure, reason)
                 else:
                     site.notes.append(reason)
+        self.unread.report(site)
 
     def _why_left_alone(self, host: str, site: Site) -> FetchError | None:
         return self._left_alone.get((host, None)) or self._left_alone.get((host, site.id))

@@ -1,6 +1,7 @@
 """Whether a body was cut off although HTTP reported no error: named features and one score."""
 
 import re
+from http import HTTPStatus
 
 from scrapy.http import Response
 
@@ -34,6 +35,8 @@ _JSON_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 
 def check_whole(page: Page, response: Response, site: Site, kind: Kind) -> None:
     """Raise FetchError for a cut page. A whole one teaches how the site's pages end."""
+    if page.rendered or response.status == HTTPStatus.NOT_MODIFIED:
+        return
     if _JSON_START.match(page.text):
         is_cut = json_of(page) is None and _has_open_brackets(page.text)
     else:
@@ -52,12 +55,11 @@ def _is_cut_markup(page: Page, response: Response, site: Site, kind: Kind) -> bo
     if not text.startswith("<"):
         return False
     is_own, closing = host_of(page.url) == site.host, site.memory.closing_kinds
-    roots = [tag for tag in _ROOTS if re.search(rf"<{tag}[\s>]", text)]
-    if text.endswith("</html>") or not all(_is_open(text, tag) for tag in roots):
+    if _is_closed(text):
         if is_own and kind not in closing:
             closing.append(kind)
         return False
-    site_closes = bool(roots) and is_own and kind in closing
+    site_closes = bool(_roots_in(text)) and is_own and kind in closing
     features = _ending(text) | {
         "site_closes": site_closes,
         "one_template": site_closes and kind in _ONE_TEMPLATE,
@@ -65,6 +67,16 @@ def _is_cut_markup(page: Page, response: Response, site: Site, kind: Kind) -> bo
         "has_length": "Content-Length" in response.headers,
     }
     return weighted_sum(WEIGHTS, features) >= CUT
+
+
+def _roots_in(text: str) -> list[str]:
+    """A fragment has none."""
+    return [tag for tag in _ROOTS if re.search(rf"<{tag}[\s>]", text)]
+
+
+def _is_closed(text: str) -> bool:
+    """Scripts may follow the end, and a document that was pasted into the page has an end of its own."""
+    return text.endswith("</html>") or not all(_is_open(text, tag) for tag in _roots_in(text))
 
 
 def _ending(text: str) -> dict[str, bool]:

@@ -15,6 +15,7 @@ from webcrawl.state.filling import FillStore
 from webcrawl.state.frontier import Frontier
 from webcrawl.state.graph import GraphStore
 from webcrawl.state.migrations import APPLICATION_ID, FORMAT, migrate
+from webcrawl.state.notices import NoticeStore
 from webcrawl.state.outbox import Outbox
 from webcrawl.state.rows import RowStore
 from webcrawl.state.sets import SetStore
@@ -52,6 +53,7 @@ class State:
         self.files = FileStore(db)
         self.filling = FillStore(db)
         self.graph = GraphStore(db)
+        self.notices = NoticeStore(db)
         self.outbox = Outbox(db)
         self.pauses = PauseStore(db)
         self.rows = RowStore(db)

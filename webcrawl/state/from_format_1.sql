@@ -16,6 +16,21 @@ ALTER TABLE tasks RENAME COLUMN fleeting TO transient;
 ALTER TABLE tasks RENAME COLUMN born TO first_seen;
 CREATE INDEX transient ON tasks (site) WHERE transient;
 
+CREATE TABLE notices (
+    id INTEGER PRIMARY KEY,
+    site INTEGER NOT NULL REFERENCES sites ON DELETE CASCADE,
+    key TEXT NOT NULL,
+    host TEXT NOT NULL,
+    text TEXT NOT NULL,
+    wording TEXT NOT NULL,
+    size INTEGER NOT NULL,
+    has_title INTEGER NOT NULL,
+    layout TEXT NOT NULL,
+    files TEXT NOT NULL,
+    UNIQUE (site, key)
+);
+CREATE INDEX notices_of_site ON notices (site);
+
 ALTER TABLE held_pages ADD COLUMN style_sheets TEXT NOT NULL DEFAULT '{}';
 ALTER TABLE fill_pages ADD COLUMN style_sheets BLOB;
 ALTER TABLE fill_pages ADD COLUMN mentions TEXT;

@@ -22,6 +22,7 @@ MIN_RECHECK = _DAY / 2
 RECHECKED_FOR = 30 * _DAY
 PATIENCE = 3  # runs in a row in which a page that fails is asked for; after them, at a falling rate
 _LAST = -1.0  # the priority of rechecks and of pages that failed before
+_HELD = -2.0  # and of doubtful pages, which are judged after all others
 
 
 @dataclass(slots=True)
@@ -55,6 +56,11 @@ class Task:
     def is_start(self) -> bool:
         """Whether the user gave this request as a site's first."""
         return self.transient and self.source is None
+
+    @property
+    def is_notice(self) -> bool:
+        """Whether it asks for a row's detail page, or a story."""
+        return self.kind is Kind.ARTICLE or (self.kind is Kind.DETAIL and self.parent is not None)
 
 
 class Frontier:
@@ -141,6 +147,16 @@ class Frontier:
         due = None if failures < PATIENCE else now + min(2 ** min(failures - PATIENCE, 5) * _DAY, RECHECKED_FOR)
         update = "UPDATE tasks SET status = ?, due = ?, failures = ?, priority = ? WHERE id = ?"
         self._db.execute(update, ("done" if due else "taken", due, failures, _LAST, task.id))
+
+    def hold(self, task: Task) -> None:
+        """Queue the task again, behind all that its host has."""
+        status = "taken" if self.is_closed(task) else "queued"
+        self._db.execute("UPDATE tasks SET status = ?, priority = ? WHERE id = ?", (status, _HELD, task.id))
+        self._turns[task.host] = None
+
+    def has_read_notice(self, site: int) -> bool:
+        query = "SELECT 1 FROM tasks WHERE site = ? AND was_read AND kind IN (?, ?)"
+        return self._db.execute(query, (site, Kind.DETAIL.value, Kind.ARTICLE.value)).fetchone() is not None
 
     def retry(self, task: Task, wait: float) -> None:
         if not self.is_closed(task):

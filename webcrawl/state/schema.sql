@@ -103,6 +103,22 @@ CREATE TABLE rows (
 CREATE INDEX rows_by_name ON rows (site, name, fingerprint);
 CREATE INDEX rows_by_label ON rows (site, label);
 
+-- What each detail page and story was like when it was last taken for true.
+CREATE TABLE notices (
+    id INTEGER PRIMARY KEY,
+    site INTEGER NOT NULL REFERENCES sites ON DELETE CASCADE,
+    key TEXT NOT NULL,  -- a digest of the request, less its tokens
+    host TEXT NOT NULL,
+    text TEXT NOT NULL,  -- a digest of its title, its text and the addresses of its files
+    wording TEXT NOT NULL,  -- a digest of its opening, less the numbers
+    size INTEGER NOT NULL,  -- of its text, in bytes
+    has_title INTEGER NOT NULL,  -- it showed that of its row or link
+    layout TEXT NOT NULL,  -- digests of its kinds of element
+    files TEXT NOT NULL,  -- digests of the addresses of its attachments, pictures and frames
+    UNIQUE (site, key)
+);
+CREATE INDEX notices_of_site ON notices (site);
+
 -- Every thread of a forum that was seen.
 CREATE TABLE threads (
     id TEXT PRIMARY KEY,  -- of its item

@@ -27,6 +27,8 @@ class Memory:
     volatile_links: bool = False  # links differ from visit to visit, by a token that we do not know
     stories: dict[str, Any] = field(default_factory=dict)  # where its stories have their text: see news/article.py
     rendered: list[str] = field(default_factory=list)  # the pages that need a browser: see crawl/rendering.py
+    unread: list[str] = field(default_factory=list)  # notices that failed since one was read: see tracking/unread.py
+    false_pages: dict[str, float] = field(default_factory=dict)  # URLs that show another page, and since when
     closing_kinds: list[str] = field(default_factory=list)  # of pages that end in </html>: see truncation.py
     pending_alarms: dict[str, str] = field(default_factory=dict)  # those that arise only once, until an item has them
     spider: str | None = None  # None until a run of format 2 has opened it

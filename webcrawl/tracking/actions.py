@@ -19,6 +19,9 @@ class Action(StrEnum):
     ASK_SITE = "The site refuses crawlers. Raise DOWNLOAD_DELAY, or ask its owner for access."
     LOG_IN = "Log in with a browser, copy the page's request as cURL, and give it as `curl`."
     FIX_REQUEST = "Correct the request that you gave as `curl`."
+    CHECK_LINKS = (
+        "Open a few of the site's links in a browser. If they work there, copy the request as cURL for `curl`."
+    )
     READ_BY_HAND = "Open the pages that are named in a browser: webcrawl cannot read them."
 
 

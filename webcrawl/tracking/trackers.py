@@ -7,6 +7,7 @@ from webcrawl.inputs.arguments import Arguments
 from webcrawl.inputs.topics import Topics
 from webcrawl.state.database import State
 from webcrawl.tracking.lists import ListReader
+from webcrawl.tracking.notices import NoticeJudge
 from webcrawl.tracking.sites import Sites
 from webcrawl.tracking.summary import Summary
 from webcrawl.tracking.topics import TopicJudge
@@ -27,6 +28,7 @@ class Trackers:
         self.sites = Sites(state, arguments)
         self.lists = ListReader(state.templates, state.rows, summary.stats, one_list_a_site=crawls)
         self._crawls = crawls
+        self.notices = NoticeJudge(state.notices, state.rows)
         self.topics = TopicJudge()
         self.focus: FocusTracker | None = None
 
