@@ -41,7 +41,7 @@ class Locator:
             heads = {row.element for row in region.rows}
             steps = set(map(step_of, heads))
             found.head = steps.pop() if len(steps) == 1 else None
-            between = (node for row in region.rows[:-1] for node in _following(row.element, heads))
+            between = (node for row in region.rows[:-1] or region.rows for node in _following(row.element, heads))
             found.trail = tuple(sorted({str(node.tag) for node in between}))
         return found
 

@@ -4,19 +4,23 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import filterfalse
 from math import exp, log
 
 from webcrawl.dom.markup import HEADINGS, href_of, is_named, landmark_of
 from webcrawl.dom.menus import is_menu
-from webcrawl.dom.outline import Node, Outline
+from webcrawl.dom.outline import Node, Outline, outline_of
 from webcrawl.dom.visible import is_hidden
 from webcrawl.page import Page, view
 from webcrawl.parsing import Element
 from webcrawl.text.date_forms import written_dates
 from webcrawl.text.labels import ends_in_colon, is_known_label
-from webcrawl.words import pattern
-from webcrawl.wrappers.regions import Region, find_regions
+from webcrawl.wrappers.header import header_of
+from webcrawl.wrappers.regions import ROW_TAGS, Region, find_regions, lone_row
 from webcrawl.wrappers.roles import is_price
+from webcrawl.wrappers.signposts import TITLE_SIZE, is_pager, signposts_of
+from webcrawl.wrappers.standing import ALONE, CREDIBLE, LEAD, SECURE, standing_of_rows, standing_of_vacancy
+from webcrawl.wrappers.vacancies import find_vacancies
 
 # Each feature lies between 0 and 1, and multiplies a region's mass by up to e to its weight.
 WEIGHTS = {
@@ -58,6 +62,8 @@ _MIN_UNLINKED_ROWS = 10  # for the list to be what its page is for
 # The prose that a page may have beside its list, in sizes of the list.
 _PROSE_BESIDE = {"margin": 1, "plain": 2, "short": 3, "long": 6}
 
+_MAX_SHORT_LIST = 4  # rows
+_MAX_LONE_PIECES = 12
 _MAX_LONE_ROW = 400  # bytes
 _BULKY_SHARE = 0.6  # of the region's text, in one row
 _BULKY_ROW = 600  # bytes
@@ -103,6 +109,24 @@ class Candidate:
         if self._is_in_margin:
             return self._is_rich and len(self.region.rows) >= _LONG_LIST and not self.features["all_links"]
         return self._is_rich or self._is_plain_list
+
+    @property
+    def is_short_list(self) -> bool:
+        """Whether these could be the few records of a list, if they stood in its place."""
+        has, region = self.features, self.region
+        if len(region.rows) > _MAX_SHORT_LIST or self._is_in_margin or has["all_links"] or has["labelled"]:
+            return False
+        if self._is_unlinked:
+            return self._is_tabular and self._has_dates_or_prices and bool(header_of([region.rows[0].element]))
+        return self._are_rows_titled and self.prose_beside < _STORY
+
+    @property
+    def _are_rows_titled(self) -> bool:
+        outline, rows = self.region.outline, self.region.rows
+        if self._has_dates_or_prices:
+            return all(outline.size(row.start, row.end) < _BULKY_ROW for row in rows)
+        is_item = rows[0].element.tag in ROW_TAGS and not self.prose_beside
+        return is_item and all(outline.linked_size(row.start, row.end) >= TITLE_SIZE for row in rows)
 
     @property
     def is_main_content(self) -> bool:
@@ -173,15 +197,27 @@ def rank_regions(page: Page) -> list[Candidate]:
         container = region.containers[0]
         if container not in places:
             places[container] = _place_features(region.outline, container)
-        features = _row_features(region) | places[container] | {"paged": _is_paged(region)}
-        score = region.mass * exp(sum(weight * features[name] for name, weight in WEIGHTS.items()))
-        candidates.append(Candidate(region, features, score))
-        best = max(best, score * candidates[-1].is_list)
+        candidates.append(_candidate(region, places[container]))
+        best = max(best, candidates[-1].score * candidates[-1].is_list)
     return sorted(candidates, key=lambda candidate: -candidate.score)
 
 
+@view
 def main_list(page: Page) -> Candidate | None:
-    return next((candidate for candidate in rank_regions(page) if candidate.is_list), None)
+    """The heaviest list, unless a short or an empty one plainly stands where the page's own list belongs."""
+    heaviest = next((candidate for candidate in rank_regions(page) if candidate.is_list), None)
+    if heaviest is None:
+        return _best_challenger(page, None, ALONE)
+    standing = standing_of_rows(page, heaviest.region, heaviest.features)
+    if _is_lone_block(heaviest.region):
+        return _best_challenger(page, None, standing - LEAD) or heaviest
+    if standing >= SECURE:
+        return heaviest
+    needed = max(CREDIBLE, standing + LEAD)
+    vacant = max(_vacancy_standings(page, heaviest.region), default=0.0)
+    if short := _best_challenger(page, heaviest.region, max(needed, vacant - LEAD)):
+        return short
+    return None if vacant >= needed else heaviest
 
 
 def describe_regions(page: Page) -> str:
@@ -191,6 +227,61 @@ def describe_regions(page: Page) -> str:
         first = " ".join(region.outline.texts[region.start : region.rows[0].end]).strip()[:30]
         seen[region.selector] = f"{len(region.rows)} × '{region.selector}' (\"{first}\")"
     return f"What repeats: {', '.join(list(seen.values())[:3])}." if seen else "Nothing on the page repeats."
+
+
+def _candidate(region: Region, place: dict[str, float]) -> Candidate:
+    features = _row_features(region) | place | {"paged": _is_paged(region)}
+    score = region.mass * exp(sum(weight * features[name] for name, weight in WEIGHTS.items()))
+    return Candidate(region, features, score)
+
+
+def _best_challenger(page: Page, heaviest: Region | None, needed: float) -> Candidate | None:
+    """The short list that stands highest, if that is as high as `needed`."""
+    regions = [*filterfalse(_is_lone_block, find_regions(page)), *_lone_rows(outline_of(page))]
+    long = [region for region in regions if len(region.rows) > _MAX_SHORT_LIST and not _is_bulky(region)]
+    rivals = (one for one in regions if not any(_holds(other, one) for other in long) and one is not heaviest)
+    candidates = (_candidate(one, _place_features(one.outline, one.containers[0])) for one in rivals)
+    short = [one for one in candidates if one.is_short_list]
+    whole = [one for one in short if not any(_has_more_rows(other, one) for other in short)]
+    standings = [(standing_of_rows(page, one.region, one.features), one) for one in whole]
+    standing, best = max(standings, key=lambda pair: pair[0], default=(0.0, None))
+    return best if standing >= needed else None
+
+
+def _is_lone_block(region: Region) -> bool:
+    """It may be a row, or as well the container in which a fuller page has its rows."""
+    return len(region.rows) == 1 and region.rows[0].element.tag not in ROW_TAGS
+
+
+def _holds(outer: Region, inner: Region) -> bool:
+    return any(row.start <= inner.start < row.end for row in outer.rows)
+
+
+def _has_more_rows(outer: Candidate, inner: Candidate) -> bool:
+    is_longer = len(outer.region.rows) > len(inner.region.rows)
+    return is_longer and outer.features["dated"] >= inner.features["dated"] and _holds(outer.region, inner.region)
+
+
+def _lone_rows(outline: Outline) -> Iterator[Region]:
+    """The least elements that hold a title's link and a date. Families come innermost first."""
+    taken = 0
+    for node, _ in outline.families:
+        is_small = node.start >= taken and node.end - node.start <= _MAX_LONE_PIECES
+        is_titled = is_small and outline.linked_size(node.start, node.end) >= TITLE_SIZE
+        if is_titled and node.element.getparent() is not None and any(map(_has_date, outline.texts[node.start : node.end])):
+            taken = node.end
+            yield lone_row(outline, node)
+
+
+def _vacancy_standings(page: Page, heaviest: Region) -> Iterator[float]:
+    """Of each place outside the heaviest list and the margins where the page's own list may be missing."""
+    signposts = signposts_of(page)
+    for element, kind in find_vacancies(page):
+        place, has = signposts.place_of(element), _place_features(heaviest.outline, element)
+        width = sum(bool(str(text).strip()) for text in element.itertext())
+        is_inside = heaviest.start - width < place < heaviest.end
+        if not (is_inside or has["in_aside"] or has["in_navigation"] or has["hidden"]):
+            yield standing_of_vacancy(page, place, kind, width, has["in_main"])
 
 
 def _row_features(region: Region) -> dict[str, float]:
@@ -292,6 +383,4 @@ def _is_paged(region: Region) -> bool:
         for text in region.outline.texts[region.end : region.end + _PAGER_PIECES]
         if len(text) < _SHORT_TEXT
     ]
-    numbers = [int(text) for text in after if text.isdecimal()]
-    counts = len(numbers) > 1 and numbers[1] == numbers[0] + 1
-    return counts or any(pattern("paging", "beside_pager").search(text) for text in after)
+    return is_pager(after)

@@ -17,7 +17,9 @@ from webcrawl.dom.outline import Node, Outline, outline_in, outline_of
 from webcrawl.page import Page, view
 from webcrawl.parsing import Element
 
-__all__ = ["Region", "find_regions", "regions_in"]
+__all__ = ["Region", "find_regions", "lone_row", "regions_in"]
+
+ROW_TAGS = ("li", "tr", "article")  # each is a row even when it stands alone
 
 _MAX_GROUPS = 30  # the heaviest of a page; a list that is not among them is not its main one
 _MAX_CLUSTERS = 6
@@ -113,6 +115,19 @@ def regions_in(element: Element) -> Iterator[Region]:
     """All the regions inside one element."""
     outline = outline_in(element)
     return (region for tag, families in _groups(outline) for region in _regions(outline, tag, families))
+
+
+def lone_row(outline: Outline, node: Node) -> Region:
+    """The region of one row that nothing repeats, from the least element that holds its link and its date."""
+    children = next((children for parent, children in outline.families if parent.element is node.element), [])
+    is_run = node.element.tag == "dl" or (len(node.element) > 0 and node.element[-1].tag == "br")
+    if is_run and children and node.element.tag not in ROW_TAGS:
+        return Region(outline, [Node(children[0].element, node.start, node.end)], len(children) - 1)
+    for element in (node.element, *node.element.iterancestors(*ROW_TAGS)):
+        whole = outline.parents.get(element, node._replace(element=element))
+        if element.tag in ROW_TAGS and outline.size(whole.start, whole.end) <= _FULL_ROW:
+            return Region(outline, [whole])
+    return Region(outline, [node])
 
 
 @view

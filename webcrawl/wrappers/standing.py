@@ -1,0 +1,78 @@
+"""How surely a place is that of the page's own list, however few rows it has: named features and one score.
+
+Mass finds a full list. A list of one row or none has no mass, and must outrank a menu or a box by where it stands.
+"""
+
+import re
+from math import log
+
+from webcrawl.dom.markup import href_of
+from webcrawl.page import Page
+from webcrawl.wrappers.regions import Region
+from webcrawl.wrappers.signposts import signposts_of
+
+# Each feature lies between 0 and 1. A standing is their weighted sum.
+WEIGHTS = {
+    "under_heading": 2.0,  # the first list after the page's heading or breadcrumbs
+    "above_heading": -1.5,
+    "pager_follows": 2.0,
+    "total_agrees": 2.0,
+    "total_disagrees": -3.0,  # it has more rows than the page says there are
+    "captioned": -0.7,  # a heading of its own, which is not the page's
+    "called_aside": -3.0,  # "Most read", "相关链接"
+    "called_latest": -1.5,  # a page's own list may be called so too
+    "has_more": -1.0,  # a link to the whole of which it is a sample
+    "in_margin": -2.5,
+    "hidden": -2.5,
+    # Of rows.
+    "dated": 1.5,  # or priced
+    "tabular": 1.0,
+    "long": 1.0,
+    "to_sections": -2.0,  # bare links to sections, not to documents
+    # Of a place without rows.
+    "note": 2.5,
+    "bare_header": 2.5,
+    "mount": 2.0,
+    "in_main": 0.5,
+    "empty_container": 1.0,
+}
+SECURE = 3.5  # a list with this standing is not challenged
+LEAD = 1.5  # by which a challenger must stand higher
+CREDIBLE = 1.0  # the least standing of a challenger
+ALONE = 3.0  # the least standing of a short list that displaces no other
+
+_LONG = 20  # rows
+_DOCUMENT = re.compile(r"\d{4}|\d\.\w{3,5}(?:$|[?#])|id=\d|(?:[^\W_]+[-_]){3}|\.(?:pdf|docx?|xlsx?)$", re.IGNORECASE)
+_SECTION = re.compile(r"/(?:index|list|default)\.\w+$", re.IGNORECASE)
+_MAX_SECTION_NAME = 40  # bytes
+
+
+def standing_of_rows(page: Page, region: Region, has: dict[str, float]) -> float:
+    """`has` holds the features of the region's rows and of its container."""
+    dated = max(has["dated"], has["priced"])
+    features = signposts_of(page).features(region.start, region.end, len(region.rows)) | {
+        "in_margin": max(has["in_aside"], has["in_navigation"]),
+        "hidden": has["hidden"],
+        "dated": dated,
+        "tabular": has["tabular"],
+        "long": min(1.0, log(len(region.rows), _LONG)),
+        "to_sections": (1 - max(dated, has["tabular"])) * _share_of_sections(region),
+    }
+    return _score(features)
+
+
+def standing_of_vacancy(page: Page, place: int, kind: str, width: int, in_main: float) -> float:
+    """Of a vacancy of this `kind` that has `width` pieces of text."""
+    return _score(signposts_of(page).features(place, place + width, 0) | {kind: 1.0, "in_main": in_main})
+
+
+def _score(features: dict[str, float]) -> float:
+    return sum(WEIGHTS[name] * value for name, value in features.items())
+
+
+def _share_of_sections(region: Region) -> float:
+    outline, rows = region.outline, region.rows[:_LONG]
+    short = (row for row in rows if outline.size(row.start, row.end) <= _MAX_SECTION_NAME)
+    anchors = (anchor for row in short if (anchor := outline.anchors[row.end - 1]) is not None)
+    links = (href_of(anchor) or "" for anchor in anchors)
+    return sum(bool(_SECTION.search(link)) or not _DOCUMENT.search(link) for link in links) / len(rows)
