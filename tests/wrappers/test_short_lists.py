@@ -111,3 +111,37 @@ def test_a_full_list_keeps_its_place(heading, stray):
 def test_a_page_of_sections_alone_is_a_list_of_them():
     shown = page("<h1>Wards</h1><ul>@</ul>", SECTIONS_EN)
     assert len(infer_wrapper(shown).apply(shown).rows) == len(PLACES)
+
+
+def test_rows_pinned_under_the_heading_do_not_displace_the_list():
+    pinned = repeat('<p><a href="/news/2025{n}">Read this first about {en} Road</a> <b>{n} May 2025</b></p>', 2)
+    shown = page(f"<h1>News</h1><section>{pinned}</section><div><ul>@</ul></div>", NEWS_EN)
+    assert len(infer_wrapper(shown).apply(shown).rows) >= len(PLACES)
+
+
+def test_a_list_of_five_outranks_a_longer_box():
+    shown = page(FRAMES["hot box"].replace(NEWS_ZH, NEWS_ZH * 3), f"<ul>{repeat(LISTS['items'][1], 5)}</ul>")
+    assert len(infer_wrapper(shown).apply(shown).rows) == 5
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f"<div><ul>{SECTIONS_EN}</ul></div><h1>Tenders</h1><p>Page 1 of 1</p>",
+        f"<div><h3>Popular</h3><ul>{SECTIONS_EN}</ul></div><h1>Tenders</h1>",
+    ],
+    ids=["a pager without rows", "a heading without rows"],
+)
+def test_a_menu_above_an_unfilled_page_gives_no_rows(content):
+    assert infer_wrapper(page("@", content)) is None
+
+
+def test_a_total_tells_the_list_from_a_box_like_it():
+    row = f"<ul>{repeat(LISTS['items'][1], 1)}</ul>"
+    shown = page(f"<div><ul>{NEWS_ZH}</ul></div><section>@<p>总记录数：1</p></section>", row)
+    assert len(infer_wrapper(shown).apply(shown).rows) == 1
+
+
+def test_an_undated_list_that_scrolls_on_is_no_shell():
+    shown = page('<ul>@</ul><p>Loading</p><script src="/s.js"></script>', repeat(f"<li>{LINK}</li>"))
+    assert len(infer_wrapper(shown).apply(shown).rows) == len(PLACES)

@@ -41,8 +41,7 @@ class Locator:
             heads = {row.element for row in region.rows}
             steps = set(map(step_of, heads))
             found.head = steps.pop() if len(steps) == 1 else None
-            between = (node for row in region.rows[:-1] or region.rows for node in _following(row.element, heads))
-            found.trail = tuple(sorted({str(node.tag) for node in between}))
+            found.trail = _trail(region, heads)
         return found
 
     def containers(self, root: Element) -> list[Element]:
@@ -86,6 +85,12 @@ class Locator:
 
 def path_to(element: Element) -> tuple[str, ...]:
     return tuple(map(landmark_of, [element, *element.iterancestors()][-2::-1]))
+
+
+def _trail(region: Region, heads: set[Element]) -> tuple[str, ...]:
+    """The tags between the rows' first elements; of a lone row, those after its first."""
+    rows = region.rows[:-1] or region.rows
+    return tuple(sorted({str(node.tag) for row in rows for node in _following(row.element, heads)}))
 
 
 def _following(head: Element, heads: set[Element]) -> Iterator[Element]:

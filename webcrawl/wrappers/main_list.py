@@ -19,7 +19,7 @@ from webcrawl.wrappers.header import header_of
 from webcrawl.wrappers.regions import ROW_TAGS, Region, find_regions, lone_row
 from webcrawl.wrappers.roles import is_price
 from webcrawl.wrappers.signposts import TITLE_SIZE, is_pager, signposts_of
-from webcrawl.wrappers.standing import ALONE, CREDIBLE, LEAD, SECURE, standing_of_rows, standing_of_vacancy
+from webcrawl.wrappers.standing import ABSURD, ALONE, CREDIBLE, LEAD, SECURE, standing_of_rows, standing_of_vacancy
 from webcrawl.wrappers.vacancies import find_vacancies
 
 # Each feature lies between 0 and 1, and multiplies a region's mass by up to e to its weight.
@@ -104,11 +104,16 @@ class Candidate:
             return self._is_data_grid
         if len(self.region.rows) == 1:
             return self._is_lone_record
-        if self._has_dates_or_prices or self.features["paged"]:
+        if self.has_dates_or_prices or self.features["paged"]:
             return True
         if self._is_in_margin:
             return self._is_rich and len(self.region.rows) >= _LONG_LIST and not self.features["all_links"]
         return self._is_rich or self._is_plain_list
+
+    @property
+    def is_bare(self) -> bool:
+        """Its rows have nothing that the items of a menu lack."""
+        return not (self.has_dates_or_prices or self._is_rich)
 
     @property
     def is_short_list(self) -> bool:
@@ -117,13 +122,13 @@ class Candidate:
         if len(region.rows) > _MAX_SHORT_LIST or self._is_in_margin or has["all_links"] or has["labelled"]:
             return False
         if self._is_unlinked:
-            return self._is_tabular and self._has_dates_or_prices and bool(header_of([region.rows[0].element]))
+            return self._is_tabular and self.has_dates_or_prices and bool(header_of([region.rows[0].element]))
         return self._are_rows_titled and self.prose_beside < _STORY
 
     @property
     def _are_rows_titled(self) -> bool:
         outline, rows = self.region.outline, self.region.rows
-        if self._has_dates_or_prices:
+        if self.has_dates_or_prices:
             return all(outline.size(row.start, row.end) < _BULKY_ROW for row in rows)
         is_item = rows[0].element.tag in ROW_TAGS and not self.prose_beside
         return is_item and all(outline.linked_size(row.start, row.end) >= TITLE_SIZE for row in rows)
@@ -148,7 +153,7 @@ class Candidate:
         return self.features["tabular"] > _HALF
 
     @property
-    def _has_dates_or_prices(self) -> bool:
+    def has_dates_or_prices(self) -> bool:
         return max(self.features["dated"], self.features["priced"]) > _HALF
 
     @property
@@ -169,13 +174,13 @@ class Candidate:
     def _is_data_grid(self) -> bool:
         """Rows of several values each, which are not labels beside their values."""
         has, rows = self.features, len(self.region.rows)
-        has_data = self._has_dates_or_prices or (self._is_tabular and rows >= _MIN_ROWS)
+        has_data = self.has_dates_or_prices or (self._is_tabular and rows >= _MIN_ROWS)
         return rows > 1 and has["fields"] > _MOSTLY and not has["labelled"] and has_data
 
     @property
     def _is_lone_record(self) -> bool:
         is_short = self.region.size < _MAX_LONE_ROW
-        return self._has_dates_or_prices and is_short and not (self._is_in_margin or self.prose_beside)
+        return self.has_dates_or_prices and is_short and not (self._is_in_margin or self.prose_beside)
 
     @property
     def _is_plain_list(self) -> bool:
@@ -215,9 +220,10 @@ def main_list(page: Page) -> Candidate | None:
         return heaviest
     needed = max(CREDIBLE, standing + LEAD)
     vacant = max(_vacancy_standings(page, heaviest.region), default=0.0)
-    if short := _best_challenger(page, heaviest.region, max(needed, vacant - LEAD)):
-        return short
-    return None if vacant >= needed else heaviest
+    if lighter := _best_challenger(page, heaviest.region, max(needed, vacant - LEAD)):
+        return lighter
+    is_menu = heaviest.is_bare and standing < ABSURD
+    return None if is_menu or vacant >= needed else heaviest
 
 
 def describe_regions(page: Page) -> str:
@@ -236,16 +242,40 @@ def _candidate(region: Region, place: dict[str, float]) -> Candidate:
 
 
 def _best_challenger(page: Page, heaviest: Region | None, needed: float) -> Candidate | None:
-    """The short list that stands highest, if that is as high as `needed`."""
-    regions = [*filterfalse(_is_lone_block, find_regions(page)), *_lone_rows(outline_of(page))]
-    long = [region for region in regions if len(region.rows) > _MAX_SHORT_LIST and not _is_bulky(region)]
-    rivals = (one for one in regions if not any(_holds(other, one) for other in long) and one is not heaviest)
-    candidates = (_candidate(one, _place_features(one.outline, one.containers[0])) for one in rivals)
-    short = [one for one in candidates if one.is_short_list]
-    whole = [one for one in short if not any(_has_more_rows(other, one) for other in short)]
-    standings = [(standing_of_rows(page, one.region, one.features), one) for one in whole]
+    """The lighter list that stands highest, if that is as high as `needed`."""
+    challengers = [one for one in _short_lists(page) if one.region is not heaviest]
+    if heaviest:
+        challengers += [one for one in rank_regions(page) if _is_long_list_beside(one, heaviest)]
+    standings = [(standing_of_rows(page, one.region, one.features, heaviest), one) for one in challengers]
     standing, best = max(standings, key=lambda pair: pair[0], default=(0.0, None))
     return best if standing >= needed else None
+
+
+def _is_long_list_beside(candidate: Candidate, other: Region) -> bool:
+    region = candidate.region
+    is_apart = region.end <= other.start or other.end <= region.start
+    return is_apart and len(region.rows) > _MAX_SHORT_LIST and candidate.has_dates_or_prices and candidate.is_list
+
+
+def _short_lists(page: Page) -> list[Candidate]:
+    candidates = (_candidate(one, _place_features(one.outline, one.containers[0])) for one in _short_regions(page))
+    short = [one for one in candidates if one.is_short_list]
+    return [one for one in short if not any(_has_more_rows(other, one) for other in short)]
+
+
+def _short_regions(page: Page) -> list[Region]:
+    """Those that are no part of a long one."""
+    regions = [*filterfalse(_is_lone_block, find_regions(page)), *_lone_rows(outline_of(page))]
+    long = [region for region in regions if len(region.rows) > _MAX_SHORT_LIST and not _is_layout(region)]
+    short = (region for region in regions if len(region.rows) <= _MAX_SHORT_LIST)
+    return [region for region in short if not any(_holds(other, region) for other in long)]
+
+
+def _is_layout(region: Region) -> bool:
+    """The blocks of a page may be alike enough to pass for rows, but few of them have a date."""
+    has = _row_features(region)
+    is_block = region.rows[0].element.tag not in ROW_TAGS
+    return bool(has["bulky"]) or (is_block and max(has["dated"], has["priced"]) <= _HALF)
 
 
 def _is_lone_block(region: Region) -> bool:
@@ -268,7 +298,11 @@ def _lone_rows(outline: Outline) -> Iterator[Region]:
     for node, _ in outline.families:
         is_small = node.start >= taken and node.end - node.start <= _MAX_LONE_PIECES
         is_titled = is_small and outline.linked_size(node.start, node.end) >= TITLE_SIZE
-        if is_titled and node.element.getparent() is not None and any(map(_has_date, outline.texts[node.start : node.end])):
+        if (
+            is_titled
+            and node.element.getparent() is not None
+            and any(map(_has_date, outline.texts[node.start : node.end]))
+        ):
             taken = node.end
             yield lone_row(outline, node)
 

@@ -120,14 +120,18 @@ def regions_in(element: Element) -> Iterator[Region]:
 def lone_row(outline: Outline, node: Node) -> Region:
     """The region of one row that nothing repeats, from the least element that holds its link and its date."""
     children = next((children for parent, children in outline.families if parent.element is node.element), [])
-    is_run = node.element.tag == "dl" or (len(node.element) > 0 and node.element[-1].tag == "br")
-    if is_run and children and node.element.tag not in ROW_TAGS:
+    if children and _is_run(node.element):
         return Region(outline, [Node(children[0].element, node.start, node.end)], len(children) - 1)
     for element in (node.element, *node.element.iterancestors(*ROW_TAGS)):
         whole = outline.parents.get(element, node._replace(element=element))
         if element.tag in ROW_TAGS and outline.size(whole.start, whole.end) <= _FULL_ROW:
             return Region(outline, [whole])
     return Region(outline, [node])
+
+
+def _is_run(element: Element) -> bool:
+    """Whether more rows would follow inside this element, which has children, and not beside it."""
+    return element.tag == "dl" or (element.tag not in ROW_TAGS and element[-1].tag == "br")
 
 
 @view

@@ -8,8 +8,9 @@ from math import log
 
 from webcrawl.dom.markup import href_of
 from webcrawl.page import Page
+from webcrawl.urls import link_shape
 from webcrawl.wrappers.regions import Region
-from webcrawl.wrappers.signposts import signposts_of
+from webcrawl.wrappers.signposts import is_pager, signposts_of
 
 # Each feature lies between 0 and 1. A standing is their weighted sum.
 WEIGHTS = {
@@ -22,22 +23,28 @@ WEIGHTS = {
     "called_aside": -3.0,  # "Most read", "相关链接"
     "called_latest": -1.5,  # a page's own list may be called so too
     "has_more": -1.0,  # a link to the whole of which it is a sample
-    "in_margin": -2.5,
-    "hidden": -2.5,
+    "in_margin": -3.0,
+    "hidden": -2.0,
     # Of rows.
     "dated": 1.5,  # or priced
     "tabular": 1.0,
+    "rich": 1.0,  # no dates, but headings, or pictures with text
     "long": 1.0,
     "to_sections": -2.0,  # bare links to sections, not to documents
+    "page_numbers": -7.0,  # the rows are a pager's
+    "pinned": -2.0,  # a longer list follows, with links of the same kind
     # Of a place without rows.
     "note": 2.5,
     "bare_header": 2.5,
     "mount": 2.0,
+    "placeholder": 1.0,  # "Loading" also ends a full list that scrolls on
     "in_main": 0.5,
-    "empty_container": 1.0,
+    "empty_container": 0.5,
+    "bare_pager": 1.0,
 }
-SECURE = 3.5  # a list with this standing is not challenged
-LEAD = 1.5  # by which a challenger must stand higher
+SECURE = 3.0  # a list with this standing is not challenged
+ABSURD = -2.5  # bare links that stand lower are a menu, even with no challenger
+LEAD = 1.25  # by which a challenger must stand higher
 CREDIBLE = 1.0  # the least standing of a challenger
 ALONE = 3.0  # the least standing of a short list that displaces no other
 
@@ -47,16 +54,20 @@ _SECTION = re.compile(r"/(?:index|list|default)\.\w+$", re.IGNORECASE)
 _MAX_SECTION_NAME = 40  # bytes
 
 
-def standing_of_rows(page: Page, region: Region, has: dict[str, float]) -> float:
-    """`has` holds the features of the region's rows and of its container."""
+def standing_of_rows(page: Page, region: Region, has: dict[str, float], rival: Region | None = None) -> float:
+    """`has` holds the features of the region's rows and of its container. `rival` is the list that it challenges."""
     dated = max(has["dated"], has["priced"])
     features = signposts_of(page).features(region.start, region.end, len(region.rows)) | {
         "in_margin": max(has["in_aside"], has["in_navigation"]),
         "hidden": has["hidden"],
         "dated": dated,
         "tabular": has["tabular"],
+        "rich": (1 - dated) * max(has["headed"], min(has["fields"], has["pictured"])),
         "long": min(1.0, log(len(region.rows), _LONG)),
         "to_sections": (1 - max(dated, has["tabular"])) * _share_of_sections(region),
+        "page_numbers": has["terse"]
+        * is_pager([text.lower() for text in region.outline.texts[region.start : region.end]]),
+        "pinned": rival is not None and _is_pinned_over(region, rival),
     }
     return _score(features)
 
@@ -68,6 +79,15 @@ def standing_of_vacancy(page: Page, place: int, kind: str, width: int, in_main: 
 
 def _score(features: dict[str, float]) -> float:
     return sum(WEIGHTS[name] * value for name, value in features.items())
+
+
+def _is_pinned_over(region: Region, rival: Region) -> bool:
+    return region.end <= rival.start and not _link_shapes(region).isdisjoint(_link_shapes(rival))
+
+
+def _link_shapes(region: Region) -> set[str]:
+    anchors = set(region.outline.anchors[region.start : region.end])
+    return {link_shape(href) for anchor in anchors if anchor is not None and (href := href_of(anchor))}
 
 
 def _share_of_sections(region: Region) -> float:

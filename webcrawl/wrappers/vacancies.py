@@ -22,13 +22,13 @@ def find_vacancies(page: Page) -> Iterator[tuple[Element, str]]:
     for element in page.tree.iter("*"):
         text = (element.text or "").strip()
         if text:
-            if kind := _kind_of_note(element, text, has_script=has_script):
-                yield element, kind
-        elif _is_bare_header(element):
-            yield element, "bare_header"
+            kind = _kind_of_note(element, text, has_script=has_script)
         elif element.tag in _CONTAINERS and not len(element):
-            if kind := _kind_of_empty(element, has_script=has_script):
-                yield element, kind
+            kind = _kind_of_empty(element, has_script=has_script)
+        else:
+            kind = "bare_header" if _is_bare_header(element) else None
+        if kind:
+            yield element, kind
 
 
 def _kind_of_note(element: Element, text: str, *, has_script: bool) -> str | None:
@@ -37,7 +37,9 @@ def _kind_of_note(element: Element, text: str, *, has_script: bool) -> str | Non
     said = fold(text)
     if pattern("gates", "nothing").search(said) or pattern("columns", "no_rows").search(said):
         return "note"
-    return "mount" if has_script and ("{{" in said or pattern("gates", "loading").search(said)) else None
+    if pattern("paging", "total_pages").search(said) or pattern("paging", "total_rows").search(said):
+        return "bare_pager"
+    return "placeholder" if has_script and ("{{" in said or pattern("gates", "loading").search(said)) else None
 
 
 def _kind_of_empty(element: Element, *, has_script: bool) -> str | None:
