@@ -15,7 +15,7 @@ from webcrawl.kinds import kind_of
 from webcrawl.page import Kind, Page
 from webcrawl.paging import Pager, find_json_pager, find_pager, may_page_by_script, with_embedded_rows
 from webcrawl.wrappers import Listing, find_regions, infer_wrapper
-from webcrawl.wrappers.main_list import rank_regions
+from webcrawl.wrappers.candidates import rank_regions
 
 _CANDIDATES = 5
 _MIN_CANDIDATE_ROWS = 3

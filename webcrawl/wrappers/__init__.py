@@ -1,7 +1,7 @@
 """Wrapper inference: the repeated regions of a page, and their rows and columns."""
 
+from webcrawl.wrappers.candidates import describe_regions
 from webcrawl.wrappers.listing import Column, Listing, Role, Row
-from webcrawl.wrappers.main_list import describe_regions
 from webcrawl.wrappers.regions import Region, find_regions
 from webcrawl.wrappers.wrapper import Wrapper, infer_wrapper, is_list_page
 
