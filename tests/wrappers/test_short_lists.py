@@ -145,3 +145,30 @@ def test_a_total_tells_the_list_from_a_box_like_it():
 def test_an_undated_list_that_scrolls_on_is_no_shell():
     shown = page('<ul>@</ul><p>Loading</p><script src="/s.js"></script>', repeat(f"<li>{LINK}</li>"))
     assert len(infer_wrapper(shown).apply(shown).rows) == len(PLACES)
+
+
+ROW = f"<ul>{repeat(LISTS['items'][1], 1)}</ul>"
+CARDS = repeat('<li><h3><a href="/goods/100{n}">The {en} garden chair</a></h3><p>Made of oak</p></li>')
+GRID = repeat(LISTS["table"][1])
+NUMBERS = "".join(f'<a href="?p={n}">{n}</a>' for n in range(1, 16))
+
+
+@pytest.mark.parametrize(
+    ("content", "count"),
+    [
+        pytest.param(f"<div><ul>{NEWS_ZH}</ul></div><section>{ROW}<a href=?p=2>Next</a></section>", 1, id="pager"),
+        pytest.param(f"<h1>公告</h1><ul>{NEWS_ZH}</ul><p>总记录数：0</p><p>暂无数据</p>", 0, id="total of none"),
+        pytest.param(f"<h1>Tenders</h1><ol></ol><div><h3>Council</h3><ul>{NEWS_EN}</ul></div>", 0, id="caption"),
+        pytest.param(f"<ul>{NEWS_ZH}</ul><section hidden>{ROW}<a href=?p=2>Next</a></section>", 8, id="closed tab"),
+        pytest.param(
+            f"<h1>Tenders</h1><div>{ROW}</div><table>{GRID}</table>".replace("notice/1", "a", 1), 8, id="table"
+        ),
+        pytest.param(f"<ul>{CARDS}</ul><p>No results</p>", 8, id="cards"),
+        pytest.param(f"<div>{NUMBERS}</div><p>Page 1 of 15</p>", 0, id="page numbers"),
+        pytest.param(f"<ul>{SECTIONS_ZH}</ul><div><p>第1/1页</p></div>", 0, id="pager without rows"),
+    ],
+)
+def test_one_sign_decides(content, count):
+    shown = page("@", content)
+    wrapper = infer_wrapper(shown)
+    assert (len(wrapper.apply(shown).rows) if wrapper else 0) == count

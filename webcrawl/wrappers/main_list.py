@@ -38,20 +38,28 @@ def _challenged(page: Page, heaviest: Candidate, standing: float) -> Candidate |
     """The list that stands clearly higher than the heaviest, or None if a vacancy does; else the heaviest."""
     needed = max(CREDIBLE, standing + LEAD)
     vacant = max(_vacancy_standings(page, heaviest.region), default=0.0)
-    if lighter := _best_challenger(page, heaviest.region, max(needed, vacant - LEAD)):
+    if lighter := _best_challenger(page, heaviest, max(needed, vacant - LEAD)):
         return lighter
     is_only_menu = heaviest.is_bare and standing < ABSURD
     return None if is_only_menu or vacant >= needed else heaviest
 
 
-def _best_challenger(page: Page, heaviest: Region | None, needed: float) -> Candidate | None:
+def _best_challenger(page: Page, heaviest: Candidate | None, needed: float) -> Candidate | None:
     """The lighter list that stands highest, if that is as high as `needed`."""
-    challengers = [one for one in _short_lists(page) if one.region is not heaviest]
+    challengers, rival = _short_lists(page), heaviest.region if heaviest else None
     if heaviest:
-        challengers += [one for one in rank_regions(page) if _is_long_list_beside(one, heaviest)]
-    standings = [(standing_of_rows(page, one.region, one.features, heaviest), one) for one in challengers]
+        challengers = [one for one in challengers if not _wraps(one.region, heaviest)]
+        challengers += [one for one in rank_regions(page) if _is_long_list_beside(one, heaviest.region)]
+    standings = [(standing_of_rows(page, one.region, one.features, rival), one) for one in challengers]
     standing, best = max(standings, key=lambda pair: pair[0], default=(0.0, None))
     return best if standing >= needed else None
+
+
+def _wraps(region: Region, heaviest: Candidate) -> bool:
+    """Whether the region is only the blocks around rows that are whole, as against the row around some cells."""
+    inner = heaviest.region
+    are_whole = heaviest.has_dates_or_prices or inner.rows[0].element.tag in ROW_TAGS
+    return are_whole and region.start <= inner.start and inner.end <= region.end
 
 
 def _is_long_list_beside(candidate: Candidate, other: Region) -> bool:

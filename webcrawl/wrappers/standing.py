@@ -19,7 +19,7 @@ WEIGHTS = {
     "pager_follows": 2.0,
     "total_agrees": 2.0,
     "total_disagrees": -3.0,  # it has more rows than the page says there are
-    "captioned": -0.7,  # a heading of its own, which is not the page's
+    "captioned": -1.2,  # a heading of its own, which is not the page's
     "called_aside": -3.0,  # "Most read", "相关链接"
     "called_latest": -1.5,  # a page's own list may be called so too
     "has_more": -1.0,  # a link to the whole of which it is a sample
