@@ -163,6 +163,10 @@ NUMBERS = "".join(f'<a href="?p={n}">{n}</a>' for n in range(1, 16))
         pytest.param(
             f"<h1>Tenders</h1><div>{ROW}</div><table>{GRID}</table>".replace("notice/1", "a", 1), 8, id="table"
         ),
+        pytest.param(f"<h1>Tenders</h1><ol></ol><div><h3>Today</h3><ul>{NEWS_ZH * 12}</ul></div>", 96, id="heavy"),
+        pytest.param(f"<div><b>最新动态</b><ul>{NEWS_ZH}</ul></div><p>暂无数据</p>", 0, id="latest"),
+        pytest.param(f"<div><a href=/n/>更多</a><ul>{NEWS_ZH}</ul></div><p>暂无数据</p>", 0, id="more"),
+        pytest.param(f"<div hidden><ul>{NEWS_ZH}</ul></div><p>暂无数据</p>", 0, id="hidden"),
         pytest.param(f"<ul>{CARDS}</ul><p>No results</p>", 8, id="cards"),
         pytest.param(f"<div>{NUMBERS}</div><p>Page 1 of 15</p>", 0, id="page numbers"),
         pytest.param(f"<ul>{SECTIONS_ZH}</ul><div><p>第1/1页</p></div>", 0, id="pager without rows"),

@@ -30,6 +30,7 @@ WEIGHTS = {
     "tabular": 1.0,
     "rich": 1.0,  # no dates, but headings, or pictures with text
     "long": 1.0,
+    "heavy": 2.0,  # more text than a box holds
     "to_sections": -2.0,  # bare links to sections, not to documents
     "page_numbers": -7.0,  # the rows are a pager's
     "pinned": -2.0,  # a longer list follows, with links of the same kind
@@ -49,6 +50,7 @@ CREDIBLE = 1.0  # the least standing of a challenger
 ALONE = 3.0  # the least standing of a short list that displaces no other
 
 _LONG = 20  # rows
+_MAX_BOX = 4000  # bytes
 _DOCUMENT = re.compile(r"\d{4}|\d\.\w{3,5}(?:$|[?#])|id=\d|(?:[^\W_]+[-_]){3}|\.(?:pdf|docx?|xlsx?)$", re.IGNORECASE)
 _SECTION = re.compile(r"/(?:index|list|default)\.\w+$", re.IGNORECASE)
 _MAX_SECTION_NAME = 40  # bytes
@@ -63,6 +65,7 @@ def standing_of_rows(page: Page, region: Region, has: dict[str, float], rival: R
         "dated": dated,
         "tabular": has["tabular"],
         "rich": (1 - dated) * max(has["headed"], min(has["fields"], has["pictured"])),
+        "heavy": region.size > _MAX_BOX,
         "long": min(1.0, log(len(region.rows), _LONG)),
         "to_sections": (1 - max(dated, has["tabular"])) * _share_of_sections(region),
         "page_numbers": has["terse"]
