@@ -190,7 +190,7 @@ def _digests(names: Iterable[str]) -> str:
 
 def _sketch(page: Page, *, has_title: bool) -> Sketch:
     content, files = _content(page), _digests(_files(page))
-    layout = _digests(f"{node.tag}.{node.get('class', '')}" for node in page.tree.iter("*"))
+    layout = _digests(f"{node.tag!s}.{node.get('class', '')}" for node in page.tree.iter("*"))
     wording = digest(_NUMBERED.sub("", fold(content[:_OPENING])))
     text = digest(title_of(page), content, files)
     return Sketch(host_of(page.url), text, wording, byte_size(content), has_title, layout, files)
