@@ -128,6 +128,7 @@ class Receiver:
         check_whole(page, response, self._sites[task.site], task.kind)
         await self._style_sheets.attach(page, response.meta)
         visit = Visit(page, self._sites[task.site], task.kind, task.parent, self._sites.run_number, task.fetch.key)
+        visit.key = task.fetch.memo.get("detail", visit.key)
         visit.topic, visit.body = task.fetch.memo.get("topic"), response.body
         visit.may_render = bool(self._rendering.browser) and not response.meta.get("render") and json_of(page) is None
         if visit.may_render and task.kind in (Kind.DETAIL, Kind.ARTICLE) and is_bare(page):

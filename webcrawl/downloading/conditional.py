@@ -19,7 +19,8 @@ class Validators:
         self._store = store
 
     def headers(self, task: Task) -> dict[str, str]:
-        validator = self._store.get(*_key(task)) if task.transient or task.was_read else None
+        is_same_page = task.was_read and not task.fetch.memo.get("perishable")
+        validator = self._store.get(*_key(task)) if task.transient or is_same_page else None
         return validator.headers if validator else {}
 
     def kept(self, task: Task, response: Response) -> Response | None:

@@ -7,6 +7,18 @@ ALTER TABLE threads RENAME COLUMN walk TO run;
 ALTER TABLE threads RENAME COLUMN mark TO fingerprint;
 ALTER TABLE threads ADD COLUMN posts TEXT NOT NULL DEFAULT '';
 
+ALTER TABLE rows ADD COLUMN handles TEXT NOT NULL DEFAULT 'null';
+ALTER TABLE rows ADD COLUMN detail TEXT;
+ALTER TABLE rows ADD COLUMN place INTEGER NOT NULL DEFAULT 0;
+UPDATE rows SET detail = link;
+UPDATE rows SET detail = tasks.url FROM tasks WHERE tasks.site = rows.site AND tasks.parent = rows.id AND link IS NOT NULL;
+CREATE TABLE row_keys (
+    site INTEGER NOT NULL REFERENCES sites ON DELETE CASCADE,
+    key TEXT NOT NULL,
+    id TEXT NOT NULL,
+    PRIMARY KEY (site, key, id)
+) WITHOUT ROWID;
+
 ALTER TABLE rests RENAME TO pauses;
 ALTER TABLE marks RENAME TO aliases;
 ALTER TABLE aliases RENAME COLUMN mark TO alias;

@@ -16,6 +16,8 @@ from webcrawl.urls import host_of
 _REQUEST = "site, kind, url, method, body, headers, memo, source, parent, priority, transient, first_seen"
 _COLUMNS = f"{_REQUEST}, id, failures, was_read"
 _UNFINISHED = "site = ? AND status != 'done'"  # as the index has it
+# Such a task's URL holds for one run. When it is due, it waits with `due = 0` until it is added again with a fresh one.
+_PERISHABLE = "json_extract(memo, '$.perishable')"
 
 _DAY = 86_400.0
 MIN_RECHECK = _DAY / 2
@@ -94,6 +96,7 @@ class Frontier:
         for site in sites:
             recheck = "UPDATE tasks SET status = 'queued', due = NULL, priority = ? WHERE site = ? AND due <= ?"
             db.execute(recheck, (_LAST, site, now))
+            db.execute(f"UPDATE tasks SET status = 'done', due = 0 WHERE {_UNFINISHED} AND {_PERISHABLE}", (site,))
             self._turns.update(dict.fromkeys(self.unfinished(site)))
 
     def redo(self, site: int) -> None:
@@ -102,7 +105,8 @@ class Frontier:
 
     def add(self, tasks: Iterable[Task]) -> None:
         """Queue those of the tasks that are new."""
-        rows = [(*_row(task), "taken" if self.is_closed(task) else "queued", task.again) for task in tasks]
+        tasks = list(tasks)
+        rows = [(*_row(task), self._status_of(task), task.again) for task in tasks]
         self._db.executemany(
             f"INSERT INTO tasks (host, key, {_REQUEST}, status) VALUES ({', '.join('?' * 15)})"
             " ON CONFLICT (site, key) DO UPDATE SET status = excluded.status, url = excluded.url, body = excluded.body,"
@@ -110,7 +114,21 @@ class Frontier:
             " first_seen = excluded.first_seen, due = NULL WHERE ? AND status = 'done'",
             rows,
         )
+        self._renew(task for task in tasks if task.fetch.memo.get("perishable"))
         self._turns.update((str(row[0]), None) for row in rows)
+
+    def _renew(self, tasks: Iterable[Task]) -> None:
+        self._db.executemany(
+            "UPDATE tasks SET url = ?, memo = ?, source = ?, status = iif(due = 0, ?, status), due = nullif(due, 0)"
+            " WHERE site = ? AND key = ?",
+            [
+                (t.fetch.url, json.dumps(t.fetch.memo), t.source, self._status_of(t), t.site, digest(t.key))
+                for t in tasks
+            ],
+        )
+
+    def _status_of(self, task: Task) -> str:
+        return "taken" if self.is_closed(task) else "queued"
 
     def knows(self, task: Task) -> bool:
         known = "SELECT 1 FROM tasks WHERE site = ? AND key = ?"

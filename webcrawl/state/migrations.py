@@ -11,7 +11,6 @@ APPLICATION_ID = int.from_bytes(b"wcrl")
 _MEMORY_KEYS_OF_1 = {
     "usual": "baseline",
     "restless": "volatile_columns",
-    "restless_links": "volatile_links",
     "drawn": "rendered",
     "untold": "pending_alarms",
 }
@@ -31,6 +30,7 @@ def _from_1(db: Connection) -> None:
     _run_script(db, "from_format_1.sql")
     for site, text in db.execute("SELECT id, memory FROM sites").fetchall():
         memory = {_MEMORY_KEYS_OF_1.get(key, key): value for key, value in json.loads(text).items()}
+        memory.pop("restless_links", None)  # which parts of them are volatile is learned anew
         db.execute("UPDATE sites SET memory = ? WHERE id = ?", (json.dumps(memory), site))
 
 

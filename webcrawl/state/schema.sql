@@ -98,6 +98,9 @@ CREATE TABLE rows (
     link TEXT,
     fields TEXT NOT NULL,  -- JSON
     run INTEGER NOT NULL,  -- the last that met it
+    handles TEXT NOT NULL DEFAULT 'null',  -- JSON: see wrappers/handles.py; null if it was last met in format 1
+    detail TEXT,  -- what names its detail page: its first link, or its id where links are perishable
+    place INTEGER NOT NULL DEFAULT 0,  -- how many rows were known before it, which keeps twins in order
     PRIMARY KEY (site, id)
 ) WITHOUT ROWID;
 CREATE INDEX rows_by_name ON rows (site, name, fingerprint);
@@ -118,6 +121,14 @@ CREATE TABLE notices (
     UNIQUE (site, key)
 );
 CREATE INDEX notices_of_site ON notices (site);
+
+-- Further ways to find a row again.
+CREATE TABLE row_keys (
+    site INTEGER NOT NULL REFERENCES sites ON DELETE CASCADE,
+    key TEXT NOT NULL,  -- a digest of a part of its link, its handle, its cells or its date
+    id TEXT NOT NULL,
+    PRIMARY KEY (site, key, id)
+) WITHOUT ROWID;
 
 -- Every thread of a forum that was seen.
 CREATE TABLE threads (

@@ -24,7 +24,7 @@ class Memory:
         default_factory=dict
     )  # what tells the list from other pages: see tracking/stand_ins.py
     volatile_columns: list[str] = field(default_factory=list)  # those that were seen to change by themselves
-    volatile_links: bool = False  # links differ from visit to visit, by a token that we do not know
+    volatile_clues: list[str] = field(default_factory=list)  # parts of links, and handles: see tracking/clues.py
     stories: dict[str, Any] = field(default_factory=dict)  # where its stories have their text: see news/article.py
     rendered: list[str] = field(default_factory=list)  # the pages that need a browser: see crawl/rendering.py
     unread: list[str] = field(default_factory=list)  # notices that failed since one was read: see tracking/unread.py

@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime, timedelta
+from functools import lru_cache
 from zlib import crc32
 
 from webcrawl.items import digest
@@ -18,6 +19,10 @@ _COUNTER = re.compile(
     rf"|(?<![\d,.:/-]){_NUMBER} ?(?:{'|'.join(words('steady', 'counter_after'))})(?![a-z]|\w{{0,2}} ?[:：] ?\d)",
     re.IGNORECASE,
 )
+_SPAN = f"(?:{'|'.join(words('steady', 'span'))})"
+_COUNTDOWN = re.compile("|".join(words("steady", "countdown")).replace("SPAN", _SPAN), re.IGNORECASE)
+_CLOCK = re.compile(rf"(?:{'|'.join(words('steady', 'clock'))})[ :：,，]{{0,5}}$", re.IGNORECASE)
+_CLOCK_LABEL = 30  # characters
 _BADGE = "|".join(words("steady", "badges"))
 _BADGES = re.compile(rf"[\[【(（](?:{_BADGE})[\]】)）]|^(?:{_BADGE})!?$", re.IGNORECASE)
 _VOLATILE = re.compile("|".join(words("steady", "passing")), re.IGNORECASE | re.MULTILINE)
@@ -35,7 +40,7 @@ def same_text(old: str | None, new: str | None) -> bool:
     """Whether two readings of a cell say the same. "3 hours ago" is the same as any date in its place."""
     if old == new:
         return True
-    (old_rest, old_dates), (new_rest, new_dates) = _split(old or ""), _split(new or "")
+    (old_rest, old_dates), (new_rest, new_dates) = _split_cell(old or ""), _split_cell(new or "")
     return old_rest == new_rest and all(a == b or None in (a, b) for a, b in zip(old_dates, new_dates, strict=True))
 
 
@@ -51,9 +56,17 @@ def fingerprint(text: str, fetched: datetime) -> str:
     del short[_EDGE:-_EDGE]
     rest, dates = _split(_VOLATILE.sub("", "\n".join(short)))
     body = crc32("\n".join(verbatim).encode("utf-8", "replace"))
-    dates += [time for part in rest for time in _TIME.findall(part)]
+    dates += [when for part, before in zip(rest, ["", *dates], strict=True) for when in _times(part, before)]
     marked = (_RELATIVE if when is None else _NOW * _is_now(when, fetched) + when.replace(" ", "") for when in dates)
     return " ".join([digest([_TIME.sub("", part) for part in rest], body), *marked])
+
+
+def _times(text: str, date_before: str | None) -> list[str | None]:
+    """None for a clock's, which follows its label or its day."""
+    return [
+        None if _CLOCK.search(text[: time.start()]) or (date_before is None and not time.start()) else time[1]
+        for time in _TIME.finditer(text)
+    ]
 
 
 def same_fingerprint(old: str, new: str) -> bool:
@@ -79,10 +92,15 @@ def _is_now(when: str, fetched: datetime) -> bool:
 
 def _split(text: str) -> tuple[list[str], list[str | None]]:
     """The stable text between the dates, and the dates, of which a relative one is None."""
+    text = _COUNTDOWN.sub("#", text)
     text = _BADGES.sub("", _COUNTER.sub("#", _URL.sub(lambda url: without_tokens(url[0]), text)))
     rest, dates, start = [], [], 0
     for span in find_dates(text):
         rest.append(squeeze(text[start : span.start]))
-        dates.append(None if span.relative else span.iso or fold(text[span.start : span.end]))
+        is_clock = _CLOCK.search(text[max(0, span.start - _CLOCK_LABEL) : span.start])
+        dates.append(None if span.relative or is_clock else span.iso or fold(text[span.start : span.end]))
         start = span.end
     return [*rest, squeeze(text[start:])], dates
+
+
+_split_cell = lru_cache(maxsize=4096)(_split)  # a cell is compared with those of many namesakes

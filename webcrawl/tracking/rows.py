@@ -1,28 +1,33 @@
 """Which row is which: the stable id of each row of a list, and whether it was met before or has been corrected.
 
-A row is named by its link, or else by its key column. Rows that share a name are told apart by their other cells.
+For each page we find the known rows that its rows may be, learn from them what the site shows anew on every visit,
+and pair them off, the surest pairs first. Rows that nothing tells apart are counted.
 """
 
-import json
-import re
-from collections import Counter
-from dataclasses import dataclass, replace
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field, replace
 from datetime import date
 
 from webcrawl.items import digest
-from webcrawl.state.rows import MAX_NAMESAKES, Cells, RowStore, StoredRow
-from webcrawl.text.dates import read_date
-from webcrawl.tracking.changes import changed_cells, is_sweeping, sweeping_columns
+from webcrawl.state.rows import Cells, RowStore, StoredRow
+from webcrawl.tracking.changes import Sweeps, is_sweeping, sweeping_columns
+from webcrawl.tracking.clues import PageClues, is_of_link, link_clues
+from webcrawl.tracking.matching import Match, Matcher, Says
+from webcrawl.tracking.readings import Columns, Reading, clues_of
 from webcrawl.tracking.visit import Visit
-from webcrawl.urls import link_shape, without_tokens
+from webcrawl.tracking.volatility import Twins, volatile_clues
+from webcrawl.urls import without_tokens
 from webcrawl.wrappers.listing import Listing, Role, Row
 
-_DIGITS = re.compile(r"\d+")
+_MAX_TRAILS = 1000  # sites
 
 
 @dataclass(frozen=True, slots=True)
 class SeenRow:
-    """`fingerprint` changes when the row is `corrected`. `last_run` is None for a row that was never met."""
+    """`fingerprint` changes when the row is `corrected`. `last_run` is None for a row that was never met.
+
+    `detail` names its detail page in every run. A `perishable` link may lead elsewhere, or nowhere, in the next.
+    """
 
     row: Row
     id: str
@@ -30,20 +35,21 @@ class SeenRow:
     last_run: int | None
     day: date | None
     corrected: bool = False
+    detail: str | None = None
+    perishable: bool = False
 
     def is_before(self, since: date | None) -> bool:
         return bool(since and self.day and self.day < since)
 
 
-@dataclass(frozen=True, slots=True)
-class _Reading:
-    row: Row
-    name: str
-    label: str
-    code: str | None
-    cells: Cells
-    fingerprint: str
-    day: date | None
+@dataclass
+class _Trail:
+    """What one run has read of a list."""
+
+    run: int
+    pages: set[str] = field(default_factory=set)
+    page_size: int = 0
+    last_rows: list[SeenRow] = field(default_factory=list)
 
 
 def key_column(listing: Listing) -> str | None:
@@ -59,179 +65,268 @@ def key_column(listing: Listing) -> str | None:
 class KnownRows:
     def __init__(self, rows: RowStore) -> None:
         self._rows = rows
-        self._last_page: dict[int, tuple[str, list[SeenRow]]] = {}
+        self._trails: dict[int, _Trail] = {}
 
     def identify(self, visit: Visit, listing: Listing, key: str | None) -> list[SeenRow]:
         """The rows with their ids, each once and in order. From now on they are known."""
-        page = _PageOfRows(self._rows, visit, listing, key)
-        outline = page.outline()
-        last_outline, last_rows = self._last_page.pop(visit.site.id, (None, []))
-        if outline == last_outline:
-            rows = [replace(seen, last_run=visit.run_number, corrected=False) for seen in last_rows]
-        else:
-            rows = page.identify()
-        self._last_page[visit.site.id] = (outline, rows)
-        if len(self._last_page) > 1000:
-            del self._last_page[next(iter(self._last_page))]
-        return rows
+        trail = self._trails.pop(visit.site.id, None)
+        if trail is None or trail.run != visit.run_number:
+            trail = _Trail(visit.run_number)
+        trail.last_rows = _PageOfRows(self._rows, visit, listing, key, trail).identify()
+        trail.pages.add(digest(visit.key))
+        trail.page_size = max(trail.page_size, len(listing.rows))
+        self._trails[visit.site.id] = trail
+        if len(self._trails) > _MAX_TRAILS:
+            del self._trails[next(iter(self._trails))]
+        return trail.last_rows
 
     def recall(self, visit: Visit, listing: Listing) -> dict[int, Cells]:
         """The old cells of those rows that are known by link or by title, by their places on the page."""
-        return _PageOfRows(self._rows, visit, listing, key_column(listing)).recall()
+        columns, site = Columns(listing, key_column(listing)), visit.site.id
+        readings = (columns.read(row, visit) for row in listing.rows)
+        found = (self._rows.by_name(site, r.name) or self._rows.by_label(site, r.label) for r in readings)
+        return {place: known[0].cells for place, known in enumerate(found) if known}
 
 
 class _PageOfRows:
-    def __init__(self, rows: RowStore, visit: Visit, listing: Listing, key: str | None) -> None:
-        self._rows = rows
-        self._visit, self._site = visit, visit.site.id
-        self._memory = visit.site.memory
-        self._key = key
-        self._roles = {c.name: c.role for c in listing.columns if c.role not in (Role.ORDINAL, Role.COUNTER)}
-        self._title = next((name for name, role in self._roles.items() if role is Role.TITLE), key)
-        self._date = next((name for name, role in self._roles.items() if role is Role.DATE), None)
-        self._readings = [self._read(row) for row in listing.rows]
+    def __init__(self, rows: RowStore, visit: Visit, listing: Listing, key: str | None, trail: _Trail) -> None:
+        self._rows, self._visit, self._trail = rows, visit, trail
+        self._site, self._memory, self._run = visit.site.id, visit.site.memory, visit.run_number
+        # A focused crawl meets many lists, and a row belongs to its page.
+        self._scope = () if visit.node is None else (visit.key,)
+        self._columns = Columns(listing, key)
+        self._readings = [self._columns.read(row, visit) for row in listing.rows]
         self._namesakes = Counter(name for name, _ in {(r.name, r.fingerprint) for r in self._readings})
-        self._ignored: set[str] = set(self._memory.volatile_columns)
-        self._emptied: set[str] = set()
-        names = [reading.name for reading in self._readings]
-        self._met = rows.known_names(self._site, names)  # spares new rows their lookups
-
-    def outline(self) -> str:
-        """The same for a page that is served twice, even if some unnamed counter in its rows has moved."""
-        rows = [
-            [r.name, *(_DIGITS.sub("", v or "") if self._roles[c] is Role.TEXT else v for c, v in r.cells.items())]
-            for r in self._readings
-        ]
-        return digest(self._visit.run_number, rows)
-
-    def recall(self) -> dict[int, Cells]:
-        found = (
-            self._rows.by_name(self._site, r.name) or self._rows.by_label(self._site, r.label) for r in self._readings
-        )
-        return {place: known[0].cells for place, known in enumerate(found) if known}
+        self._sweeps = Sweeps()
+        self._restyled: set[str] = set()
+        self._judge_anew()
 
     def identify(self) -> list[SeenRow]:
-        # Unchanged rows claim their ids first, or a new namesake could pass for a correction of one.
-        exact = [self._exact(reading) if reading.name in self._met else None for reading in self._readings]
-        others = [reading for reading, seen in zip(self._readings, exact, strict=True) if not seen]
-        if self._visit.run_number > 1:
-            self._learn_what_sweeps(others, len(exact) - len(others))
+        self._find_candidates()
+        if any(reading.candidates for reading in self._readings):
+            self._learn_clues()
+            self._learn_columns()
+            self._learn_clues()  # twins may only be told once their counters are known
+        paired = self._pair_off()
         rows: dict[str, SeenRow] = {}
-        for reading, seen in zip(self._readings, exact, strict=True):
-            seen = (
-                seen
-                or (self._similar(reading) if reading.name in self._met else None)
-                or self._moved(reading)
-                or self._new(reading)
-            )
+        shown: dict[object, SeenRow] = {}
+        for reading in self._readings:
+            showing = (self._matcher.name_of(reading), reading.fingerprint)
+            if showing in shown and self._is_named(reading):
+                continue
+            shown[showing] = seen = self._keep(paired[reading]) if reading in paired else self._new(reading)
             rows.setdefault(seen.id, seen)
         return list(rows.values())
 
-    def _read(self, row: Row) -> _Reading:
-        cells = {name: row.fields[name] for name in self._roles}
-        key = cells.get(self._key or "")
-        code = key if self._roles.get(self._key or "") is Role.CODE else None
-        undated = [value for name, value in cells.items() if value and self._roles[name] is not Role.DATE]
-        name = without_tokens(row.link) if row.link else key or undated
-        label = cells.get(self._title or "") or undated
-        when = self._date and cells[self._date]
-        span = read_date(when, self._visit.page.fetched) if when else None
-        day = span.day if span and not span.ambiguous else None
-        return _Reading(
-            row, self._visit.site.digest(name), digest(label), code, cells, digest(*filter(None, cells.values())), day
+    def _judge_anew(self) -> None:
+        self._clues = PageClues([reading.clues for reading in self._readings], self._memory.volatile_clues)
+        ignored = {*self._memory.volatile_columns, *self._columns.addresses, *self._sweeps.emptied, *self._restyled}
+        self._matcher = Matcher(self._readings, self._columns, self._clues, ignored)
+
+    def _is_named(self, reading: Reading) -> bool:
+        """Whether a second row with its cells, link and handle is the same row."""
+        return self._matcher.is_named(
+            Match(reading, known := self._stored(reading, ""), self._matcher.says(reading, known), [])
         )
 
-    def _earlier(self, known: list[StoredRow]) -> list[StoredRow]:
-        return [row for row in known if row.run != self._visit.run_number]
+    # Finding candidates
 
-    def _learn_what_sweeps(self, readings: list[_Reading], unchanged: int) -> None:
-        """A column or a link that differs in most known rows at once was not corrected: the site shows it anew."""
-        pairs, relinked = [], 0
-        for reading in readings:
-            named = self._earlier(self._rows.by_name(self._site, reading.name))
-            known = named or self._earlier(self._rows.by_label(self._site, reading.label))
-            if len(known) == 1:
+    def _keys(self, reading: Reading) -> list[str]:
+        """By which it is found again when its link has changed, or it has none."""
+        page, cells = self._clues, reading.cells
+        telling = [name for name in page.distinct if is_of_link(name) or name == page.handle]
+        keys: list[object] = [(name, reading.clues[name]) for name in telling if name in reading.clues]
+        keys += [reading.fingerprint, (reading.label, reading.day)]
+        if self._is_perishable(reading) or not reading.row.link:
+            keys += [value for value in (reading.day, cells.get(self._columns.code or "")) if value]
+        return [digest(*self._scope, key) for key in keys]
+
+    def _find_candidates(self) -> None:
+        rows, site = self._rows, self._site
+        for reading in self._readings:
+            found = rows.by_keys(site, self._keys(reading))
+            named = rows.by_content(site, reading.name, reading.fingerprint) or rows.by_name(site, reading.name)
+            if self._scope:
+                found += [known for known in named if known.handles is None]
+            else:
+                found += named + (rows.by_label(site, reading.label) if self._run > 1 else [])
+            reading.candidates = list({known.id: known for known in found}.values())
+
+    # Learning what shifts by itself
+
+    def _partners(self, reading: Reading, headings: Counter[object]) -> list[StoredRow]:
+        """The known rows with its cells; or else the one with its title and date, if no other row has those."""
+        changes = [(known, self._matcher.changed(reading, known)) for known in reading.candidates]
+        if same := [known for known, changed in changes if not changed]:
+            return same
+        title, day = self._columns.title, self._columns.date
+        alike = [known for known, changed in changes if title and title not in changed and day not in changed]
+        return alike if len(alike) == 1 == headings[reading.label, reading.day] else []
+
+    def _all_partners(self) -> dict[Reading, list[StoredRow]]:
+        """Rows met in this run count only if the whole page is a repeat: else they may be twins of its rows."""
+        headings = Counter[object]((reading.label, reading.day) for reading in self._readings)
+        partners = {reading: self._partners(reading, headings) for reading in self._readings}
+        if all(partners.values()) and not self._may_be_more_twins():
+            return partners
+        return {reading: [row for row in known if row.run != self._run] for reading, known in partners.items()}
+
+    def _may_be_more_twins(self) -> bool:
+        """A further page whose rows are all alike may hold more of them. One that is short for the second time not."""
+        is_uniform = len({reading.fingerprint for reading in self._readings}) == 1
+        repeats_short_page = len(self._readings) == len(self._trail.last_rows) < self._trail.page_size
+        return is_uniform and not repeats_short_page and digest(self._visit.key) not in self._trail.pages
+
+    def _learn_clues(self) -> None:
+        twins: defaultdict[tuple[str, ...], list[Reading]] = defaultdict(list)
+        partners = self._all_partners()
+        for reading, known in partners.items():
+            if known:
+                twins[tuple(sorted(row.id for row in known))].append(reading)
+        groups = [_twins(readings, partners[readings[0]]) for readings in twins.values()]
+        if learned := volatile_clues(groups, self._clues):
+            self._memory.volatile_clues = sorted({*self._memory.volatile_clues, *learned})
+            if any(map(is_of_link, learned)) and not self._visit.site.detail:
+                self._rows.hold_details(self._site, self._run)
+            self._judge_anew()
+
+    def _learn_columns(self) -> None:
+        """A column that differs in most known rows at once was not corrected row by row."""
+        pairs = []
+        for reading, partners in self._all_partners().items():
+            named = [m.known for m in self._matcher.matches(reading) if self._is_earlier_self(m)]
+            if len(known := named if len(named) == 1 else partners) == 1:
                 pairs.append((known[0], reading))
-                relinked += not named and not changed_cells(known[0].cells, reading.cells)
-        self._memory.volatile_links |= not unchanged and is_sweeping(relinked, len(pairs))
-        sweeps = sweeping_columns([(known.cells, reading.cells) for known, reading in pairs], unchanged)
-        counters = {name for name in sweeps.counted if self._roles[name] is Role.TEXT}
-        self._memory.volatile_columns = sorted(counters.union(self._memory.volatile_columns))
-        restyled = any(known.run < self._memory.redesigned for known, _ in pairs)
-        self._emptied = sweeps.emptied
-        self._ignored |= counters | sweeps.emptied | (sweeps.all if restyled else set())
+        self._sweeps = sweeps = sweeping_columns([(k.cells, r.cells) for k, r in pairs], self._columns.roles)
+        self._memory.volatile_columns = sorted({*self._memory.volatile_columns, *sweeps.volatile} - sweeps.data)
+        if any(known.run < self._memory.redesigned for known, _ in pairs):
+            self._restyled = sweeps.all
+        self._judge_anew()
 
-    def _exact(self, reading: _Reading) -> SeenRow | None:
-        known = self._rows.by_content(self._site, reading.name, reading.fingerprint)
-        return self._keep(reading, known[0]) if known else None
+    def _is_earlier_self(self, match: Match) -> bool:
+        is_placed = match.says is Says.SAME_PLACE and self._columns.title not in match.changed
+        has_code = self._columns.code is not None and self._columns.code not in match.changed
+        return match.known.run != self._run and (match.says is Says.SAME or is_placed or has_code)
 
-    def _similar(self, reading: _Reading) -> SeenRow | None:
-        """The known row of the same name that this one repeats or corrects."""
-        candidates = self._rows.by_name(self._site, reading.name)
-        if len(candidates) == MAX_NAMESAKES:
-            candidates = self._rows.by_id(self._site, self._natural_id(reading))
-        alone = len(candidates) == 1 and self._namesakes[reading.name] == 1
-        for changed, known in sorted(((self._changed(reading, k), k) for k in candidates), key=lambda c: len(c[0])):
-            if not changed:
-                return self._keep(reading, known)
-            if alone and self._is_pinned_copy(reading, known, changed):
-                return self._keep(reading, known, store_cells=False)
-            if known.run != self._visit.run_number and self._is_correction(reading, changed, alone):
-                return self._keep(reading, known, corrected=True)
-        return None
+    # Pairing rows off
 
-    def _moved(self, reading: _Reading) -> SeenRow | None:
-        """The known row that says the same under a link of another form. One of the same form is another notice."""
-        for known in (
-            self._earlier(self._rows.by_label(self._site, reading.label)) if self._visit.run_number > 1 else ()
-        ):
-            reformed = self._memory.volatile_links or link_shape(known.link) != link_shape(reading.row.link)
-            if reformed and not self._changed(reading, known):
-                return self._keep(reading, known)
-        return None
+    def _pair_off(self) -> dict[Reading, Match]:
+        matches = {reading: self._matcher.matches(reading) for reading in self._readings}
+        unchanged = [reading for reading, found in matches.items() if any(not match.changed for match in found)]
+        places_hold = 2 * len(unchanged) >= len(matches) - 1
+        twins = self._last_rows_that_may_have_twins(matches)
+        paired: dict[Reading, Match] = {}
+        taken: set[str] = set()
+        for match in sorted((match for found in matches.values() for match in found), key=self._turn):
+            is_free = match.reading not in paired and match.known.id not in taken
+            if is_free and self._holds(match, matches[match.reading], twins, places_hold):
+                paired[match.reading] = match
+                taken.add(match.known.id)
+        return paired
 
-    def _changed(self, reading: _Reading, known: StoredRow) -> list[str]:
-        return [name for name in changed_cells(known.cells, reading.cells) if name not in self._ignored]
+    def _turn(self, match: Match) -> tuple[object, ...]:
+        """Of twins, a new page takes those that this run has not met, and a page that is read again those it has."""
+        is_reread = digest(self._visit.key) in self._trail.pages
+        return *match.rank, (match.known.run == self._run) != is_reread, match.known.place
 
-    def _is_pinned_copy(self, reading: _Reading, known: StoredRow, changed: list[str]) -> bool:
-        """A row shown twice in one walk, once in other markup, lacks cells or has words before its title."""
-        old = known.cells
-        pairs = ((name, old[name] or "", reading.cells[name] or "") for name in changed)
-        return bool(reading.row.link and known.run == self._visit.run_number) and all(
-            not (a and b) or (self._roles[name] is Role.TITLE and (a.endswith(b) or b.endswith(a)))
-            for name, a, b in pairs
+    def _holds(self, match: Match, rivals: list[Match], twins: set[str], places_hold: bool) -> bool:
+        is_met = match.known.run == self._run
+        if not match.changed:
+            is_twin = match.known.id in twins and not self._matcher.is_named(match)
+            return not (is_twin or (is_met and match.says is Says.OTHER_FORM))
+        if is_met:
+            return self._matcher.is_pinned_copy(match) or self._is_served_again(match)
+        is_next_issue = set(self._columns.dates) <= self._sweeps.all and self._columns.date in match.changed
+        return not is_next_issue and self._matcher.is_correction(match, rivals, places_hold=places_hold)
+
+    def _is_served_again(self, match: Match) -> bool:
+        """On a repeat of the last page, an unnamed counter may have moved."""
+        last = [(seen.row.link, seen.row.fields.get(self._columns.title or "")) for seen in self._trail.last_rows]
+        shown = [(r.row.link, r.cells.get(self._columns.title or "")) for r in self._readings]
+        in_figures = all(
+            self._columns.roles[name] is Role.TEXT
+            and _words(match.known.cells[name]) == _words(match.reading.cells[name])
+            for name in match.changed
         )
+        return in_figures and last == shown and match.known.name == match.reading.name
 
-    def _is_correction(self, reading: _Reading, changed: list[str], alone: bool) -> bool:
-        if reading.code:
-            return self._key not in changed or (alone and len(changed) == 1)
-        return (alone and bool(reading.row.link)) or len(changed) <= max(1, len(reading.cells) // 4)
+    def _last_rows_that_may_have_twins(self, matches: dict[Reading, list[Match]]) -> set[str]:
+        """Twins have one date, so those on two pages stand where the pages meet. Pinned rows keep their places."""
+        last, readings = self._trail.last_rows, self._readings
+        if not (last and readings) or digest(self._visit.key) in self._trail.pages:
+            return set()
+        met = [r for r in readings if any(not m.changed and m.known.run == self._run for m in matches[r])]
+        if self._may_be_more_twins():
+            return {seen.id for seen in last} if self._differs_from_last_page() else set()
+        if is_sweeping(len({r.fingerprint for r in met}), len({r.fingerprint for r in readings}), least=1):
+            return set()
+        pinned = {seen.id for seen, reading in zip(last, readings, strict=False) if seen.row == reading.row}
+        return {seen.id for seen in last if seen.day == last[-1].day} - pinned
 
-    def _natural_id(self, reading: _Reading) -> str:
-        return self._visit.new_id("record", reading.name, reading.code)
+    def _differs_from_last_page(self) -> bool:
+        return [seen.row.fields for seen in self._trail.last_rows] != [r.row.fields for r in self._readings]
 
-    def _new(self, reading: _Reading) -> SeenRow:
-        row_id = self._natural_id(reading)
-        if self._namesakes[reading.name] > 1 and not reading.code:
-            row_id = self._visit.new_id(
-                "record", reading.name, reading.cells.get(self._key or "") or reading.fingerprint
-            )
-        while self._rows.by_id(self._site, row_id):
+    # Keeping them
+
+    def _is_perishable(self, reading: Reading) -> bool:
+        return not self._clues.volatile.isdisjoint(link_clues(reading.row.link))
+
+    def _new_id(self, reading: Reading) -> str:
+        """As far as it can be, made of what the row shows, so that it is the same without a state."""
+        code = reading.cells.get(self._columns.code or "")
+        handle = reading.clues.get(self._clues.handle or "")
+        parts = [reading.name, code]
+        if self._namesakes[reading.name] > 1 and not code:
+            parts[1] = reading.cells.get(self._columns.key or "") or reading.fingerprint
+        row_id = self._visit.new_id("record", *self._scope, *parts)
+        if self._rows.has(self._site, row_id):
+            row_id = self._visit.new_id("record", row_id, reading.fingerprint, *filter(None, [handle]))
+        while self._rows.has(self._site, row_id):
             row_id = self._visit.new_id("record", row_id, reading.fingerprint)
+        return row_id
+
+    def _new(self, reading: Reading) -> SeenRow:
+        known = self._stored(reading, self._new_id(reading))
+        takes_place = any(self._matcher.says(reading, other) is Says.SAME_PLACE for other in reading.candidates)
+        if reading.row.link and (self._is_perishable(reading) or takes_place):
+            known = replace(known, detail=known.id)
         self._memory.rows += 1
-        self._met.add(reading.name)
-        self._store(reading, row_id, reading.fingerprint, reading.row.fields)
-        return SeenRow(reading.row, row_id, reading.fingerprint, None, reading.day)
+        return self._save(reading, known, None)
 
-    def _keep(
-        self, reading: _Reading, known: StoredRow, *, corrected: bool = False, store_cells: bool = True
-    ) -> SeenRow:
-        fingerprint = reading.fingerprint if corrected else known.fingerprint
-        if store_cells:  # an emptied column keeps its value, so that its return is no change
-            kept = {name: known.cells.get(name) for name in self._emptied}
-            self._store(reading, known.id, fingerprint, reading.row.fields | kept)
-        return SeenRow(reading.row, known.id, fingerprint, known.run, reading.day, corrected)
+    def _keep(self, match: Match) -> SeenRow:
+        reading, old = match.reading, match.known
+        if match.changed and old.run == self._run:  # a copy, whose cells are not the row's
+            return SeenRow(reading.row, old.id, old.fingerprint, old.run, reading.day, False, old.detail)
+        # An emptied column keeps its value, so that its return is no change.
+        cells = reading.row.fields | {name: old.cells.get(name) for name in self._sweeps.emptied}
+        known = replace(self._stored(reading, old.id), cells=cells, place=old.place)
+        if not match.changed:
+            known = replace(known, fingerprint=old.fingerprint)
+        if old.detail and (self._is_perishable(reading) or match.says is not Says.OTHER_FORM):
+            known = replace(known, detail=old.detail)
+        return self._save(reading, known, old.run, corrected=bool(match.changed))
 
-    def _store(self, reading: _Reading, row_id: str, fingerprint: str, fields: Cells) -> None:
-        known = (row_id, reading.name, reading.label, fingerprint, reading.row.link)
-        self._rows.save(self._site, StoredRow(*known, json.dumps(fields), self._visit.run_number))
+    def _stored(self, reading: Reading, row_id: str) -> StoredRow:
+        row = reading.row
+        names = (row_id, reading.name, reading.label, reading.fingerprint)
+        detail = row.link and without_tokens(row.link)
+        return StoredRow(*names, row.link, row.fields, self._run, row.handles, detail, self._memory.rows)
+
+    def _save(self, reading: Reading, known: StoredRow, last_run: int | None, *, corrected: bool = False) -> SeenRow:
+        self._rows.save(self._site, known, self._keys(reading))
+        detail, perishable = known.detail and without_tokens(known.detail), self._is_perishable(reading)
+        return SeenRow(reading.row, known.id, known.fingerprint, last_run, reading.day, corrected, detail, perishable)
+
+
+def _twins(readings: list[Reading], partners: list[StoredRow]) -> Twins:
+    has_others_link = any(
+        reading.row.link and known.name == reading.name and known not in partners
+        for reading in readings
+        for known in reading.candidates
+    )
+    old, new = [clues_of(known) for known in partners], [reading.clues for reading in readings]
+    return Twins(old, new, readings[0].day is not None, has_others_link)
+
+
+def _words(cell: str | None) -> str:
+    return "".join(sign for sign in cell or "" if not sign.isdigit())

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from webcrawl.text.fingerprints import same_text
@@ -35,6 +35,7 @@ class Row:
 
     fields: dict[str, str | None]
     link: str | None
+    handles: dict[str, str] = field(default_factory=dict, compare=False)  # see handles.py
 
     @property
     def text(self) -> str:

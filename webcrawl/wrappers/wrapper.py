@@ -13,6 +13,7 @@ from webcrawl.urls import link_shape
 from webcrawl.words import pattern
 from webcrawl.wrappers.cells import Cell, row_cells
 from webcrawl.wrappers.columns import Field, Slots, align, link_among, name_fields, title_among
+from webcrawl.wrappers.handles import handles_in
 from webcrawl.wrappers.header import header_of
 from webcrawl.wrappers.listing import Column, Listing, Role, Row, carried_names
 from webcrawl.wrappers.locator import Locator
@@ -92,7 +93,10 @@ class Wrapper:
     def apply(self, page: Page) -> Listing | None:
         """The page's rows; None if it is of another template. A cell never seen before gets a new column."""
         rows = self.locate(page)
-        return None if rows is None else Listing(self.columns, [self._row(page, row) for _, row in rows])
+        if rows is None:
+            return None
+        heads = {head for head, _ in rows}
+        return Listing(self.columns, [self._row(page, row, self.locator.row_from(head, heads)) for head, row in rows])
 
     def locate(self, page: Page) -> list[tuple[Element, Slots]] | None:
         """The first element and the cells of each row."""
@@ -261,7 +265,7 @@ class Wrapper:
         alike = (cell for cell in linked if link_shape(cell.href) in self.link_shapes and not cell.text.isdecimal())
         return max(alike, key=lambda cell: len(cell.text), default=None)
 
-    def _row(self, page: Page, row: Slots) -> Row:
+    def _row(self, page: Page, row: Slots, elements: list[Element]) -> Row:
         values: dict[str, str | None] = {}
         href = None
         for one in self.fields:
@@ -273,7 +277,7 @@ class Wrapper:
                 values[one.name] = (cell and cell.text) or None
             if has_link and cell:
                 href = cell.href
-        return Row(values, page.link(href))
+        return Row(values, page.link(href), handles_in(elements))
 
 
 def _lead_path(page: Page, rows: list[list[Cell]], trailing: list[Element]) -> str | None:

@@ -1,0 +1,95 @@
+"""What may name a row besides its cells: the parts of its link, and its handles. How far each can be trusted."""
+
+import re
+from collections.abc import Collection, Sequence
+from functools import lru_cache
+from itertools import pairwise
+
+from webcrawl.urls import without_tokens
+from webcrawl.words import pattern
+
+Clues = dict[str, str]
+
+_LINK = "link "  # begins the name of each part of a link
+ORIGIN = f"{_LINK}origin"
+_ORIGIN = re.compile(r"^\w+://[^/]*")
+_MOST = 2 / 3
+_SEPARATOR = re.compile(r"[-_.,;=]")
+_BASE64 = re.compile(r"(?=.*[a-z])(?=.*[A-Z])[\w=-]{16,}")  # its dashes separate nothing
+_LAST_NUMBER = re.compile(r"(?<!\d)(\d{1,7})\D*$")
+_CLOCK = re.compile(r"1\d{9}(?:\d{3})?|0\.\d{6,}")
+_SERIAL = re.compile(r"\d{1,9}")
+
+
+@lru_cache(maxsize=4096)
+def link_clues(link: str | None) -> Clues:
+    """A parameter goes by its name, and a piece of the path by its place. A script's route is read likewise."""
+    clues = {ORIGIN: origin[0]} if (origin := _ORIGIN.match(link or "")) else {}
+    for part, address in enumerate(without_tokens(link).split("#", 1) if link else ()):
+        path, _, query = address.partition("?")
+        segments = _ORIGIN.sub("", path).split("/")
+        for place, segment in enumerate(segments):
+            pieces = [segment] if _BASE64.match(segment) else _SEPARATOR.split(segment)
+            clues |= {f"{_LINK}{part}/{len(segments)}/{place}.{n}": piece for n, piece in enumerate(pieces)}
+        for pair in filter(None, query.split("&")):
+            name, _, value = pair.partition("=") if "=" in pair else ("", "", pair)
+            key = f"{_LINK}{part}?{name}"
+            clues[key] = f"{clues[key]}&{value}" if key in clues else value
+    return clues
+
+
+def is_of_link(name: str) -> bool:
+    return name.startswith(_LINK)
+
+
+def looks_like_token(name: str, value: str) -> bool:
+    """By its name, or as a clock's reading. That is a reason for doubt, and no proof."""
+    return bool(pattern("parameters", "doubtful").search(name.lower()) or _CLOCK.fullmatch(value))
+
+
+def counts_places(values: Sequence[str]) -> bool:
+    """Whether they rise by one down the page, as positions do. So do the ids of a list that has its oldest first."""
+    numbers = [int(match[1]) for value in values if (match := _LAST_NUMBER.search(value))]
+    steps = sum(later == earlier + 1 for earlier, later in pairwise(numbers))
+    return steps > 0 and steps >= _MOST * (len(values) - 1)
+
+
+def are_later_serials(old: Collection[str], new: Collection[str]) -> bool:
+    """Whether `new` could be the numbers that a site gave out after `old`."""
+    are_numbers = all(map(_SERIAL.fullmatch, [*old, *new]))
+    return are_numbers and len(set(new)) == len(new) and min(map(int, new)) > max(map(int, old))
+
+
+class PageClues:
+    """The clues of one page's rows, by what they are worth on it. `volatile` ones were seen to leave their rows."""
+
+    def __init__(self, rows: Sequence[Clues], volatile: Collection[str]) -> None:
+        self.volatile = set(volatile)
+        values: dict[str, list[str]] = {}
+        for clues in rows:
+            for name, value in clues.items():
+                values.setdefault(name, []).append(value)
+        self.values = {name: found for name, found in values.items() if name not in volatile}
+        variety = {name: len(set(found)) for name, found in self.values.items()}
+        self.constant = {name for name, count in variety.items() if count == 1 < len(values[name])}
+        self.distinct = [name for name, count in variety.items() if count > _MOST * len(values[name])]
+        self.positions = {name for name in self.distinct if counts_places(values[name])}
+        self.tokens = {name for name in variety if looks_like_token(name, values[name][0])}
+        handles = (name for name in variety if not is_of_link(name) and self._may_be_key(name, len(rows)))
+        self.handle = max(handles, key=self._worth, default=None)
+
+    def is_weak(self, name: str) -> bool:
+        """Whether it may differ between two showings of one row."""
+        return name in self.constant or name in self.positions or name in self.tokens
+
+    def _may_be_key(self, name: str, rows: int) -> bool:
+        values = self.values[name]
+        has_digits = any(sign.isdigit() for value in values for sign in value)
+        return name in self.distinct and len(values) >= _MOST * rows and (has_digits or self._is_named_as_key(name))
+
+    def _worth(self, name: str) -> tuple[bool, bool, int]:
+        return not self.is_weak(name), self._is_named_as_key(name), len(set(self.values[name]))
+
+    @staticmethod
+    def _is_named_as_key(name: str) -> bool:
+        return bool(pattern("parameters", "keys").search(name.lower()))

@@ -1,0 +1,162 @@
+"""Whether a row on the page is a known one: by its link, its handle and its code, and last by its cells alone."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from webcrawl.state.rows import StoredRow
+from webcrawl.tracking.changes import changed_cells
+from webcrawl.tracking.clues import ORIGIN, PageClues, is_of_link, link_clues
+from webcrawl.tracking.readings import Columns, Reading
+from webcrawl.urls import link_shape
+
+_CORRECTED_SHARE = 4  # one cell in so many may be corrected in a row that nothing else names
+_DIGIT = re.compile(r"\d")
+_NOT_DIGITS = re.compile(r"\D")
+
+
+class Says(Enum):
+    """What the clues say of two rows."""
+
+    SAME = auto()
+    SAME_PLACE = auto()  # they agree, but may only count positions
+    SAME_IF_CELLS_ARE = auto()  # they differ only in what may be a token or a page's number
+    NOTHING = auto()
+    OTHER_FORM = auto()  # the links are built differently, as after a redesign
+    DIFFERENT = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    reading: Reading
+    known: StoredRow
+    says: Says
+    changed: list[str]
+
+    @property
+    def rank(self) -> tuple[int, int]:
+        """The lowest claims its known row first, or a new namesake could pass for a correction of it."""
+        return len(self.changed), self.says.value
+
+
+class Matcher:
+    """For one page. Changes in the `ignored` columns are none."""
+
+    def __init__(self, readings: list[Reading], columns: Columns, clues: PageClues, ignored: set[str]) -> None:
+        self._readings, self._columns, self._clues, self._ignored = readings, columns, clues, ignored
+        self._code = None if columns.code in ignored else columns.code
+        self._labels = Counter(reading.label for reading in readings)
+        self._holders = Counter(name for name, _ in {(self.name_of(r), r.fingerprint) for r in readings})
+
+    def name_of(self, reading: Reading) -> tuple[str | None, ...]:
+        """Its link less the volatile parts, and its handle."""
+        link = (value for name, value in link_clues(reading.row.link).items() if name not in self._clues.volatile)
+        handle = self._clues.handle if self._clues.handle not in self._clues.positions or not reading.row.link else None
+        return (*link, reading.clues.get(handle or ""))
+
+    def changed(self, reading: Reading, known: StoredRow) -> list[str]:
+        return [name for name in changed_cells(known.cells, reading.cells) if name not in self._ignored]
+
+    def matches(self, reading: Reading) -> list[Match]:
+        """With those of its candidates that no clue tells from it."""
+        verdicts = ((known, self.says(reading, known)) for known in reading.candidates)
+        return [Match(reading, k, says, self.changed(reading, k)) for k, says in verdicts if says is not Says.DIFFERENT]
+
+    def says(self, reading: Reading, known: StoredRow) -> Says:
+        link, handle = self._link_says(reading, known), self._handle_says(reading, known)
+        if link in (Says.NOTHING, Says.SAME_PLACE) and handle is not Says.NOTHING:
+            return handle
+        is_shared = link is Says.SAME and sum(other.name == reading.name for other in self._readings) > 1
+        tells_apart = handle is Says.DIFFERENT and not self._clues.is_weak(self._clues.handle or "")
+        return handle if is_shared and tells_apart else link
+
+    def is_correction(self, match: Match, rivals: list[Match], *, places_hold: bool) -> bool:
+        """`rivals` are all the reading's matches. If `places_hold`, most rows of the page are where they were."""
+        reading, changed, columns = match.reading, match.changed, self._columns
+        if match.says in (Says.SAME_IF_CELLS_ARE, Says.OTHER_FORM):
+            return False
+        is_alone = self._holders[self.name_of(reading)] == 1 == sum(rival.says is match.says for rival in rivals)
+        is_named = is_alone and self._is_named(match, places_hold)
+        if self._code and reading.cells[self._code]:
+            if self._code in changed:
+                return is_named and len(changed) == 1
+            return columns.date not in changed or sum(self._code not in rival.changed for rival in rivals) == 1
+        return is_named or self._is_small_change(match)
+
+    def is_pinned_copy(self, match: Match) -> bool:
+        """A row shown twice in one walk, once in other markup, lacks cells or has words before its title."""
+        cells = ((name, match.known.cells[name] or "", match.reading.cells[name] or "") for name in match.changed)
+        is_alone = self._holders[self.name_of(match.reading)] == 1
+        return (match.says is Says.SAME and is_alone) and all(
+            not (a and b) or (name == self._columns.title and (a.endswith(b) or b.endswith(a))) for name, a, b in cells
+        )
+
+    def is_named(self, match: Match) -> bool:
+        """Whether more than their cells says that two rows with the same cells are one."""
+        return match.says in (Says.SAME, Says.SAME_IF_CELLS_ARE) or bool(match.reading.cells.get(self._code or ""))
+
+    def _is_named(self, match: Match, places_hold: bool) -> bool:
+        is_replaced = {self._columns.title, self._columns.date} <= set(match.changed)
+        return match.says is Says.SAME or (match.says is Says.SAME_PLACE and places_hold and not is_replaced)
+
+    def _is_small_change(self, match: Match) -> bool:
+        """A row with a new date is a new row, and so is one of many namesakes that has other figures."""
+        reading, changed, title = match.reading, match.changed, self._columns.title
+        if self._columns.date in changed or len(changed) > max(1, len(reading.cells) // _CORRECTED_SHARE):
+            return False
+        if title and title in changed:
+            return match.says is Says.SAME or _is_marked(match.known.cells[title] or "", reading.cells[title] or "")
+        has_own_title = bool(title) and self._labels[reading.label] == 1
+        is_status = not any(_DIGIT.search(reading.cells[name] or "") for name in changed)
+        return match.says is Says.SAME or has_own_title or (is_status and self._shares_values(match))
+
+    def _shares_values(self, match: Match) -> bool:
+        """Whether each changed column has few values, as one of statuses has."""
+        rows = self._readings
+        return all(2 * len({row.cells[name] for row in rows}) <= len(rows) for name in match.changed)
+
+    def _link_says(self, reading: Reading, known: StoredRow) -> Says:
+        old, new, page = link_clues(known.link), link_clues(reading.row.link), self._clues
+        if not (old or new):
+            return Says.NOTHING
+        differing = {name for name in old.keys() | new.keys() if old.get(name) != new.get(name)} - page.volatile
+        agreeing = [name for name in page.distinct if name in new and name not in differing]
+        if not differing:
+            return self._equal_links_say(reading, agreeing)
+        if all(map(page.is_weak, differing)) and any(self._is_witness(name, reading) for name in agreeing):
+            return Says.SAME_IF_CELLS_ARE
+        return Says.DIFFERENT if link_shape(known.link) == link_shape(reading.row.link) else Says.OTHER_FORM
+
+    def _equal_links_say(self, reading: Reading, agreeing: list[str]) -> Says:
+        page = self._clues
+        if any(name in page.volatile for name in reading.clues if is_of_link(name)):
+            return Says.SAME if any(self._is_witness(name, reading) for name in agreeing) else Says.NOTHING
+        return Says.SAME_PLACE if agreeing and page.positions.issuperset(agreeing) else Says.SAME
+
+    def _is_witness(self, name: str, reading: Reading) -> bool:
+        """A part of a link that could be an id. One that repeats the row's date is not, nor a lone link's folder."""
+        digits = _NOT_DIGITS.sub("", reading.clues[name])
+        is_date = bool(reading.day) and len(digits) > 1 and digits in _spellings(f"{reading.day:%Y%m%d}")
+        is_lone = len(self._clues.values[name]) == 1
+        return name != ORIGIN and not is_date and not (is_lone and not digits)
+
+    def _handle_says(self, reading: Reading, known: StoredRow) -> Says:
+        name = self._clues.handle or ""
+        old, new = (known.handles or {}).get(name), reading.clues.get(name)
+        if old is None or new is None:
+            return Says.NOTHING
+        if old != new:
+            return Says.DIFFERENT
+        return Says.SAME_PLACE if name in self._clues.positions else Says.SAME
+
+
+def _spellings(day: str) -> tuple[str, ...]:
+    return day, day[2:], day[4:], day[:6]
+
+
+def _is_marked(old: str, new: str) -> bool:
+    """Whether one title is the other with a word such as "[Cancelled]" before or after it."""
+    short, long = sorted((old, new), key=len)
+    mark = long.replace(short, "", 1)
+    return bool(short) and short in long and not _DIGIT.search(mark) and not mark.strip().isalnum()

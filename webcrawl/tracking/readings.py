@@ -1,0 +1,62 @@
+"""A row as tonight's page shows it, in the terms in which it is compared with the known ones."""
+
+from dataclasses import dataclass, field
+from datetime import date
+
+from webcrawl.items import digest
+from webcrawl.state.rows import Cells, StoredRow
+from webcrawl.text.dates import read_date
+from webcrawl.tracking.clues import Clues, link_clues
+from webcrawl.tracking.visit import Visit
+from webcrawl.urls import without_tokens
+from webcrawl.wrappers.listing import Listing, Role, Row
+
+
+@dataclass(eq=False, slots=True)
+class Reading:
+    """`name` and `label` are as in schema.sql. `candidates` are the known rows that it may be."""
+
+    row: Row
+    name: str
+    label: str
+    cells: Cells
+    clues: Clues
+    fingerprint: str
+    day: date | None
+    candidates: list[StoredRow] = field(default_factory=list)
+
+
+def clues_of(known: StoredRow) -> Clues:
+    return link_clues(known.link) | (known.handles or {})
+
+
+class Columns:
+    """The columns of a page that say something of their rows, and those among them that have a part in naming one."""
+
+    def __init__(self, listing: Listing, key: str | None) -> None:
+        self.key = key
+        self.roles = {c.name: c.role for c in listing.columns if c.role not in (Role.ORDINAL, Role.COUNTER)}
+        self.title = next((name for name, role in self.roles.items() if role is Role.TITLE), key)
+        self.dates = [name for name, role in self.roles.items() if role is Role.DATE]
+        self.date = self.dates[0] if self.dates else None
+        self.code = key if self.roles.get(key or "") is Role.CODE else None
+        self.addresses = {name for name in self.roles if name != self.title and _holds_links(name, listing.rows)}
+
+    def read(self, row: Row, visit: Visit) -> Reading:
+        cells = {name: row.fields[name] for name in self.roles}
+        undated = [value for name, value in cells.items() if value and name not in self.dates]
+        name = without_tokens(row.link) if row.link else cells.get(self.key or "") or undated
+        label = cells.get(self.title or "") or undated
+        when = cells.get(self.date or "")
+        span = read_date(when, visit.page.fetched) if when else None
+        day = span.day if span and not span.ambiguous else None
+        clues = link_clues(row.link) | row.handles
+        return Reading(row, digest(name), digest(label), cells, clues, digest(*filter(None, cells.values())), day)
+
+
+def _holds_links(name: str, rows: list[Row]) -> bool:
+    """As a key of a JSON record may."""
+    cells = ((row.link, (row.fields[name] or "").lstrip(".")) for row in rows)
+    return all(link.endswith(cell) and ("/" in cell or "?" in cell) if link else not cell for link, cell in cells) and (
+        any(row.link for row in rows)
+    )
