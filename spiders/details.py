@@ -18,9 +18,9 @@ from webcrawl.urls import without_anchor
 def detail_tasks(
     visit: Visit, rows: list[SeenRow], topics: TopicJudge, key: str, *, is_backlog: bool
 ) -> Iterator[Task]:
-    """A task for each row that is new or corrected, or whose link is. `key` names the list's page, which is no row's detail."""
+    """A task for each row that is new, corrected or has a fresh link. `key` names the list's page, which is none."""
     site = visit.site
-    news = [seen for seen in rows if _is_news(seen, visit) or (seen.perishable and not site.detail)]
+    news = [seen for seen in rows if _needs_task(seen, visit)]
     if not (news and check_placeholders(site, news[0].row.fields)):
         return
     own = {key, Fetch(visit.page.url).key, site.start.key}
@@ -30,14 +30,19 @@ def detail_tasks(
             topic, bonus = topics.judge(seen.row.text)
             task = Task(site.id, Kind.DETAIL, fetch, source, seen.id, visit.run_number + bonus, again=seen.corrected)
             task.key = seen.detail if source else None  # the page follows its row, wherever the link points tonight
-            memo = {"topic": topic, "detail": task.key, "perishable": task.key and seen.perishable}
-            task.fetch = replace(fetch, memo={name: value for name, value in memo.items() if value})
+            task.fetch = replace(fetch, memo=_memo(topic, task.key, seen))
             task.first_seen = _first_seen(visit, seen, is_backlog=is_backlog)
             yield task
 
 
-def _is_news(seen: SeenRow, visit: Visit) -> bool:
-    return seen.corrected or (seen.last_run or 0) < visit.site.memory.known_from
+def _needs_task(seen: SeenRow, visit: Visit) -> bool:
+    has_fresh_link = seen.perishable and not visit.site.detail
+    return seen.corrected or has_fresh_link or (seen.last_run or 0) < visit.site.memory.known_from
+
+
+def _memo(topic: str | None, key: str | None, seen: SeenRow) -> dict[str, object]:
+    memo = {"topic": topic, "detail": key, "perishable": key and seen.perishable}
+    return {name: value for name, value in memo.items() if value}
 
 
 def _detail_of(seen: SeenRow, visit: Visit) -> tuple[Fetch | None, str | None]:

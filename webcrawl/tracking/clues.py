@@ -60,23 +60,30 @@ def are_later_serials(old: Collection[str], new: Collection[str]) -> bool:
     return are_numbers and len(set(new)) == len(new) and min(map(int, new)) > max(map(int, old))
 
 
+def _by_name(rows: Sequence[Clues], left_out: set[str]) -> dict[str, list[str]]:
+    values: dict[str, list[str]] = {}
+    for clues in rows:
+        for name, value in clues.items():
+            if name not in left_out:
+                values.setdefault(name, []).append(value)
+    return values
+
+
 class PageClues:
     """The clues of one page's rows, by what they are worth on it. `volatile` ones were seen to leave their rows."""
 
     def __init__(self, rows: Sequence[Clues], volatile: Collection[str]) -> None:
         self.volatile = set(volatile)
-        values: dict[str, list[str]] = {}
-        for clues in rows:
-            for name, value in clues.items():
-                values.setdefault(name, []).append(value)
-        self.values = {name: found for name, found in values.items() if name not in volatile}
-        variety = {name: len(set(found)) for name, found in self.values.items()}
-        self.constant = {name for name, count in variety.items() if count == 1 < len(values[name])}
-        self.distinct = [name for name, count in variety.items() if count > _MOST * len(values[name])]
+        self.values = values = _by_name(rows, self.volatile)
+        self.constant = {name for name, found in values.items() if len(set(found)) == 1 < len(found)}
+        self.distinct = [name for name, found in values.items() if len(set(found)) > _MOST * len(found)]
         self.positions = {name for name in self.distinct if counts_places(values[name])}
-        self.tokens = {name for name in variety if looks_like_token(name, values[name][0])}
-        handles = (name for name in variety if not is_of_link(name) and self._may_be_key(name, len(rows)))
+        self.tokens = {name for name in values if looks_like_token(name, values[name][0])}
+        handles = (name for name in self.distinct if self._may_be_key(name, len(rows)))
         self.handle = max(handles, key=self._worth, default=None)
+
+    def is_perishable(self, link: Clues) -> bool:
+        return not self.volatile.isdisjoint(link)
 
     def is_weak(self, name: str) -> bool:
         """Whether it may differ between two showings of one row."""
@@ -85,7 +92,7 @@ class PageClues:
     def _may_be_key(self, name: str, rows: int) -> bool:
         values = self.values[name]
         has_digits = any(sign.isdigit() for value in values for sign in value)
-        return name in self.distinct and len(values) >= _MOST * rows and (has_digits or self._is_named_as_key(name))
+        return not is_of_link(name) and len(values) >= _MOST * rows and (has_digits or self._is_named_as_key(name))
 
     def _worth(self, name: str) -> tuple[bool, bool, int]:
         return not self.is_weak(name), self._is_named_as_key(name), len(set(self.values[name]))

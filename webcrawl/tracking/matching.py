@@ -7,7 +7,7 @@ from enum import Enum, auto
 
 from webcrawl.state.rows import StoredRow
 from webcrawl.tracking.changes import changed_cells
-from webcrawl.tracking.clues import ORIGIN, PageClues, is_of_link, link_clues
+from webcrawl.tracking.clues import ORIGIN, PageClues, link_clues
 from webcrawl.tracking.readings import Columns, Reading
 from webcrawl.urls import link_shape
 
@@ -108,13 +108,11 @@ class Matcher:
         if title and title in changed:
             return match.says is Says.SAME or _is_marked(match.known.cells[title] or "", reading.cells[title] or "")
         has_own_title = bool(title) and self._labels[reading.label] == 1
-        is_status = not any(_DIGIT.search(reading.cells[name] or "") for name in changed)
-        return match.says is Says.SAME or has_own_title or (is_status and self._shares_values(match))
+        return match.says is Says.SAME or has_own_title or all(self._is_status(name, reading) for name in changed)
 
-    def _shares_values(self, match: Match) -> bool:
-        """Whether each changed column has few values, as one of statuses has."""
-        rows = self._readings
-        return all(2 * len({row.cells[name] for row in rows}) <= len(rows) for name in match.changed)
+    def _is_status(self, column: str, reading: Reading) -> bool:
+        has_few_values = 2 * len({row.cells[column] for row in self._readings}) <= len(self._readings)
+        return has_few_values and not _DIGIT.search(reading.cells[column] or "")
 
     def _link_says(self, reading: Reading, known: StoredRow) -> Says:
         old, new, page = link_clues(known.link), link_clues(reading.row.link), self._clues
@@ -124,14 +122,19 @@ class Matcher:
         agreeing = [name for name in page.distinct if name in new and name not in differing]
         if not differing:
             return self._equal_links_say(reading, agreeing)
-        if all(map(page.is_weak, differing)) and any(self._is_witness(name, reading) for name in agreeing):
+        if all(map(page.is_weak, differing)) and self._has_witness(reading, agreeing):
             return Says.SAME_IF_CELLS_ARE
+        if differing <= page.constant and page.is_perishable(new):
+            return Says.NOTHING
         return Says.DIFFERENT if link_shape(known.link) == link_shape(reading.row.link) else Says.OTHER_FORM
+
+    def _has_witness(self, reading: Reading, agreeing: list[str]) -> bool:
+        return any(self._is_witness(name, reading) for name in agreeing)
 
     def _equal_links_say(self, reading: Reading, agreeing: list[str]) -> Says:
         page = self._clues
-        if any(name in page.volatile for name in reading.clues if is_of_link(name)):
-            return Says.SAME if any(self._is_witness(name, reading) for name in agreeing) else Says.NOTHING
+        if page.is_perishable(link_clues(reading.row.link)):
+            return Says.SAME if self._has_witness(reading, agreeing) else Says.NOTHING
         return Says.SAME_PLACE if agreeing and page.positions.issuperset(agreeing) else Says.SAME
 
     def _is_witness(self, name: str, reading: Reading) -> bool:

@@ -11,7 +11,7 @@ from datetime import date
 from webcrawl.items import digest
 from webcrawl.state.rows import Cells, RowStore, StoredRow
 from webcrawl.tracking.changes import Sweeps, is_sweeping, sweeping_columns
-from webcrawl.tracking.clues import PageClues, is_of_link, link_clues
+from webcrawl.tracking.clues import PageClues, is_of_link, link_clues, looks_like_token
 from webcrawl.tracking.matching import Match, Matcher, Says
 from webcrawl.tracking.readings import Columns, Reading, clues_of
 from webcrawl.tracking.visit import Visit
@@ -57,7 +57,7 @@ def key_column(listing: Listing) -> str | None:
     for role in (Role.CODE, Role.TITLE, Role.TEXT):
         for column in listing.columns:
             values = {row.fields[column.name] for row in listing.rows} if column.role is role else {None}
-            if None not in values and len(values) == len(listing.rows):
+            if None not in values and len(values) == len(listing.rows) and not looks_like_token(column.name, ""):
                 return column.name
     return None
 
@@ -131,20 +131,19 @@ class _PageOfRows:
 
     # Finding candidates
 
-    def _keys(self, reading: Reading) -> list[str]:
+    def _keys(self, reading: Reading, *, with_day: bool = True) -> list[str]:
         """By which it is found again when its link has changed, or it has none."""
-        page, cells = self._clues, reading.cells
-        telling = [name for name in page.distinct if is_of_link(name) or name == page.handle]
+        page = self._clues
+        telling = (name for name in page.distinct if is_of_link(name) or name == page.handle)
         keys: list[object] = [(name, reading.clues[name]) for name in telling if name in reading.clues]
-        keys += [reading.fingerprint, (reading.label, reading.day)]
-        if self._is_perishable(reading) or not reading.row.link:
-            keys += [value for value in (reading.day, cells.get(self._columns.code or "")) if value]
-        return [digest(*self._scope, key) for key in keys]
+        keys += [reading.fingerprint, (reading.label, reading.day), reading.cells.get(self._columns.code or "")]
+        return [digest(*self._scope, key) for key in filter(None, [*keys, with_day and reading.day])]
 
     def _find_candidates(self) -> None:
         rows, site = self._rows, self._site
         for reading in self._readings:
-            found = rows.by_keys(site, self._keys(reading))
+            has_lasting_link = bool(reading.row.link) and not self._is_perishable(reading)
+            found = rows.by_keys(site, self._keys(reading, with_day=not has_lasting_link))
             named = rows.by_content(site, reading.name, reading.fingerprint) or rows.by_name(site, reading.name)
             if self._scope:
                 found += [known for known in named if known.handles is None]
@@ -189,6 +188,7 @@ class _PageOfRows:
             if any(map(is_of_link, learned)) and not self._visit.site.detail:
                 self._rows.hold_details(self._site, self._run)
             self._judge_anew()
+            self._find_candidates()
 
     def _learn_columns(self) -> None:
         """A column that differs in most known rows at once was not corrected row by row."""
@@ -255,11 +255,17 @@ class _PageOfRows:
         last, readings = self._trail.last_rows, self._readings
         if not (last and readings) or digest(self._visit.key) in self._trail.pages:
             return set()
-        met = [r for r in readings if any(not m.changed and m.known.run == self._run for m in matches[r])]
         if self._may_be_more_twins():
             return {seen.id for seen in last} if self._differs_from_last_page() else set()
-        if is_sweeping(len({r.fingerprint for r in met}), len({r.fingerprint for r in readings}), least=1):
-            return set()
+        return set() if self._is_mostly_met(matches) else self._at_foot_of_last_page()
+
+    def _is_mostly_met(self, matches: dict[Reading, list[Match]]) -> bool:
+        same = (match for found in matches.values() for match in found if not match.changed)
+        met = {match.reading.fingerprint for match in same if match.known.run == self._run}
+        return is_sweeping(len(met), len({reading.fingerprint for reading in matches}), least=1)
+
+    def _at_foot_of_last_page(self) -> set[str]:
+        last, readings = self._trail.last_rows, self._readings
         pinned = {seen.id for seen, reading in zip(last, readings, strict=False) if seen.row == reading.row}
         return {seen.id for seen in last if seen.day == last[-1].day} - pinned
 
@@ -269,7 +275,7 @@ class _PageOfRows:
     # Keeping them
 
     def _is_perishable(self, reading: Reading) -> bool:
-        return not self._clues.volatile.isdisjoint(link_clues(reading.row.link))
+        return self._clues.is_perishable(link_clues(reading.row.link))
 
     def _new_id(self, reading: Reading) -> str:
         """As far as it can be, made of what the row shows, so that it is the same without a state."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from webcrawl.tracking.changes import MIN_ROWS, is_sweeping
 from webcrawl.tracking.clues import Clues, PageClues, are_later_serials
 
-_WITH_WITNESS = 2  # groups that are proof enough, where another clue stayed with each
+_MIN_GROUPS = 2  # one may be a known row and its new twin
 
 
 @dataclass(frozen=True)
@@ -38,16 +38,25 @@ def _is_volatile(name: str, groups: list[Twins], page: PageClues) -> bool:
         return False
     if name in page.positions and any(_was_displaced(name, group, page) for group in lost):
         return True
-    witnessed = all(any(map(group.kept, page.distinct)) for group in lost)
-    if witnessed and name in page.constant and sum(len(group.new) for group in lost) >= _WITH_WITNESS:
+    if all(any(map(group.kept, page.distinct)) for group in lost):
+        return _is_proved_beside_id(name, lost, len(groups), page)
+    return _is_proved_alone(name, lost, len(groups), page)
+
+
+def _is_proved_beside_id(name: str, lost: list[Twins], groups: int, page: PageClues) -> bool:
+    """Another clue stayed with each row. A page's number leaves only the rows that have slipped to the next."""
+    if name in page.constant and sum(len(group.new) for group in lost) >= _MIN_GROUPS:
         return True
-    if not (witnessed or page.is_weak(name)) and _may_be_posted_again(name, lost):
+    return is_sweeping(len(lost), groups, 1 if name in page.tokens else _MIN_GROUPS)
+
+
+def _is_proved_alone(name: str, lost: list[Twins], groups: int, page: PageClues) -> bool:
+    if name in page.tokens:
+        return is_sweeping(len(lost), groups, 1)
+    if not page.is_weak(name) and _may_be_posted_again(name, lost):
         return False
-    return is_sweeping(len(lost), len(groups), _proof_needed(name in page.tokens, witnessed))
-
-
-def _proof_needed(looks_like_token: bool, witnessed: bool) -> int:
-    return 1 if looks_like_token else _WITH_WITNESS if witnessed else MIN_ROWS
+    has_enough_rows = sum(len(group.new) for group in lost) >= min(MIN_ROWS, len(page.values[name]))
+    return has_enough_rows and is_sweeping(len(lost), groups, _MIN_GROUPS)
 
 
 def _was_displaced(name: str, group: Twins, page: PageClues) -> bool:
