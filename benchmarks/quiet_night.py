@@ -14,7 +14,8 @@ from webcrawl.state.database import FILE_NAME
 _NUMBERS = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?) "
 _KEY = "lower(hex(randomblob(10)))"
 _FILLS = (
-    f"INSERT INTO rows SELECT 1, {_KEY}, {_KEY}, {_KEY}, {_KEY}, '/old/' || i, (SELECT fields FROM rows), 1 FROM n",
+    "INSERT INTO rows (site, id, name, label, fingerprint, link, fields, run)"
+    f" SELECT 1, {_KEY}, {_KEY}, {_KEY}, {_KEY}, '/old/' || i, (SELECT fields FROM rows), 1 FROM n",
     f"INSERT INTO delivered SELECT {_KEY}, 1, {_KEY} FROM n, (SELECT 'record' UNION SELECT 'page')",
     "INSERT INTO tasks (site, key, host, kind, method, url, body, headers, memo, priority, transient, status)"
     f" SELECT 1, {_KEY}, (SELECT host FROM tasks), 'detail', 'GET', '/old/' || i,"

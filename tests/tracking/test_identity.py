@@ -17,7 +17,7 @@ from webcrawl.tracking.visit import Visit
 from webcrawl.wrappers import infer_wrapper
 
 SIZE = 6
-PLACES = "Ash Birch Cedar Dock Elm Fern Gate Hill Ivy Kiln Lake Mill Nook Oak Pond Quay Reed".split()  # noqa: SIM905
+PLACES = "Ash Birch Cedar Dock Elm Fern Gate Hill Ivy Kiln Lake Mill Nook Oak Pond Quay Reed".split()
 
 
 class Reader:

@@ -1,5 +1,6 @@
 """The addresses that the state holds for a site, which change when it moves or when they prove to hold secrets."""
 
+import json
 import zlib
 from collections.abc import Callable
 
@@ -32,15 +33,18 @@ class AddressStore(Store):
         """Change the site's tasks, with their keys and hosts, and what its rows and threads link to."""
         db = self._db
         db.create_function("changed", 1, lambda text: text and change(text))
-        tasks = db.execute("SELECT id, key, url, method, body FROM tasks WHERE site = ?", (site,)).fetchall()
-        for task, key, url, method, body in tasks:
+        tasks = db.execute("SELECT id, key, url, method, body, memo FROM tasks WHERE site = ?", (site,)).fetchall()
+        for task, key, url, method, body, memo in tasks:
+            if detail := json.loads(memo).get("detail"):  # it goes by its row's first link
+                key = digest(change(detail))
             old, new = Fetch(url, method, body), Fetch(change(url), method, change(body))
             db.execute(
                 "UPDATE OR REPLACE tasks SET key = ?, host = ?, url = ?, body = ?, source = changed(source),"
                 " memo = changed(memo) WHERE id = ?",
                 (digest(new.key) if key == digest(old.key) else key, host_of(new.url), new.url, new.body, task),
             )
-        db.execute("UPDATE rows SET link = changed(link), fields = changed(fields) WHERE site = ?", (site,))
+        columns = ", ".join(f"{name} = changed({name})" for name in ("link", "fields", "handles", "detail"))
+        db.execute(f"UPDATE rows SET {columns} WHERE site = ?", (site,))
         db.execute("UPDATE threads SET resume = changed(resume) WHERE site = ?", (site,))
         db.execute("DELETE FROM validators WHERE site = ?", (site,))
 

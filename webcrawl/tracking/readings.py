@@ -51,7 +51,9 @@ class Columns:
         span = read_date(when, visit.page.fetched) if when else None
         day = span.day if span and not span.ambiguous else None
         clues = link_clues(row.link) | row.handles
-        return Reading(row, digest(name), digest(label), cells, clues, digest(*filter(None, cells.values())), day)
+        return Reading(
+            row, visit.site.digest(name), digest(label), cells, clues, digest(*filter(None, cells.values())), day
+        )
 
 
 def _holds_links(name: str, rows: list[Row]) -> bool:

@@ -53,6 +53,8 @@ def _is_proved_beside_id(name: str, lost: list[Twins], groups: int, page: PageCl
 def _is_proved_alone(name: str, lost: list[Twins], groups: int, page: PageClues) -> bool:
     if name in page.tokens:
         return is_sweeping(len(lost), groups, 1)
+    if name in page.constant and page.is_perishable(lost[0].new[0]):  # a page's number, beside a place on that page
+        return sum(len(group.new) for group in lost) >= _MIN_GROUPS
     if not page.is_weak(name) and _may_be_posted_again(name, lost):
         return False
     has_enough_rows = sum(len(group.new) for group in lost) >= min(MIN_ROWS, len(page.values[name]))
