@@ -35,7 +35,9 @@ class Columns:
 
     def __init__(self, listing: Listing, key: str | None) -> None:
         self.key = key
-        self.roles = {c.name: c.role for c in listing.columns if c.role not in (Role.ORDINAL, Role.COUNTER)}
+        self.roles: dict[str, Role] = {
+            c.name: c.role for c in listing.columns if c.role not in (Role.ORDINAL, Role.COUNTER)
+        }
         self.title = next((name for name, role in self.roles.items() if role is Role.TITLE), key)
         self.dates = [name for name, role in self.roles.items() if role is Role.DATE]
         self.date = self.dates[0] if self.dates else None

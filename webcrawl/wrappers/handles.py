@@ -19,7 +19,7 @@ def handles_in(row: Iterable[Element]) -> dict[str, str]:
     for node in (node for head in row for node in head.iter("*")):
         for name, value in _handles_of(node):
             if len(handles) < _MAX_HANDLES and _KEY.fullmatch(value):
-                handles.setdefault(f"{node.tag} {name}", value)
+                handles.setdefault(f"{node.tag!s} {name}", value)
     return handles
 
 
