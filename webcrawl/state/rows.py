@@ -36,6 +36,9 @@ class RowStore(Store):
     def has(self, site: int, row_id: str) -> bool:
         return self._db.execute("SELECT 1 FROM rows WHERE site = ? AND id = ?", (site, row_id)).fetchone() is not None
 
+    def by_id(self, site: int, row_id: str) -> list[StoredRow]:
+        return self._select("", "id = ?", site, row_id)
+
     def by_name(self, site: int, name: str) -> list[StoredRow]:
         return self._select("INDEXED BY rows_by_name", "name = ?", site, name)
 
