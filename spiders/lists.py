@@ -113,7 +113,7 @@ class ListsSpider(FrontierSpider):
 
 def _after_failure(site: Site, walk: Walk, failure: FetchError) -> bool:
     """A next link may point past the last page, which servers answer with any error. The result is whether to go on."""
-    fault = f"could not be read ({failure.reason})"
+    fault = f"could not be read: {failure.reason}"
     if failure.cause in (Cause.REFUSED, Cause.THROTTLED, Cause.FORBIDDEN):
         raise_alarm(site, failure, f"page {walk.place.number} of the list {fault}")
     elif failure.cause is Cause.GONE or walk.extent.seems_over or walk.is_looking_past:

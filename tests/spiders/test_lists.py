@@ -125,8 +125,8 @@ def test_rows_and_next_overrule_inference(served):
 @pytest.mark.parametrize(
     ("body", "status", "reason"),
     [
-        (framed("关于我们", "<p>本局负责全市自然资源的管理工作。</p>"), "empty", "rows=SELECTOR"),
-        ('<div id="app"></div><script src="/app.js"></script>', "needs_browser", "curl=FILE"),
+        (framed("关于我们", "<p>本局负责全市自然资源的管理工作。</p>"), "empty", "name its rows with `rows`"),
+        ('<div id="app"></div><script src="/app.js"></script>', "needs_browser", "give `curl`"),
         ('<h1>访问过于频繁</h1><form>请输入验证码 <input name="code"></form>', "blocked", "CAPTCHA"),
         ('<title>Sign in</title><form><input name="u"><input type="password"></form>', "blocked", "login form"),
         (framed("提示", "<p>系统维护中，请稍后再试。</p>"), "down", "out of service"),
@@ -135,8 +135,9 @@ def test_rows_and_next_overrule_inference(served):
 def test_a_page_without_a_list_says_what_it_showed(body, status, reason, served):
     outcome = run(crawl_command(url=served(lambda request: Reply(body)).url, render="never"))
     assert (outcome.exit, outcome.of("record"), outcome.site["status"]) == (1, [], status)
-    assert reason in outcome.site["reason"]
-    assert outcome.site["reason"] in outcome.stderr
+    told = f"{outcome.site['reason']}. {outcome.site['action']}"
+    assert reason in told
+    assert outcome.site["action"] in outcome.stderr
 
 
 def test_a_dead_link_is_reported_without_an_alarm(served):

@@ -114,8 +114,9 @@ class Coverage:
         return bool(self.here and self._last_end and self.here.anchors[-1] == self._last_end.anchors[-1])
 
     def pages_known_from(self, number: int) -> int:
-        """How many pages the list last had from this one on."""
-        return max(0, self._last_end.place.number + 1 - number) if self._last_end else 0
+        """How many pages the list last had from this one on, unless its last rows have since moved up."""
+        end = self._last_end
+        return max(0, end.place.number + 1 - number) if end and self._met.isdisjoint(end.anchors) else 0
 
     def doubt_end(self) -> None:
         self.leave_open()
@@ -165,7 +166,7 @@ class Coverage:
 
     def _pass_gaps(self, ids: list[str]) -> bool:
         self._met.update(
-            anchor for gap in (*self._gaps, self._watched) if gap for anchor in gap.anchors if anchor in ids
+            anchor for gap in (*self._gaps, self._last_end) if gap for anchor in gap.anchors if anchor in ids
         )
         before = (len(self._gaps), self._watched)
         self._gaps = [gap for gap in self._gaps if not gap.is_passed(self._met)]

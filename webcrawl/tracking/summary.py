@@ -21,12 +21,12 @@ class Summary:
 
     @property
     def exit(self) -> Exit:
-        has_alarm = any(site.status not in (Status.OK, Status.NOTHING_NEW) for site in self.sites)
+        has_alarm = any(map(_has_alarm, self.sites))
         return Exit.ATTENTION if self.failures or has_alarm else Exit.OK
 
     def __str__(self) -> str:
         """A line for the run, and one for each site with something to say."""
-        reasons = [f"{site.status}: {site.url}: {site.reason}" for site in self.sites if site.reason]
+        reasons = [line for site in self.sites if site.reason for line in _lines_for(site)]
         return "\n  ".join([f"webcrawl: {self._totals()}", *reasons, *self.failures, *self.remarks])
 
     def _totals(self) -> str:
@@ -40,3 +40,11 @@ class Summary:
             "malformed links skipped": self.stats["links/malformed"],
         }
         return "; ".join(f"{name}: {value}" for name, value in parts.items() if value)
+
+
+def _has_alarm(site: SiteItem) -> bool:
+    return site.status not in (Status.OK, Status.NOTHING_NEW)
+
+
+def _lines_for(site: SiteItem) -> list[str]:
+    return [f"{site.status}: {site.url}: {site.reason}", *[f"  {site.action}"] * _has_alarm(site)]

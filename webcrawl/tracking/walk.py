@@ -196,7 +196,7 @@ class Walk:
         if stuck:
             self._site.alarm(Status.INCOMPLETE, f"the list goes on after page {pages}: {stuck}", Action.GIVE_NEXT)
         elif shortfall and self._blank and self._blank.is_new:
-            self._site.alarm(Status.INCOMPLETE, f"page {self._blank.number} {self._blank.fault}, after {shortfall}")
+            self._site.alarm(Status.INCOMPLETE, f"after {shortfall}, page {self._blank.number} {self._blank.fault}")
         elif shortfall:
             self._site.alarm(
                 Status.INCOMPLETE, f"the list ended after {shortfall} that it states", Action.NARROW_SEARCH
