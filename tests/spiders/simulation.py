@@ -52,6 +52,7 @@ class Board:
     asked: list[int] = field(default_factory=list)
     after_page: object = None  # is called with the number of each page that was served
     night: int = 0
+    stale_from: int = 0  # the first page whose total is one too low
 
     @property
     def pages(self):
@@ -81,6 +82,8 @@ class Board:
                 f'<title>Alby Council</title><ul class="list">{news}</ul>',
                 "http://land.example/" if fault == "home" else url,
             )
+        if fault == "unknown":
+            return "<title>Error</title><p>Something else.</p>", url
         shown = {"empty": 0, "repeat": min(max(1, number - 1), self.pages), "first": 1}[fault]
         return self._page(shown, number), url
 
@@ -96,7 +99,7 @@ class Board:
             if number < self.pages or self.past_end
             else "<span>Next</span>"
         )
-        total = f"共{len(self.notices)}条" * self.states_total
+        total = f"共{len(self.notices) - (0 < self.stale_from <= number)}条" * self.states_total
         return f'<title>Land for sale</title><h1>Land for sale</h1><ul class="list">{rows}</ul><div class="pager">{total} {following}</div>'
 
 

@@ -108,6 +108,17 @@ def test_rows_that_slip_while_pages_are_turned_come_the_same_night_if_the_total_
     assert (sorted(first.numbers), first.site.status) == (list(range(1, 43)), "ok")
 
 
+def test_stale_totals_on_later_pages_cost_nothing():
+    _, night = watched(backlog(60), states_total=True, stale_from=5)
+    second = night()
+    assert (second.site.status, max(second.asked)) == ("nothing_new", 4)
+
+
+def test_no_address_is_guessed_past_what_may_be_a_block():
+    first = Watcher(Board(backlog(42), faults={5: "unknown"}))()
+    assert (first.site.status, max(first.asked)) == ("incomplete", 5)
+
+
 def test_old_pinned_rows_do_not_pass_for_the_end_of_since():
     notices = backlog(60)
     night = Watcher(Board(notices[-12:] + notices[:-12]), since=FIRST_DAY - timedelta(9))

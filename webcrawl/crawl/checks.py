@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 
-from webcrawl.browser import INSTALL
 from webcrawl.crawl.rendering import NeedsBrowserError
 from webcrawl.dom.content import attachments_of, content_of
 from webcrawl.downloading.failures import Cause, FalsePageError, FetchError
@@ -86,8 +85,7 @@ def report_shell(visit: Visit) -> None:
     if page.rendered:
         visit.site.alarm(Status.EMPTY, f"the page's scripts drew nothing: {page.url}")
     else:
-        ways = f"for render=auto, {INSTALL}; or copy the request for its rows as cURL, and give -a curl=FILE"
-        visit.site.alarm(Status.NEEDS_BROWSER, f"the page is {Gate.SHELL}: {page.url}; {ways}")
+        visit.site.alarm(Status.NEEDS_BROWSER, f"the page is {Gate.SHELL}: {page.url}")
 
 
 def report_nothing(visit: Visit, gate: Gate | None, wanted: str) -> None:

@@ -70,6 +70,10 @@ def outline_of(page: Page) -> Outline:
     return outline_in(page.tree)
 
 
+def _is_family(parent: Element, children: list[Node], depth: int) -> bool:
+    return depth < _MAX_DEPTH and (len(children) > 1 or parent.tag in _LIST_TAGS)
+
+
 def outline_in(root: Element) -> Outline:
     pieces: list[tuple[str, int, Element | None]] = []
     families: list[tuple[Node, list[Node]]] = []
@@ -92,7 +96,7 @@ def outline_in(root: Element) -> Outline:
                     children.append(new_node(Node, (element, first, len(pieces))))
             if (text := element.tail) and (text := text.strip()):
                 add((text, outer_path, outer_anchor))
-        if depth < _MAX_DEPTH and (len(children) > 1 or (children and parent.tag in _LIST_TAGS)):
+        if children and _is_family(parent, children, depth):
             families.append((Node(parent, start, len(pieces)), children))
 
     read(root, 0, 0, None, 0)

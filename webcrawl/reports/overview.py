@@ -57,6 +57,12 @@ def _cell(value: object, link: object = None, mark: str | None = None) -> object
     return [value, link if is_web else None, mark] if is_web or mark else value
 
 
+def _advised(site: Fields) -> str | None:
+    """Its reason, and for an alarm what to do."""
+    has_advice = site["action"] and site["status"] not in (Status.OK, Status.NOTHING_NEW)
+    return f"{site['reason']}. {site['action']}" if has_advice else site["reason"] or None
+
+
 def _table(columns: list[str], rows: Iterable[list[object]], title: str | None = None) -> Block:
     return {"title": title, "columns": columns, "rows": list(rows)}
 
@@ -81,7 +87,7 @@ def _sites(histories: list[list[Fields]]) -> Iterator[Block]:
             [
                 _cell(last["site"] or last["url"], last["url"]),
                 status,
-                last["reason"],
+                _advised(last),
                 last["new"],
                 _cell(bars, None, "bars"),
                 _when(last["fetched"]),

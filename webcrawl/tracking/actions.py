@@ -14,7 +14,7 @@ class Action(StrEnum):
     NARROW_SEARCH = "If the site shows no more, narrow its search. Else name the next link or parameter with `next`."
     CHECK_COLUMNS = "Compare the newest rows with the site, to see that each column still holds what it did."
     INSTALL_BROWSER = (
-        "Install the browser extra and Chromium, or copy the request for the rows as cURL and give `curl`."
+        "Install Chromium and 'webcrawl[browser]', or copy the request for the rows as cURL and give `curl`."
     )
     ASK_SITE = "The site refuses crawlers. Raise DOWNLOAD_DELAY, or ask its owner for access."
     LOG_IN = "Log in with a browser, copy the page's request as cURL, and give it as `curl`."

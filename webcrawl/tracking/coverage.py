@@ -92,10 +92,10 @@ class Coverage:
 
     def owes_rows(self, memory: Memory, extent: Extent, place: Place) -> bool:
         """Whether the stated total has grown by more rows than were found, and they may be at this place."""
-        if extent.total_rows is None or memory.surplus is None or self._left_open:
+        if extent.first_total is None or memory.surplus is None or self._left_open:
             return False
         is_worth_it = not self._has_loose_total or place.number <= SHORT_LIST
-        return is_worth_it and extent.total_rows - memory.rows > memory.surplus
+        return is_worth_it and extent.first_total - memory.rows > memory.surplus
 
     def is_past_since(self, place: Place, fresh: list[SeenRow]) -> bool:
         """Old rows on the first pages may be pinned ones, until a wanted row has shown where the list begins."""

@@ -19,11 +19,13 @@ class Extent:
     is_short_page: bool = False
     total_rows: int | None = None
     total_pages: int | None = None
+    first_total: int | None = None  # of rows, on the first page that states one: later pages may be stale
 
     def add(self, place: Place, rows: int, pager: Pager) -> None:
         self.pages, self.rows = place.number, place.rows_before + rows
         self.is_short_page, self.page_size = rows < self.page_size, max(self.page_size, rows)
         self.total_rows = pager.total_rows or self.total_rows
+        self.first_total = self.first_total or pager.total_rows
         self.total_pages = pager.total_pages or self.total_pages
 
     def change_in(self, pager: Pager) -> int:

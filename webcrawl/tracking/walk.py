@@ -19,7 +19,7 @@ from webcrawl.tracking.places import Place
 from webcrawl.tracking.rows import SeenRow
 from webcrawl.tracking.site import Site
 
-_MAX_STEPS_BACK = 5  # in one walk; a list that shrinks more often than that is left to the next
+_MAX_STEPS_BACK = 5  # in one walk; a list that shrinks more often than that is left to the sweep
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Walk:
         self._skipped: Place | None = None  # the first page that a jump left out
         self._tried: list[Place] = []
         self._ahead: set[str] = set()  # rows met by a jump that went wrong, which the walk has yet to reach
-        self._steps_back = 0
+        self._falls: set[tuple[int, int | None]] = set()  # of the total: at which page, and to what
 
     @property
     def has_begun(self) -> bool:
@@ -96,14 +96,15 @@ class Walk:
             self._blank = _Blank(
                 self.place.number, fault, may_be_end or seems_over, not self.coverage.has_ended_here_before
             )
-            if not (seems_over or is_confirmed) and (beyond := self._beyond(offered, url)):
+            if not (seems_over or is_confirmed) and (beyond := self._beyond(offered, url, may_guess=may_be_end)):
                 return self._go(beyond)
         if self._blank.may_be_end and (is_confirmed or self.extent.is_reached):
             return self._end()
         return self._doubt_end(self._blank)
 
-    def _beyond(self, offered: Fetch | None, url: str) -> Place | None:
-        before = self._read.get(self.place.number - 1)
+    def _beyond(self, offered: Fetch | None, url: str, *, may_guess: bool) -> Place | None:
+        """No address is guessed past a page of an unknown kind, which may be a block."""
+        before = self._read.get(self.place.number - 1) if may_guess else None
         fetch = offered or (page_after(before.fetch, self.place.fetch) if before else None)
         return self.place.followed_by(fetch, self.extent.page_size, url or self.place.source)
 
@@ -154,13 +155,16 @@ class Walk:
         self.extent.add(self.place, len(found.rows), found.pager)
 
     def _step_back(self, withdrawn: int) -> Place | None:
-        """Rows were withdrawn since the page before was read, so as many unread ones may have slipped onto it."""
+        """Rows were withdrawn since the page before was read, so as many unread ones may have slipped onto it.
+
+        A total that falls at the same place again is merely stale, as on static pages that were made on other days.
+        """
+        fall = (self.place.number, self.extent.total_rows)
         number = max(1, self.place.number - ceil(withdrawn / self.extent.page_size))
-        self._steps_back += 1
-        if self._steps_back > _MAX_STEPS_BACK:
-            self._site.alarm(Status.INCOMPLETE, "rows kept being withdrawn while the list was read")
+        if fall in self._falls or len(self._falls) >= _MAX_STEPS_BACK or number == self.place.number:
             return None
-        return self._read.get(number) if number < self.place.number else None
+        self._falls.add(fall)
+        return self._read.get(number)
 
     def _choose(self, following: Place) -> bool:
         coverage = self.coverage
@@ -216,7 +220,7 @@ class Walk:
         return True
 
     def _stop(self) -> bool:
-        memory, total = self._site.memory, self.extent.total_rows
+        memory, total = self._site.memory, self.extent.first_total
         memory.surplus = None if total is None else total - memory.rows
         self.coverage.finish()
         self.coverage.save(memory)
