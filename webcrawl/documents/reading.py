@@ -2,6 +2,7 @@
 
 import logging
 import zipfile
+from dataclasses import dataclass
 from html import escape
 from io import BytesIO
 from itertools import islice
@@ -12,7 +13,6 @@ from webcrawl.errors import PageError
 if TYPE_CHECKING:
     from pypdf import PageObject
 
-__all__ = ["document_as_html"]
 
 MAX_PDF_PAGES = 30  # that are read; they tell a topic well enough
 MAX_UNPACKED = 128 * 1024 * 1024
@@ -20,7 +20,32 @@ MAX_UNPACKED = 128 * 1024 * 1024
 _MAX_TITLE = 100  # characters of the first paragraph, where it stands in for a title
 
 
-def document_as_html(body: bytes) -> str | None:
+@dataclass(frozen=True)
+class Part:
+    name: str  # the path of a zip's member; empty for a plain file
+    html: str
+
+
+@dataclass(frozen=True)
+class Document:
+    extension: str  # without the dot
+    parts: list[Part]
+    problems: list[str]  # a sentence for each thing that was not read
+
+
+def read_document(body: bytes, content_type: str = "") -> Document | None:
+    """None for an ordinary page, JSON or an image. Never raises: what cannot be read is in `problems`."""
+    if not body.startswith((b"%PDF-", b"PK\x03\x04")):
+        return None
+    extension = "pdf" if body.startswith(b"%PDF-") else "docx"
+    try:
+        html = _as_html(body)
+    except PageError as error:
+        return Document(extension, [], [str(error)])
+    return Document(extension, [Part("", html)], []) if html else Document(extension, [], ["it has no text"])
+
+
+def _as_html(body: bytes) -> str | None:
     """None if the bytes are neither PDF nor .docx."""
     if not body.startswith((b"%PDF-", b"PK\x03\x04")):
         return None
