@@ -14,6 +14,6 @@ class KindStage(Stage):
         if visit.needs_kind and self.arguments.types - _WHATEVER_THE_KIND:
             from webcrawl.kinds import kind_of
 
-            kind = kind_of(visit.page)
+            kind = Kind.DETAIL if visit.page.extension else kind_of(visit.page)
             visit.kind = Kind.LIST if kind is Kind.DETAIL and self.trackers.lists.fits_known(visit) else kind
         return (visit,)

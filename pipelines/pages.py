@@ -2,10 +2,14 @@
 
 from collections.abc import Iterable
 from functools import partial
+from pathlib import PurePosixPath
+from urllib.parse import unquote
 from typing import ClassVar
 from zlib import crc32
 
-from webcrawl.dom.content import attachments_of, content_of, title_of
+from webcrawl.dom.attachments import attachments_of
+from webcrawl.dom.content import content_of, title_of
+from webcrawl.run.files import keep_file
 from webcrawl.fetch import Fetch
 from webcrawl.items import PageItem, Status, digest
 from webcrawl.jsonlists import json_of
@@ -15,12 +19,15 @@ from webcrawl.run.stage import Found, Stage
 from webcrawl.text.fingerprints import fingerprint
 from webcrawl.tracking.health import SCRAMBLED, is_scrambled
 from webcrawl.tracking.visit import Visit
-from webcrawl.urls import without_tokens
+from webcrawl.urls import without_query, without_tokens
 
 
 class PageStage(Stage):
     makes: ClassVar = {"page": set(Kind)}
     takes_off_topic: ClassVar = True
+
+    def serves(self, kind: Kind) -> bool:
+        return super().serves(kind) or (kind is Kind.DETAIL and self.arguments.attachments == "keep")
 
     def extract(self, visit: Visit) -> Iterable[Found]:
         page, following = visit.page, self._following(visit)
@@ -37,9 +44,20 @@ class PageStage(Stage):
             record=visit.parent if visit.kind is Kind.DETAIL else None,
             text=_text_of(visit),
         )
+        self._add_file(item, visit)
         if item.text and is_scrambled(item.text):
             visit.site.alarm(Status.INCOMPLETE, f"{SCRAMBLED}: {page.url}")
         yield Found(item, partial(_fingerprint, item, visit))
+
+    def _add_file(self, item: PageItem, visit: Visit) -> None:
+        page = visit.page
+        memo = page.request.memo if page.request else {}
+        item.notice, item.title = memo.get("notice"), item.title or memo.get("file") or None
+        is_file = bool(visit.body and (item.notice or page.extension))
+        if is_file and self.arguments.attachments == "keep" and self.arguments.state:
+            path = PurePosixPath(unquote(without_query(page.url)))
+            name, extension = memo.get("file") or path.name, page.extension or path.suffix
+            item.file = str(keep_file(self.arguments.state, item.id, name, extension, visit.body))
 
     def _following(self, visit: Visit) -> Fetch | None:
         if visit.kind is Kind.LIST:
@@ -57,7 +75,7 @@ def _text_of(visit: Visit) -> str | None:
 
 def _fingerprint(item: PageItem, visit: Visit) -> str:
     links = visit.site.digest([without_tokens(link) for link in (item.next or "", *item.attachments)])
-    title, text = item.title or "", visit.site.as_first(item.text or "")
+    title, text = (item.title or "") + (item.file or ""), visit.site.as_first(item.text or "")
     if visit.node is None:
         return fingerprint("\n".join([title, links, text]), visit.page.fetched)
     # A focused crawl reads few pages twice, so it is spared the search for what shifts by itself.

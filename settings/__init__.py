@@ -18,6 +18,7 @@ COMMANDS_MODULE = "webcrawl.crawl.commands"  # `crawl` with plain error messages
 ITEM_PIPELINES_BASE = {  # Scrapy adds these to ITEM_PIPELINES, so they outlive a user's own
     "webcrawl.pipelines.topics.TopicStage": 10,
     "webcrawl.pipelines.kinds.KindStage": 20,
+    "webcrawl.pipelines.parts.PartsStage": 30,
     "webcrawl.pipelines.pages.PageStage": 100,
     "webcrawl.pipelines.wrappers.WrapperStage": 200,
     "webcrawl.pipelines.forums.ForumStage": 300,

@@ -30,7 +30,7 @@ class FocusSpider(FrontierSpider):
 
     name = "focus"
     accepts = FrontierSpider.accepts | {"queue"}
-    reads_documents = True
+    opens_frames = False  # to it a frame is a link
     is_steered = False
     poll_seconds = 0.1
 
@@ -64,6 +64,8 @@ class FocusSpider(FrontierSpider):
         from webcrawl.focus.reading import read
 
         page, graph = visit.page, self._graph
+        if page.problems and not page.text:
+            raise FetchError(Cause.UNREADABLE, "; ".join(page.problems))
         node, final = task.fetch.memo["node"], graph.node(without_tokens(page.url))
         is_known = final in graph.links or node in graph.links
         if task.source and ((final != node and is_known) or not page.text):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from webcrawl.crawl.checks import check_detail, check_gate, check_reply
+from webcrawl.crawl.checks import check_attachment, check_detail, check_gate, check_reply
 from webcrawl.crawl.list_checks import check_first_page, check_is_list, report_no_list
 from webcrawl.crawl.plan import Plan
 from webcrawl.crawl.spider import FrontierSpider
@@ -11,26 +11,29 @@ from webcrawl.downloading.retries import raise_alarm
 from webcrawl.gates import Gate, gate_in_place_of_list
 from webcrawl.items import Status
 from webcrawl.jsonlists import json_of
-from webcrawl.page import Kind
+from webcrawl.page import Kind, Page
 from webcrawl.state.frontier import Task
-from webcrawl.tracking.lists import ListPage
+from webcrawl.tracking.lists import ListPage, notices_in_rows
 from webcrawl.tracking.site import Site
 from webcrawl.tracking.visit import Visit
 from webcrawl.tracking.walk import Walk
+from webcrawl.tracking.yields import note_text
 from webcrawl.urls import host_of
 
+from .attachments import attachment_tasks
 from .details import detail_tasks
 
 _REREAD_PAGES = 3  # kept whole in the state, so that a quiet night can ask whether they have changed
 
 # What is added to the run's number to make a priority
 _FIRST_PAGE = 1.0
+_ATTACHMENT = 0.6  # before other notices, so that a stop at `max_pages` leaves few without theirs
 _PAGE_WITH_TOPICS = 0.2  # so that all of the list comes before the rows that are on no topic
 
 
 class ListsSpider(FrontierSpider):
     name = "lists"
-    accepts = FrontierSpider.accepts | {"rows", "next"}
+    accepts = FrontierSpider.accepts | {"rows", "next", "attachments"}
 
     def prepare(self) -> None:
         self._walks: dict[int, Walk] = {}
@@ -42,8 +45,7 @@ class ListsSpider(FrontierSpider):
     def follow(self, visit: Visit, task: Task) -> Plan:
         check_reply(visit.page)
         if visit.kind is Kind.DETAIL:
-            check_detail(visit, task, self.trackers.notices)
-            return Plan()
+            return self._notice(visit, task)
         walk = self._walks[visit.site.id]
         key, is_backlog = walk.place.name, walk.has_begun and walk.coverage.catches_up
         found = self._read(visit, task, walk)
@@ -69,6 +71,20 @@ class ListsSpider(FrontierSpider):
         goes_on = walk.jump_failed() if walk.is_jumping else _after_failure(site, walk, failure)
         return Plan([self._list_task(site)]) if goes_on else Plan(leaves_host=failure.cause is Cause.REFUSED)
 
+    def _notice(self, visit: Visit, task: Task) -> Plan:
+        if task.is_attachment:
+            check_attachment(visit)
+            return Plan()
+        if not visit.page.extension:
+            check_detail(visit, task, self.trackers.notices)
+            note_text(visit)
+        return Plan(list(self._attachments(visit, visit.page, visit.key, task.parent)))
+
+    def _attachments(self, visit: Visit, page: Page, key: str, row: str | None) -> Iterable[Task]:
+        if not self.arguments.reads_attachments or page.extension:
+            return ()
+        return attachment_tasks(visit, page, key, row, self.run_number + _ATTACHMENT)
+
     def _read(self, visit: Visit, task: Task, walk: Walk) -> ListPage:
         found = self.trackers.lists.read(visit, opens_list=not walk.has_begun)
         check_is_list(visit, found, task.fetch, is_first=not walk.has_begun)
@@ -83,7 +99,10 @@ class ListsSpider(FrontierSpider):
         if not self.wants(Kind.DETAIL):
             return ()
         wanted = [seen for seen in found.rows if not seen.is_before(self.arguments.since)]
-        return detail_tasks(visit, wanted, self.trackers.topics, key, is_backlog=is_backlog)
+        tasks = list(detail_tasks(visit, wanted, self.trackers.topics, key, is_backlog=is_backlog))
+        for seen, notice in notices_in_rows(visit, found) if self.arguments.reads_attachments else ():
+            tasks += self._attachments(visit, notice, f"row {seen.id}", seen.id) if seen in wanted else ()
+        return tasks
 
     def _list_task(self, site: Site) -> Task:
         # Its key is its turn in the walk: postback pages may differ in nothing but their form state.

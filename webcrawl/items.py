@@ -48,6 +48,8 @@ class PageItem(Item):
     attachments: list[str] = field(default_factory=list)
     record: str | None = None  # the id of the row that led here
     text: str | None = None
+    notice: str | None = None  # of an attachment: the id of the page that links to it
+    file: str | None = None  # where it is kept
 
 
 @dataclass(kw_only=True)
@@ -156,6 +158,7 @@ class SiteItem(Item):
     new: int
     written: dict[str, int]  # `new`, by item type
     skipped: list[dict[str, str]] = field(default_factory=list)
+    coverage: dict[str, float] | None = None  # the share of its entities that have each column of `known`
 
 
 _encode = json.JSONEncoder(ensure_ascii=False, default=str).encode

@@ -54,6 +54,10 @@ class Page:
     request: Fetch | None = None
     rendered: Rendered | None = None
     style_sheets: dict[str, str] = field(default_factory=dict)
+    extension: str | None = None  # of the document that it was made from, as told by its bytes
+    is_from_frames: bool = False  # its text is not that of the reply to its request
+    parts: list["Page"] = field(default_factory=list, init=False)  # an archive's members
+    problems: list[str] = field(default_factory=list, init=False)  # what of it could not be read
     malformed_links: set[str] = field(default_factory=set, init=False)
     _views: dict[Callable[..., Any], Any] = field(default_factory=dict, init=False)
 

@@ -7,6 +7,7 @@ import sys
 import unicodedata
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
 from typing import Any
 
 from webcrawl.command.inputs import Inputs
@@ -17,6 +18,7 @@ from webcrawl.feeds.formats import LineFeed, as_text
 from webcrawl.fetch import Fetch
 from webcrawl.inputs.saved import Saved, Unreadable
 from webcrawl.items import TableItem, digest, timestamp, to_line
+from webcrawl.jsonlists import as_notice
 from webcrawl.page import Page
 from webcrawl.tables import Table, find_tables, query_tables
 from webcrawl.tables.names import names_of
@@ -54,7 +56,7 @@ def run(options: argparse.Namespace) -> Exit:
 
 
 def _tables(inputs: Inputs, options: argparse.Namespace, failures: list[str]) -> Iterator[tuple[Saved, Table]]:
-    for saved in inputs:
+    for saved in _with_parts(inputs):
         if isinstance(saved, Unreadable):
             failures.append(f"{saved.what}: {saved.reason}")
             continue
@@ -69,6 +71,19 @@ def _tables(inputs: Inputs, options: argparse.Namespace, failures: list[str]) ->
         except PageError as error:
             errors.append(error)
         failures += (f"{page.url}: {error}" for error in errors)
+
+
+def _with_parts(inputs: Inputs) -> Iterator[Saved | Unreadable]:
+    """Also what an archive holds, and what of a document could not be read."""
+    for saved in inputs:
+        if isinstance(saved, Unreadable):
+            yield saved
+            continue
+        page = saved.page
+        yield from (Unreadable(page.url, problem) for problem in page.problems)
+        yield replace(saved, page=as_notice(page))
+        key = saved.key or (page.request or Fetch(page.url)).key
+        yield from (replace(saved, page=part, key=f"{key}#{part.url.partition('#')[2]}") for part in page.parts)
 
 
 def _as_line(saved: Saved, table: Table) -> bytes:

@@ -3,7 +3,8 @@
 from collections.abc import Collection
 
 from webcrawl.crawl.rendering import NeedsBrowserError
-from webcrawl.dom.content import attachments_of, content_of
+from webcrawl.dom.attachments import attachments_of
+from webcrawl.dom.content import content_of, title_of
 from webcrawl.downloading.failures import Cause, FalsePageError, FetchError
 from webcrawl.gates import Gate, gate_in_place_of_detail, is_bare
 from webcrawl.items import Status
@@ -48,6 +49,18 @@ def check_detail(visit: Visit, task: Task, judge: NoticeJudge) -> None:
     if verdict.finding is not Finding.TRUE:
         raise FalsePageError(Cause.GONE if verdict.finding is Finding.DEAD else Cause.TRANSIENT, verdict.reason)
     judge.accept(visit, verdict)
+
+
+def check_attachment(visit: Visit) -> None:
+    page = visit.page
+    if page.extension or page.content_type.lower().startswith(("text/plain", "text/csv")):
+        return
+    if not visit.body:
+        raise FetchError(Cause.TRANSIENT, "the attachment is empty")
+    if page.text:
+        check_gate(gate_in_place_of_detail(page))
+        raise FetchError(Cause.UNREADABLE, f"a web page ('{title_of(page) or 'no title'}') comes in place of the attachment")
+    page.problems.append(f"it is of a kind that is not read ({page.content_type})")
 
 
 def _check_shell(visit: Visit) -> None:

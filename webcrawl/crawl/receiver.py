@@ -9,6 +9,8 @@ from scrapy.http import Response
 
 from webcrawl.crawl.bookmarks import Bookmarks
 from webcrawl.crawl.checks import DoubtfulPageError
+from webcrawl.crawl.frames import Frames
+from webcrawl.documents.pages import as_document
 from webcrawl.crawl.plan import Plan
 from webcrawl.crawl.rendering import NeedsBrowserError, Rendering
 from webcrawl.downloading.conditional import Validators
@@ -21,8 +23,8 @@ from webcrawl.errors import WriteError, explain
 from webcrawl.feeds.archive import Archive
 from webcrawl.gates import is_bare
 from webcrawl.inputs.saved import Saved
-from webcrawl.jsonlists import json_of
-from webcrawl.page import Kind
+from webcrawl.jsonlists import as_notice, json_of, reply_error
+from webcrawl.page import Kind, Page
 from webcrawl.run.pipeline import Pipeline
 from webcrawl.run.run import Run
 from webcrawl.state.frontier import Task
@@ -54,6 +56,7 @@ class Receiver:
         self._rendering = Rendering(spider.arguments.render, crawler.settings)
         self._validators = Validators(run.state.validators) if spider.arguments.state else None
         self._style_sheets = StyleSheets(crawler, run.state, run.now)
+        self._frames = Frames(crawler, self._style_sheets)
         self._archive: Archive | None = None
         self.retries = Retries(self._frontier, run.state.pauses, run.clock, crawler.settings)
 
@@ -124,16 +127,26 @@ class Receiver:
             response = kept
         elif failure := failure_in_reply(response):
             raise failure
-        page = page_in(response, task.fetch, self._run.clock(), documents=self._spider.reads_documents)
-        check_whole(page, response, self._sites[task.site], task.kind)
-        await self._style_sheets.attach(page, response.meta)
+        page = await self._page(task, response)
         visit = Visit(page, self._sites[task.site], task.kind, task.parent, self._sites.run_number, task.fetch.key)
         visit.key = task.fetch.memo.get("detail", visit.key)
-        visit.topic, visit.body = task.fetch.memo.get("topic"), response.body
+        visit.topic = task.fetch.memo.get("topic")
+        visit.body = page.text.encode("utf-8", "replace") if page.is_from_frames else response.body
         visit.may_render = bool(self._rendering.browser) and not response.meta.get("render") and json_of(page) is None
         if visit.may_render and task.kind in (Kind.DETAIL, Kind.ARTICLE) and is_bare(page):
             raise NeedsBrowserError
         return visit
+
+    async def _page(self, task: Task, response: Response) -> Page:
+        """With its style sheets and its frames. A notice may also be a document, or HTML inside JSON."""
+        site, page = self._sites[task.site], page_in(response, task.fetch, self._run.clock())
+        if task.kind is Kind.DETAIL and (page := as_document(page, response.body)).extension:
+            return page
+        check_whole(page, response, site, task.kind)
+        await self._style_sheets.attach(page, response.meta)
+        if task.is_notice and not reply_error(page):
+            page = as_notice(page)
+        return await self._frames.open(page, response.meta, site.choices.rows) if self._spider.opens_frames else page
 
     def _unchanged(self, task: Task) -> None:
         if task.transient:
@@ -150,7 +163,7 @@ class Receiver:
     def _commit(self, visit: Visit, task: Task, response: Response) -> None:
         with self._spider.seen.page(), self._run.transaction(visit.site):
             if self._validators:
-                self._validators.note(task, response, keep_body=self._spider.rereads(task))
+                self._validators.note(task, response, keep_body=self._spider.rereads(task) or visit.page.is_from_frames)
             plan = self._bookmarks.follow(visit, task) or self._spider.follow(visit, task)
             _apply(plan, visit)
             self._frontier.add(plan.tasks)

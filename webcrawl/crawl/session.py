@@ -27,6 +27,7 @@ from webcrawl.run.run import Run
 from webcrawl.run.stage import Stage
 from webcrawl.state.frontier import Task
 from webcrawl.tracking.site import Site
+from webcrawl.tracking.yields import report_yield
 
 if TYPE_CHECKING:
     from webcrawl.crawl.spider import FrontierSpider
@@ -187,7 +188,10 @@ class Session:
             site.notes.append(f"stopped at max_pages={self._arguments.max_pages}")
         elif self._frontier.unreached(site.id):
             site.alarm(Status.INCOMPLETE, "the crawl was stopped before its end")
+        fills = "filled" in self._arguments.types
+        report_yield(site, fills=fills and not self._frontier.unreached(site.id))
         item = self._sites.close(site, timestamp(self._run.clock()))
+        item.coverage = self._run.trackers.entities.coverage(site) if fills else None
         self._run.state.outbox.put(item)  # whatever `types` says
         self._run.summary.sites.append(item)
 

@@ -28,7 +28,7 @@ class FrontierSpider(Spider):
     """A subclass says where each site begins, and what to fetch after each page. Its `session` does the rest."""
 
     accepts: ClassVar[frozenset[str]] = frozenset({*_WHERE, *_HOW, *FOR_STAGES})
-    reads_documents: ClassVar[bool] = False
+    opens_frames: ClassVar[bool] = True
     is_steered: ClassVar[bool] = True  # by the bookmarks in `topics`, which are read before it begins
     poll_seconds: ClassVar[float | None] = None  # how often `more` is asked while no page comes
 

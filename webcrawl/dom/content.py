@@ -1,4 +1,4 @@
-"""What a page itself says: its title, its text and its attachments, without the site's menus around them."""
+"""What a page itself says: its title and its text, without the site's menus around them."""
 
 import re
 
@@ -9,7 +9,7 @@ from webcrawl.parsing import Element
 from webcrawl.urls import is_document
 from webcrawl.words import words
 
-__all__ = ["attachments_of", "content_of", "is_boilerplate", "title_of"]
+__all__ = ["content_of", "is_boilerplate", "title_of"]
 
 _BOILERPLATE_TAGS = frozenset({"aside", "footer", "nav"})
 _BOILERPLATE_NAME = re.compile(
@@ -23,16 +23,6 @@ def title_of(page: Page) -> str | None:
     if title is None or not (title.text or "").strip():
         title = page.tree.find(".//h1")
     return None if title is None else text_of(title) or None
-
-
-def attachments_of(page: Page) -> list[str]:
-    """The links to documents, told by the file name in their address or in their text."""
-    links = (
-        page.link(href)
-        for anchor in page.tree.iter("a")
-        if (href := anchor.get("href")) and (is_document(href) or is_document((anchor.text or "").strip()))
-    )
-    return list(dict.fromkeys(link for link in links if link and not link.startswith(f"{page.url}#")))
 
 
 @view

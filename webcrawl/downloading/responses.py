@@ -17,8 +17,8 @@ from webcrawl.page import Page
 from webcrawl.urls import without_query
 
 
-def page_in(response: Response, fetch: Fetch, now: datetime, *, documents: bool) -> Page:
-    """`fetch` is what was asked for. With `documents`, a PDF, Word or Excel file is read too."""
+def page_in(response: Response, fetch: Fetch, now: datetime) -> Page:
+    """`fetch` is what was asked for."""
     sent, body, content_type = response.request, response.body, header(response, "Content-Type")
     assert sent
     if rendered := sent.meta.get("rendered"):
@@ -27,11 +27,6 @@ def page_in(response: Response, fetch: Fetch, now: datetime, *, documents: bool)
         fetch = replace(fetch, url=sent.url, method=sent.method, body=fetch.body if sent.body else "")
     if body.startswith(b"\x1f\x8b") and without_query(fetch.url).endswith(".xml.gz"):  # a sitemap
         body, content_type = _unpacked(body), "text/xml"
-    if documents and (document := read_document(body, content_type)):
-        if not document.parts:
-            raise PageError("; ".join(document.problems))
-        html = "".join(part.html for part in document.parts)
-        return Page(html, fetch.url, now, content_type=content_type, request=fetch)
     return Page.decode(body, fetch.url, content_type, fetched=now, request=fetch)
 
 

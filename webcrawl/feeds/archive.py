@@ -17,6 +17,7 @@ from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
 from webcrawl.dom.styles import imported_sheets, sheet_urls
+from webcrawl.documents.pages import as_document
 from webcrawl.errors import PageError, writing
 from webcrawl.feeds.appending import AppendFile
 from webcrawl.fetch import Fetch
@@ -126,7 +127,8 @@ def _saved(record: Any, url: str) -> Saved:
         fetched = datetime.fromisoformat(record.rec_headers.get_header("WARC-Date", "")).astimezone(UTC)
     except ValueError:
         raise PageError("its WARC-Date is missing or is no date") from None
-    page, header = Page.decode(body, url, content_type, fetched=fetched), record.rec_headers.get_header(_CRAWL_HEADER)
+    page = as_document(Page.decode(body, url, content_type, fetched=fetched), body)
+    header = record.rec_headers.get_header(_CRAWL_HEADER)
     return _as_noted(page, json.loads(header)) if header else Saved(page)
 
 

@@ -47,6 +47,7 @@ class Arguments:
     known: "Known | None" = None
     rules: str = ""
     render: str = "auto"
+    attachments: str | None = None
     shard: Shard = ALONE
     queue: str | None = field(default=None, repr=False)  # it may hold a password
 
@@ -76,6 +77,8 @@ class Arguments:
         """Some arguments mean nothing without others."""
         if self.rules and not (self.known and self.constraints):
             raise InputError("rules: they are about the columns of known; give both")
+        if self.attachments == "keep" and not self.state:
+            raise InputError("attachments: keep saves them beside the state; give state too")
         if self.queue and not (self.state and self.shard.count > 1):
             raise InputError("queue: each worker needs its shard, as shard=1/2, and a state folder of its own")
 
@@ -92,6 +95,10 @@ class Arguments:
         from webcrawl.filling.rules import read_rules
 
         return read_rules(self.rules, self.known.attributes) if self.known else []
+
+    @property
+    def reads_attachments(self) -> bool:
+        return self.attachments != "list" if self.attachments else self.known is not None
 
     @property
     def sets(self) -> Seeds:
@@ -115,7 +122,9 @@ class Arguments:
 
     def asked_of(self, choices: Choices) -> dict[str, Any]:
         """Those that decide what a site delivers, as JSON."""
-        types, since = sorted(self.types - {"site"}), self.since and self.since.isoformat()
+        types = sorted(self.types - {"site"}) + ["attachments"] * self.reads_attachments
+        types += ["files"] * (self.attachments == "keep")
+        since = self.since and self.since.isoformat()
         return {"types": types, "since": since, "rows": choices.rows, "next": choices.next}
 
 
@@ -194,6 +203,7 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "since": _day,
     "known": _known,
     "render": _one_of("auto", "always", "never"),
+    "attachments": _one_of("read", "keep", "list"),
     "shard": read_shard,
     "queue": _queue,
     "rules": lambda text: read_text(Path(text)) if text.endswith(".txt") else text,

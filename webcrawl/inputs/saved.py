@@ -14,6 +14,7 @@ from urllib.request import url2pathname
 from w3lib.encoding import html_to_unicode
 
 from webcrawl.dom.css import imports_in
+from webcrawl.documents.pages import as_document
 from webcrawl.errors import PageError
 from webcrawl.page import Kind, Page
 from webcrawl.urls import host_of, resolve
@@ -68,8 +69,10 @@ def read_file(path: Path, url: str | None = None) -> Saved:
     noted = _SAVED_FROM.search(body, 0, 2000)
     url = url or (noted and resolve(own, noted[1].decode("ascii", "replace"))) or own
     page = Page.decode(body, url, fetched=datetime.fromtimestamp(path.stat().st_mtime, UTC))
+    if (document := as_document(page, body)).extension:
+        return Saved(document)
     if "\0" in page.text[:1000]:
-        raise PageError("it is not text: give HTML, JSON or a WARC file")
+        raise PageError("it is not text: give HTML, JSON, a document or a WARC file")
     page.style_sheets = _sheets_beside(page, own)
     return Saved(page)
 

@@ -10,7 +10,9 @@ from webcrawl.gates import gate_in_place_of_list
 from webcrawl.inputs.arguments import Arguments
 from webcrawl.inputs.saved import Saved, Unreadable
 from webcrawl.items import timestamp
-from webcrawl.page import Kind
+from webcrawl.jsonlists import as_notice
+from webcrawl.page import Kind, Page
+from webcrawl.jsonlists.notices import is_one_notice
 from webcrawl.run.pipeline import Pipeline
 from webcrawl.run.run import Run
 from webcrawl.state.filling import StoredPage
@@ -76,7 +78,7 @@ class Extraction:
     def _process(self, saved: Saved, kind: Kind | None, result: Result) -> None:
         sites, lists = self._run.trackers.sites, self._run.trackers.lists
         site = sites.open(Fetch(saved.home))
-        visit = Visit(saved.page, site, kind or Kind.DETAIL, saved.parent, saved.run_number, saved.key)
+        visit = Visit(_opened(saved.page, kind), site, kind or Kind.DETAIL, saved.parent, saved.run_number, saved.key)
         visit.crawled, visit.needs_kind = saved.kind is not None, kind is None
         try:
             self._pipeline.process(visit)
@@ -88,3 +90,10 @@ class Extraction:
             why = lists.why_no_rows(visit, gate_in_place_of_list(visit.page))
             result.remarks.append(f"no records: {visit.page.url}: {why}")
         sites.save(site)
+
+
+def _opened(page: Page, kind: Kind | None) -> Page:
+    """JSON with a notice's HTML in it is that notice."""
+    if kind is None:
+        return as_notice(page) if is_one_notice(page) else page
+    return as_notice(page) if kind in (Kind.DETAIL, Kind.ARTICLE) else page

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from webcrawl.errors import InputError, explain
+from webcrawl.errors import InputError, WriteError, explain
 from webcrawl.items import ITEM_TYPES, Item
 from webcrawl.page import Kind
 from webcrawl.run.stage import Ending, Found, Stage
@@ -109,6 +109,6 @@ def _reporting_to(visit: Visit) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        if is_storage_failure(error):
+        if is_storage_failure(error) or isinstance(error, WriteError):
             raise
         visit.report(explain(error))

@@ -1,6 +1,7 @@
 """The pages and rows that entities are filled from, and what was read from each."""
 
-from collections.abc import Iterator
+import json
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from webcrawl.state.store import Store
@@ -88,6 +89,21 @@ class FillStore(Store):
         columns = "id, url, record, is_row, fetched, evidence"
         query = f"SELECT {columns} FROM fill_pages WHERE evidence != '[]' ORDER BY {_ORDER}"
         return map(StoredEvidence._make, self._db.execute(query))
+
+    def origins(self) -> Iterator[tuple[int, int, str | None, bool, str]]:
+        """Of each page: its place, its site, its row's id, whether it is that row, and when it was fetched."""
+        return self._db.execute("SELECT id, site, record, is_row, fetched FROM fill_pages")
+
+    def save_entity(self, entity: str, sites: Iterable[int], columns: list[str]) -> None:
+        """With no sites, it is gone."""
+        self._db.execute("DELETE FROM fill_entities WHERE id = ?", (entity,))
+        rows = [(entity, site, json.dumps(columns)) for site in sites]
+        self._db.executemany("INSERT INTO fill_entities (id, site, columns) VALUES (?, ?, ?)", rows)
+
+    def entities_of(self, site: int) -> list[tuple[list[str], int]]:
+        """Each set of columns, with the number of the site's entities that have just those."""
+        query = "SELECT columns, count(*) FROM fill_entities WHERE site = ? GROUP BY columns"
+        return [(json.loads(columns), count) for columns, count in self._db.execute(query, (site,))]
 
     def read_for(self, asked: str) -> None:
         """`asked` is a digest of what the user asks for. If that has changed, every page is unread."""

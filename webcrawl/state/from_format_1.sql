@@ -56,3 +56,11 @@ CREATE TABLE style_sheets (
     fetched REAL NOT NULL,
     PRIMARY KEY (path, url)
 );
+
+CREATE TABLE fill_entities (
+    id TEXT NOT NULL,
+    site INTEGER NOT NULL REFERENCES sites ON DELETE CASCADE,
+    columns TEXT NOT NULL,
+    PRIMARY KEY (site, id)
+) WITHOUT ROWID;
+CREATE INDEX fill_entities_by_id ON fill_entities (id);

@@ -215,6 +215,15 @@ CREATE TABLE fill_pages (
     refused INTEGER NOT NULL DEFAULT 0  -- it could not be read, and a run has said so
 );
 
+-- Each entity, under every site that has a page or a row about it.
+CREATE TABLE fill_entities (
+    id TEXT NOT NULL,  -- of its item
+    site INTEGER NOT NULL REFERENCES sites ON DELETE CASCADE,
+    columns TEXT NOT NULL,  -- JSON: those that it has a value for
+    PRIMARY KEY (site, id)
+) WITHOUT ROWID;
+CREATE INDEX fill_entities_by_id ON fill_entities (id);
+
 -- A digest of the user's table and rules when the pages were read.
 CREATE TABLE fill_table (
     id INTEGER PRIMARY KEY,

@@ -30,6 +30,9 @@ class Memory:
     unread: list[str] = field(default_factory=list)  # notices that failed since one was read: see tracking/unread.py
     false_pages: dict[str, float] = field(default_factory=dict)  # URLs that show another page, and since when
     closing_kinds: list[str] = field(default_factory=list)  # of pages that end in </html>: see truncation.py
+    textless: int = 0  # its latest notices in a row that had no text: see tracking/yields.py
+    gives_values: bool | None = None  # None until any of its pages was read for `known`
+    lost_columns: list[str] = field(default_factory=list)  # those of `known` that it used to fill
     pending_alarms: dict[str, str] = field(default_factory=dict)  # those that arise only once, until an item has them
     spider: str | None = None  # None until a run of format 2 has opened it
     name: str | None = None  # the user's, by which it is found when its URL is edited

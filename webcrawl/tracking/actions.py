@@ -22,6 +22,8 @@ class Action(StrEnum):
     CHECK_LINKS = (
         "Open a few of the site's links in a browser. If they work there, copy the request as cURL for `curl`."
     )
+    FIND_TEXT = "Open a notice in a browser. If a script shows its text, put `always` in the site's `render` column."
+    ADD_KNOWN = "Open one of its notices. If that has the values, type them into `known` as one more row."
     READ_BY_HAND = "Open the pages that are named in a browser: webcrawl cannot read them."
 
 

@@ -1,6 +1,7 @@
 """The pages to fill from, and the entities that they have added, changed or withdrawn."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
@@ -19,6 +20,8 @@ from webcrawl.state.store import compress
 from webcrawl.tracking.actions import Action
 from webcrawl.tracking.evidence import EvidenceReader, plain
 from webcrawl.tracking.rows import SeenRow
+from webcrawl.tracking.site import Site
+from webcrawl.tracking.yields import Notice, note_values
 from webcrawl.tracking.sites import Sites
 from webcrawl.tracking.summary import Summary
 from webcrawl.tracking.visit import Visit
@@ -54,6 +57,7 @@ class EntityTracker:
             entities, gone = self._changes(reader, set(map(key_of, members)))
             self._tell_of(list(entities.values()), reader.filler.misfits_)
             self._report(reader.faults, sites)
+            self._note_yields(reader, entities, gone, sites)
             names = {site.host: site.choices.name for site in sites}
             for item in (*(_item(*pair, self._known) for pair in entities.items()), *gone):
                 item.site = names.get(host_of(item.url))
@@ -62,6 +66,42 @@ class EntityTracker:
                 yield item
         unmatched = json.loads(self._store.unmatched())
         self._summary.remarks += (f"the known row '{name}' matches no page" for name in unmatched)
+
+    def coverage(self, site: Site) -> dict[str, float]:
+        """The share of the site's entities that have each column."""
+        counts = self._store.entities_of(site.id)
+        total = sum(count for _, count in counts) or 1
+        columns = (attribute.name for attribute in self._known.attributes)
+        return {name: round(sum(count for has, count in counts if name in has) / total, 3) for name in columns}
+
+    def _note_yields(
+        self, reader: EvidenceReader, entities: dict[str, Entity], gone: list[FilledItem], sites: Sites
+    ) -> None:
+        if not self._crawls:
+            return
+        names = [attribute.name for attribute in self._known.attributes]
+        site_of, notice_of, notices = self._notices()
+        for one in reader.evidence():
+            if not (one.is_row and notice_of[one.place].has_page):
+                notice_of[one.place].columns.update(names[number] for number in one.best)
+        for site in sites:
+            if notices[site.id] and not site.scope:
+                note_values(site, notices[site.id].values(), names[NAME])
+        for own, entity in entities.items():
+            columns = [names[NAME]] * bool(entity.name) + list(entity.attributes)
+            self._store.save_entity(own, {site_of[one.place] for one in entity.evidence}, columns)
+        for item in gone:
+            self._store.save_entity(item.id, (), [])
+
+    def _notices(self) -> tuple[dict[int, int], dict[int, Notice], dict[int, dict[object, Notice]]]:
+        """Each page's site and notice, by its place; and each site's notices."""
+        site_of, notice_of = {}, {}
+        notices: defaultdict[int, dict[object, Notice]] = defaultdict(dict)
+        for place, site, record, is_row, fetched in self._store.origins():
+            notice = notices[site].setdefault(record or place, Notice(fetched.partition("T")[0]))
+            notice.has_page |= not is_row
+            site_of[place], notice_of[place] = site, notice
+        return site_of, notice_of, notices
 
     def _keep(self, visit: Visit, key: str, record: str | None, content: str, words: str) -> None:
         page, is_row = visit.page, key == record

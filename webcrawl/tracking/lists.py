@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary, WeakSet
 from webcrawl.gates import Gate, gate_in_place_of_list
 from webcrawl.items import Status
 from webcrawl.jsonlists import JsonWrapper, infer_json_wrapper, json_of
+from webcrawl.jsonlists.notices import notice_in
 from webcrawl.page import Page
 from webcrawl.paging import Pager, find_json_pager, find_pager, with_embedded_rows
 from webcrawl.paging.systems import system_pager
@@ -167,3 +168,12 @@ def _is_same_list(page: Page, old: list[Column], new: Listing, has_known_rows: b
 
 def _is_aside(page: Page) -> bool:
     return json_of(page) is None and not is_list_page(page)
+
+
+def notices_in_rows(visit: Visit, found: ListPage) -> Iterator[tuple[SeenRow, Page]]:
+    """The rows of a JSON list that hold their notices' HTML and have no other page, each with that as a page."""
+    if json_of(visit.page) is None or visit.site.detail:
+        return
+    for seen in found.rows:
+        if not seen.row.link and (notice := notice_in(seen.row.fields, visit.page)):
+            yield seen, notice

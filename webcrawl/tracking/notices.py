@@ -9,7 +9,8 @@ from enum import Enum, auto
 from statistics import mean, median
 from zlib import crc32
 
-from webcrawl.dom.content import attachments_of, content_of, is_boilerplate, title_of
+from webcrawl.dom.attachments import attachments_of
+from webcrawl.dom.content import content_of, is_boilerplate, title_of
 from webcrawl.dom.visible import text_of
 from webcrawl.gates import asks_password, says
 from webcrawl.items import digest
