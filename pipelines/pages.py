@@ -3,18 +3,18 @@
 from collections.abc import Iterable
 from functools import partial
 from pathlib import PurePosixPath
-from urllib.parse import unquote
 from typing import ClassVar
+from urllib.parse import unquote
 from zlib import crc32
 
 from webcrawl.dom.attachments import attachments_of
 from webcrawl.dom.content import content_of, title_of
-from webcrawl.run.files import keep_file
 from webcrawl.fetch import Fetch
 from webcrawl.items import PageItem, Status, digest
 from webcrawl.jsonlists import json_of
 from webcrawl.page import Kind
 from webcrawl.paging import find_pager
+from webcrawl.run.files import keep_file
 from webcrawl.run.stage import Found, Stage
 from webcrawl.text.fingerprints import fingerprint
 from webcrawl.tracking.health import SCRAMBLED, is_scrambled

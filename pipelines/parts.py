@@ -18,7 +18,12 @@ class PartsStage(Stage):
             visit.site.skip(page.url, problem)
         yield visit
         for part in page.parts:
-            yield replace(visit, page=replace(part, request=page.request), key=f"{visit.key}#{part.url.partition('#')[2]}", body=b"")
+            yield replace(
+                visit,
+                page=replace(part, request=page.request),
+                key=f"{visit.key}#{part.url.partition('#')[2]}",
+                body=b"",
+            )
         if visit.kind is Kind.LIST and self.arguments.types & {"page", "table", "filled"}:
             for seen, notice in notices_in_rows(visit, self.trackers.lists.read(visit)):
                 if not seen.is_before(self.arguments.since):

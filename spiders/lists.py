@@ -1,6 +1,7 @@
 """The `lists` spider: a list's pages as far as its walk needs them, and each row's detail page."""
 
 from collections.abc import Iterable
+from http import HTTPStatus
 
 from webcrawl.crawl.checks import check_attachment, check_detail, check_gate, check_reply
 from webcrawl.crawl.list_checks import check_first_page, check_is_list, report_no_list
@@ -91,6 +92,7 @@ class ListsSpider(FrontierSpider):
         if task.is_start:
             visit.site.host = host_of(visit.page.url)
         if not walk.has_begun:
+            walk.is_json = json_of(visit.page) is not None
             check_first_page(visit, found)
         self.trackers.topics.meet([seen.row.text for seen in found.rows])
         return found
@@ -136,7 +138,8 @@ def _after_failure(site: Site, walk: Walk, failure: FetchError) -> bool:
     if failure.cause in (Cause.REFUSED, Cause.THROTTLED, Cause.FORBIDDEN):
         raise_alarm(site, failure, f"page {walk.place.number} of the list {fault}")
     elif failure.cause is Cause.GONE or walk.extent.seems_over or walk.is_looking_past:
-        return walk.pass_over(fault)
+        is_missing = failure.status in (None, HTTPStatus.NOT_FOUND, HTTPStatus.GONE)
+        return walk.pass_over(fault, may_be_end=is_missing or walk.is_json)
     else:
         site.alarm(Status.INCOMPLETE, f"page {walk.place.number} of the list {fault}")
     return False

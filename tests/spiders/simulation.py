@@ -52,6 +52,7 @@ class Board:
     asked: list[int] = field(default_factory=list)
     after_page: object = None  # is called with the number of each page that was served
     night: int = 0
+    is_numbered: bool = False
     stale_from: int = 0  # the first page whose total is one too low
 
     @property
@@ -82,6 +83,10 @@ class Board:
                 f'<title>Alby Council</title><ul class="list">{news}</ul>',
                 "http://land.example/" if fault == "home" else url,
             )
+        if fault == "419":
+            raise FetchError(Cause.GONE, "HTTP 419", status=419)
+        if fault == "no pager":
+            return self._page(number, number).partition('<div class="pager">')[0], url
         if fault == "unknown":
             return "<title>Error</title><p>Something else.</p>", url
         shown = {"empty": 0, "repeat": min(max(1, number - 1), self.pages), "first": 1}[fault]
@@ -99,6 +104,10 @@ class Board:
             if number < self.pages or self.past_end
             else "<span>Next</span>"
         )
+        numbers = (
+            f"<b>{n}</b>" if n == number else f'<a href="/list?page={n}">{n}</a>' for n in range(1, self.pages + 1)
+        )
+        following = " ".join(numbers) * self.is_numbered + following
         total = f"共{len(self.notices) - (0 < self.stale_from <= number)}条" * self.states_total
         return f'<title>Land for sale</title><h1>Land for sale</h1><ul class="list">{rows}</ul><div class="pager">{total} {following}</div>'
 

@@ -108,6 +108,12 @@ def test_rows_that_slip_while_pages_are_turned_come_the_same_night_if_the_total_
     assert (sorted(first.numbers), first.site.status) == (list(range(1, 43)), "ok")
 
 
+@pytest.mark.parametrize(("fault", "is_numbered"), [("404", True), ("first", True), ("no pager", True), ("419", False)])
+def test_a_list_that_keeps_ending_before_its_pager_does_is_an_alarm_every_night(fault, is_numbered):
+    night = Watcher(Board(backlog(22), is_numbered=is_numbered, faults=dict.fromkeys(range(2, 9), fault)))
+    assert [night().site.status for _ in range(4)] == ["incomplete"] * 4
+
+
 def test_stale_totals_on_later_pages_cost_nothing():
     _, night = watched(backlog(60), states_total=True, stale_from=5)
     second = night()
@@ -149,7 +155,7 @@ class Month:
         self.board = Board([], chance.choice([5, 8]), chance.random() < 0.4, chance.random() < 0.8)
         self.board.past_end = chance.choice([None, None, None, "404", "empty", "repeat", "first"])
         self.board.can_jump = chance.random() < 0.8
-        self.shown_since = {}
+        self.board.is_numbered = self.board.can_jump and seed % 2
 
     def change(self, night):
         chance, day = self.chance, today(self.board)

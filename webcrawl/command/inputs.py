@@ -11,7 +11,23 @@ from webcrawl.errors import InputError, PageError
 from webcrawl.inputs.saved import Saved, Unreadable, read_file
 from webcrawl.inputs.starts import read_start_url
 
-_PAGE_ENDINGS = (".html", ".htm", ".shtml", ".xhtml", ".asp", ".aspx", ".jsp", ".php", ".json", ".pdf", ".doc", ".docx", ".xls", ".xlsx", ".zip")
+_PAGE_ENDINGS = (
+    ".html",
+    ".htm",
+    ".shtml",
+    ".xhtml",
+    ".asp",
+    ".aspx",
+    ".jsp",
+    ".php",
+    ".json",
+    ".pdf",
+    ".doc",
+    ".docx",
+    ".xls",
+    ".xlsx",
+    ".zip",
+)
 _ARCHIVE_ENDINGS = (".warc", ".warc.gz")
 
 

@@ -59,7 +59,9 @@ def check_attachment(visit: Visit) -> None:
         raise FetchError(Cause.TRANSIENT, "the attachment is empty")
     if page.text:
         check_gate(gate_in_place_of_detail(page))
-        raise FetchError(Cause.UNREADABLE, f"a web page ('{title_of(page) or 'no title'}') comes in place of the attachment")
+        raise FetchError(
+            Cause.UNREADABLE, f"a web page ('{title_of(page) or 'no title'}') comes in place of the attachment"
+        )
     page.problems.append(f"it is of a kind that is not read ({page.content_type})")
 
 

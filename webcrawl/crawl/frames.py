@@ -31,7 +31,7 @@ class _Outer(NamedTuple):
 
 
 class Frames:
-    """A notice's frames are put into its page. A list's frame takes its page's place, for its pager starts from there."""
+    """A notice's frames are put into its page. A list's frame takes its page's place, with its own pager."""
 
     def __init__(self, crawler: Crawler, style_sheets: StyleSheets) -> None:
         self._crawler, self._style_sheets = crawler, style_sheets

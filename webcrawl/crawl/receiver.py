@@ -10,9 +10,9 @@ from scrapy.http import Response
 from webcrawl.crawl.bookmarks import Bookmarks
 from webcrawl.crawl.checks import DoubtfulPageError
 from webcrawl.crawl.frames import Frames
-from webcrawl.documents.pages import as_document
 from webcrawl.crawl.plan import Plan
 from webcrawl.crawl.rendering import NeedsBrowserError, Rendering
+from webcrawl.documents.pages import as_document
 from webcrawl.downloading.conditional import Validators
 from webcrawl.downloading.failures import Cause, FetchError, failure_in_reply
 from webcrawl.downloading.responses import page_in

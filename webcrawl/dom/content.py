@@ -6,7 +6,6 @@ from webcrawl.dom.lines import lines_in
 from webcrawl.dom.visible import text_of
 from webcrawl.page import Page, view
 from webcrawl.parsing import Element
-from webcrawl.urls import is_document
 from webcrawl.words import words
 
 __all__ = ["content_of", "is_boilerplate", "title_of"]

@@ -33,6 +33,7 @@ class FetchError(exceptions.IgnoreRequest):
     reason: str
     wait: float | None = None
     action: Action | None = None  # if not the usual one for its cause
+    status: int | None = None  # HTTP's
 
     __hash__ = Exception.__hash__
 
@@ -50,7 +51,9 @@ def failure_in_reply(response: Response) -> FetchError | None:
     if 200 <= status < 300:
         return None
     cause = _CAUSES.get(status, Cause.TRANSIENT if status >= 500 else Cause.GONE)
-    return FetchError(cause, f"HTTP {status} {responses.get(status, '')}".strip(), _retry_after(response))
+    return FetchError(
+        cause, f"HTTP {status} {responses.get(status, '')}".strip(), _retry_after(response), status=status
+    )
 
 
 def failure_from(error: BaseException) -> FetchError:

@@ -8,9 +8,7 @@ from io import BytesIO
 
 from scrapy.http import Response
 
-from webcrawl.documents import read_document
 from webcrawl.downloading.failures import Cause, FetchError, header
-from webcrawl.errors import PageError
 from webcrawl.fetch import Fetch
 from webcrawl.inputs.saved import read_limited
 from webcrawl.page import Page

@@ -16,8 +16,8 @@ from warcio.exceptions import ArchiveLoadFailed
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
-from webcrawl.dom.styles import imported_sheets, sheet_urls
 from webcrawl.documents.pages import as_document
+from webcrawl.dom.styles import imported_sheets, sheet_urls
 from webcrawl.errors import PageError, writing
 from webcrawl.feeds.appending import AppendFile
 from webcrawl.fetch import Fetch

@@ -13,8 +13,8 @@ from urllib.request import url2pathname
 
 from w3lib.encoding import html_to_unicode
 
-from webcrawl.dom.css import imports_in
 from webcrawl.documents.pages import as_document
+from webcrawl.dom.css import imports_in
 from webcrawl.errors import PageError
 from webcrawl.page import Kind, Page
 from webcrawl.urls import host_of, resolve

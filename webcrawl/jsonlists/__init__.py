@@ -6,4 +6,4 @@ from webcrawl.jsonlists.failures import reply_error
 from webcrawl.jsonlists.notices import as_notice
 from webcrawl.jsonlists.wrapper import JsonWrapper, infer_json_wrapper
 
-__all__ = ["as_notice", "JsonWrapper", "detail_fetch", "infer_json_wrapper", "json_of", "placeholders", "reply_error"]
+__all__ = ["JsonWrapper", "as_notice", "detail_fetch", "infer_json_wrapper", "json_of", "placeholders", "reply_error"]

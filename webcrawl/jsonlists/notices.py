@@ -20,7 +20,9 @@ from webcrawl.wrappers.roles import named_role
 __all__ = ["as_notice", "html_in", "is_one_notice", "notice_in"]
 
 _MIN_LENGTH = 16
-_BLOCK = re.compile(r"</(?:p|div|table|td|li|h\d|section|article|body)\s*>|<br\s*/?>.*<br\s*/?>", re.IGNORECASE | re.DOTALL)
+_BLOCK = re.compile(
+    r"</(?:p|div|table|td|li|h\d|section|article|body)\s*>|<br\s*/?>.*<br\s*/?>", re.IGNORECASE | re.DOTALL
+)
 _ESCAPED = re.compile(r"&(?:amp;)?(?:lt|#0*60|#x0*3c);", re.IGNORECASE)
 _BASE64 = re.compile(r"[\w+/=\r\n-]+", re.ASCII)
 _WRAPPING = re.compile(r"</?(?:html|body)\b[^>]*>|<head\b.*?</head\s*>", re.IGNORECASE | re.DOTALL)
@@ -64,7 +66,7 @@ def html_in(value: Json) -> str | None:
         return None
     for _ in range(_LAYERS):
         if _BLOCK.search(value):
-            return value
+            return str(value)
         if (inner := _decoded(value)) == value:
             break
         value = inner

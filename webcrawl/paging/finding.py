@@ -15,10 +15,12 @@ from webcrawl.paging.embedded import with_embedded_rows
 from webcrawl.paging.numbers import NumberRun, runs_of
 from webcrawl.paging.pager import Pager
 from webcrawl.paging.scripts import script_of
-from webcrawl.paging.surroundings import is_named_pager
+from webcrawl.paging.surroundings import is_named_pager, with_ancestors
 from webcrawl.paging.systems import system_pager, widget_pager
 from webcrawl.paging.totals import stated, stated_page, text_around
 from webcrawl.parsing import Element
+
+_PAGER_LEVELS = 3  # from a control up to the box that holds its numbers
 
 
 def find_pager(page: Page, next: str | None = None) -> Pager:
@@ -79,8 +81,14 @@ def _inferred(page: Page) -> Pager:
     best = min(likely, key=lambda choice: (not choice.fetch, -choice.score), default=None)
     if best is None:
         return _without_next_control(page, controls, runs)
-    pager = _with_totals(best.fetch, [best.element])
+    pager = replace(_with_totals(best.fetch, [best.element]), pages_ahead=_pages_ahead(best.element, runs))
     return pager if best.fetch else replace(pager, stuck=_why_stuck(page, best, runs))
+
+
+def _pages_ahead(control: Element, runs: list[NumberRun]) -> int | None:
+    around = set(with_ancestors(control, _PAGER_LEVELS))
+    near = (run for run in runs if run.marks_current and {run.container, run.container.getparent()} & around)
+    return next((run.ahead for run in near), None)
 
 
 def _without_next_control(page: Page, controls: list[Control], runs: list[NumberRun]) -> Pager:
@@ -89,7 +97,7 @@ def _without_next_control(page: Page, controls: list[Control], runs: list[Number
     words = (control.element for control in controls if control.says in (Meaning.NEXT, Meaning.LAST))
     part = next(chain(numbers, words), None)
     if part is not None:
-        return _with_totals(None, [part])
+        return replace(_with_totals(None, [part]), pages_ahead=0)
     leads_back = any(control.says in (Meaning.EARLIER, Meaning.NEWER) for control in controls)
     return _with_totals(None if leads_back else _next_by_head(page), [])
 

@@ -27,6 +27,7 @@ class NumberRun:
     current: int
     following: Control | None
     marks_current: bool
+    ahead: int = 0  # how many pages its last number lies beyond the present one
 
 
 def runs_of(page: Page, controls: list[Control]) -> list[NumberRun]:
@@ -66,7 +67,8 @@ def _run(page: Page, container: Element, group: list[Control]) -> NumberRun | No
     place = _current_place(page, shown, direction)
     if place is None:
         return _by_address(page, container, group)
-    return NumberRun(container, shown[place][0] or 0, _following(shown, place, direction), marks_current=True)
+    current, last = shown[place][0] or 0, next(number for number, _ in reversed(shown) if number is not None)
+    return NumberRun(container, current, _following(shown, place, direction), True, direction * (last - current))
 
 
 def _direction(numbers: list[int]) -> int | None:

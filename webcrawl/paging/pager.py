@@ -18,4 +18,5 @@ class Pager:
     total_rows: int | None = None
     total_pages: int | None = None
     stuck: str | None = None
+    pages_ahead: int | None = None  # to which its numbers link, if it has any
     is_unmatched: bool = False  # the user's selector finds nothing on the page

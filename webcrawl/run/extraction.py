@@ -11,8 +11,8 @@ from webcrawl.inputs.arguments import Arguments
 from webcrawl.inputs.saved import Saved, Unreadable
 from webcrawl.items import timestamp
 from webcrawl.jsonlists import as_notice
-from webcrawl.page import Kind, Page
 from webcrawl.jsonlists.notices import is_one_notice
+from webcrawl.page import Kind, Page
 from webcrawl.run.pipeline import Pipeline
 from webcrawl.run.run import Run
 from webcrawl.state.filling import StoredPage

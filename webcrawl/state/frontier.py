@@ -62,7 +62,9 @@ class Task:
     @property
     def is_notice(self) -> bool:
         """Whether it asks for a row's detail page, or a story."""
-        return self.kind is Kind.ARTICLE or (self.kind is Kind.DETAIL and self.parent is not None and not self.is_attachment)
+        return self.kind is Kind.ARTICLE or (
+            self.kind is Kind.DETAIL and self.parent is not None and not self.is_attachment
+        )
 
     @property
     def is_attachment(self) -> bool:

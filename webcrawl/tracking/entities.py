@@ -21,10 +21,10 @@ from webcrawl.tracking.actions import Action
 from webcrawl.tracking.evidence import EvidenceReader, plain
 from webcrawl.tracking.rows import SeenRow
 from webcrawl.tracking.site import Site
-from webcrawl.tracking.yields import Notice, note_values
 from webcrawl.tracking.sites import Sites
 from webcrawl.tracking.summary import Summary
 from webcrawl.tracking.visit import Visit
+from webcrawl.tracking.yields import Notice, note_values
 from webcrawl.urls import host_of, host_or_folder
 
 

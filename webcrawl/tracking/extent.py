@@ -19,6 +19,8 @@ class Extent:
     is_short_page: bool = False
     total_rows: int | None = None
     total_pages: int | None = None
+    linked_pages: int = 0  # the last page to which the pager's numbers link
+    pages_ahead: int | None = None
     first_total: int | None = None  # of rows, on the first page that states one: later pages may be stale
 
     def add(self, place: Place, rows: int, pager: Pager) -> None:
@@ -27,6 +29,13 @@ class Extent:
         self.total_rows = pager.total_rows or self.total_rows
         self.first_total = self.first_total or pager.total_rows
         self.total_pages = pager.total_pages or self.total_pages
+        if self.pages > 1 and self.total_rows and self.total_rows <= self.page_size:  # it counts one page's rows
+            self.total_rows = self.first_total = None
+        if pager.pages_ahead is not None or pager.next:
+            # A window of numbers that moves along with the page may run on past the end.
+            moves_along = pager.pages_ahead == self.pages_ahead
+            self.linked_pages = 0 if moves_along else self.pages + (pager.pages_ahead or 0)
+            self.pages_ahead = pager.pages_ahead
 
     def change_in(self, pager: Pager) -> int:
         """By how many rows this page's total differs from that of the page before."""
@@ -55,6 +64,5 @@ class Extent:
             missing = self.total_rows - self.rows
             is_well_short = missing > _FEW_ROWS and missing >= min(self.page_size, self.total_rows * _SHARE_OFF)
             return f"{self.rows:,} of the {self.total_rows:,} rows" if is_well_short else None
-        if self.total_pages and self.pages < self.total_pages:
-            return f"{self.pages:,} of the {self.total_pages:,} pages"
-        return None
+        pages = self.total_pages or (0 if self.is_short_page else self.linked_pages)
+        return f"{self.pages:,} of the {pages:,} pages" if self.pages < pages else None

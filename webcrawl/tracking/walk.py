@@ -39,6 +39,7 @@ class Walk:
         self._site, self._run = site, run_number
         self.place = Place(site.start, site.start.key)  # of the page that is asked for
         self.requests = 0
+        self.is_json = False  # then its next requests may be guesses, which a server is right to refuse
         self.extent = Extent()
         self.coverage = Coverage(site.memory, run_number, now, since)
         self._read: dict[int, Place] = {}  # by their numbers

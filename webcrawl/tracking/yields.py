@@ -19,7 +19,7 @@ _CHANCE = 0.002  # of so many notices in a row lacking a column, below which it 
 
 @dataclass
 class Notice:
-    """A row with its pages and attachments, or a page of its own: the day it was read, and the columns that it fills."""
+    """A row with its pages and attachments, or a lone page: the day it was read, and the columns that it fills."""
 
     day: str
     has_page: bool = False
@@ -52,7 +52,9 @@ def report_yield(site: Site, *, fills: bool) -> None:
     if site.alarms:
         return
     if site.memory.textless >= _MANY:
-        reason = f"its last {site.memory.textless} notices have a title and no text, as when that is a picture or a script's"
+        reason = (
+            f"its last {site.memory.textless} notices have a title and no text, as when that is a picture or a script's"
+        )
         site.alarm(Status.INCOMPLETE, reason, Action.FIND_TEXT)
     elif fills and site.memory.gives_values is False:
         site.alarm(Status.INCOMPLETE, "its pages give no value for the columns of known", Action.ADD_KNOWN)
