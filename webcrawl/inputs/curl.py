@@ -1,8 +1,6 @@
 """Requests that a browser copied "as cURL", for bash or for Windows' cmd. They are parsed, never run."""
 
-import codecs
 import re
-import shlex
 from base64 import b64encode
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,6 +8,7 @@ from urllib.parse import quote
 
 from webcrawl.errors import InputError
 from webcrawl.fetch import FORM_TYPE, Fetch
+from webcrawl.inputs.shells import words_of
 from webcrawl.inputs.spreadsheets import read_text
 from webcrawl.inputs.starts import read_start_url
 from webcrawl.jsonlists import placeholders
@@ -25,7 +24,7 @@ _HEADERS = {"-b": "Cookie", "--cookie": "Cookie", "-e": "Referer", "--referer": 
 _WITH_VALUE = (*_DATA, *_HEADERS, "-H", "--header", "-X", "--request", "--url", "-u", "--user")
 _FLAGS = re.compile(r"--(?:compressed|insecure|location|globoff|silent|get|http[\d.]+|path-as-is)|-[kLgsSivG]+")
 _START = re.compile(r"^[ \t]*(?:\$ )?curl(?:\.exe)?(?=\s)", re.IGNORECASE | re.MULTILINE)
-_QUOTED = re.compile(r"""\$'((?:[^'\\]|\\.)*)'|'[^']*'|"(?:[^"\\]|\\.)*"|\\\n|\\.|(?<!\S)#.*""")
+_JOINERS = (";", "&", "&&")  # between the commands of "Copy all"
 
 
 @dataclass(frozen=True)
@@ -41,7 +40,7 @@ def read_curl(path: Path) -> CurlFile:
         way_out = "in the browser's network panel choose Copy as cURL (bash), for the list and at most one detail"
         raise InputError(f"{path} has {len(commands) or 'no'} curl commands; {way_out}")
     try:
-        request, *details = [_request(_words(command)) for command in commands]
+        request, *details = [_request(words_of(command)) for command in commands]
     except ValueError as error:
         raise InputError(f"{path}: {error}") from None
     if details and not placeholders(details[0]):
@@ -49,29 +48,21 @@ def read_curl(path: Path) -> CurlFile:
     return CurlFile(request, *details)
 
 
-def _words(command: str) -> list[str]:
-    if '^"' in command or re.search(r"\^\n", command):
-        command = re.sub(r"\^(.)", r"\1", command.replace("^\n\n", "\n").replace("^\n", " "))
-    words = shlex.split(_QUOTED.sub(_plainly_quoted, re.sub(r"\\[ \t]+\n", "\\\n", command)))
-    return [word for word in words if word not in (";", "&", "&&")]
-
-
-def _plainly_quoted(match: re.Match[str]) -> str:
-    """Bash's $'...' in quotes that shlex knows; and nothing for a comment or a line's continuation."""
-    if match[1] is not None:
-        return shlex.quote(codecs.decode(match[1].encode("latin-1", "backslashreplace"), "unicode_escape"))
-    return " " if match[0] == "\\\n" or match[0][0] == "#" else match[0]
-
-
 def _request(words: list[str]) -> Fetch:
     options = _options(words)
     url, headers = _url(options), _headers(options)
-    body = "&".join(_data(name, value) for name, value in options if name in _DATA)
-    if body and _values(options, "-G", "--get"):
-        url, body = f"{url}{'&' if '?' in url else '?'}{body}", ""
-    if body:
+    data = [_data(name, value) for name, value in options if name in _DATA]
+    if data and _values(options, "-G", "--get"):
+        url, data = f"{url}{'&' if '?' in url else '?'}{'&'.join(data)}", []
+    if body := "&".join(data):
         headers.setdefault("Content-Type", "application/json" if _values(options, "--json") else FORM_TYPE)
-    return Fetch(url, _method(options, default="POST" if body else "GET"), body, headers)
+    return Fetch(url, _method(options, default="POST" if data else "GET"), _with_line_ends(body, headers), headers)
+
+
+def _with_line_ends(body: str, headers: dict[str, str]) -> str:
+    """Those of a multipart body are CRLF, which cmd cannot spell."""
+    is_multipart = headers.get("Content-Type", "").lower().startswith("multipart/")
+    return body.replace("\n", "\r\n") if is_multipart and "\r" not in body else body
 
 
 def _values(options: list[tuple[str, str]], *names: str) -> list[str]:
@@ -82,7 +73,8 @@ def _url(options: list[tuple[str, str]]) -> str:
     urls = _values(options, "--url")
     if len(urls) != 1:
         raise InputError(f"a curl command must have one URL, and this has {len(urls)}")
-    return read_start_url(urls[0])
+    # Brackets and braces are patterns to curl, so browsers escape them.
+    return read_start_url(re.sub(r"\\([\[\]{}])", r"\1", urls[0]))
 
 
 def _method(options: list[tuple[str, str]], default: str) -> str:
@@ -93,7 +85,7 @@ def _method(options: list[tuple[str, str]], default: str) -> str:
 
 
 def _options(words: list[str]) -> list[tuple[str, str]]:
-    options, rest = [], iter(words)
+    options, rest = [], (word for word in words if word not in _JOINERS)
     for word in rest:
         if word in _WITH_VALUE:
             options.append((word, next(rest, "")))
