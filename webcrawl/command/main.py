@@ -7,7 +7,7 @@ import os
 import sys
 from importlib import import_module
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from webcrawl import __version__
 from webcrawl.errors import RunError
@@ -16,6 +16,23 @@ Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
 _INTERRUPTED = 130
 _GC_THRESHOLD = 20_000  # a page makes many thousands of short-lived objects, and few cycles
+
+
+class _StoreOnce(argparse.Action):
+    """Of an option that is given twice, argparse would keep only the last."""
+
+    def __call__(self, parser: argparse.ArgumentParser, options: argparse.Namespace, value: Any, *_: Any) -> None:  # type: ignore[override]
+        given = vars(options).setdefault("given", set())
+        if self.dest in given:
+            raise argparse.ArgumentError(self, "it is given twice; keep one")
+        given.add(self.dest)
+        setattr(options, self.dest, value)
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.register("action", None, _StoreOnce)
 
 
 def main() -> None:
@@ -42,7 +59,9 @@ def _crawl(arguments: list[str]) -> None:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="webcrawl", description="Web pages to clean JSON lines, with no selectors.")
+    parser: argparse.ArgumentParser = _Parser(
+        prog="webcrawl", description="Web pages to clean JSON lines, with no selectors."
+    )
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     commands.add_parser("crawl", help="crawl sites, as in: webcrawl crawl lists -a url=URL -o feed.jsonl")
@@ -125,7 +144,7 @@ def _on_feeds(commands: Commands, name: str, does: str) -> argparse.ArgumentPars
 
 
 def _add_inputs(command: argparse.ArgumentParser) -> None:
-    command.add_argument("inputs", nargs="+", metavar="INPUT", help="an HTML file, a folder, a WARC file or a URL")
+    command.add_argument("inputs", nargs="+", metavar="INPUT", help="a saved page, a folder, an archive or a URL")
     command.add_argument("--url", help="where the files were saved from, so that their links can be made absolute")
 
 

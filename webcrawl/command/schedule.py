@@ -11,6 +11,7 @@ from urllib.request import Request, urlopen
 from webcrawl.downloading.credentials import Credentials
 from webcrawl.errors import OUTCOME, Exit, InputError
 from webcrawl.fetch import Fetch
+from webcrawl.inputs.arguments import check_given_once
 from webcrawl.inputs.starts import read_start_url
 
 _PROJECT = "webcrawl"
@@ -56,6 +57,9 @@ def run(options: argparse.Namespace) -> Exit:
     jobs = [Job(number, Node(url)) for number, url in enumerate(options.node, 1) if options.only in (None, number)]
     if not jobs or not all("=" in pair for pair in options.arguments + options.settings):
         raise InputError("give --only as the place of one --node, from 1, and each -a and -s as NAME=VALUE")
+    if any(pair.startswith("shard=") for pair in options.arguments):
+        raise InputError("each --node gets its shard by its place; leave out -a shard")
+    check_given_once(options.arguments)
     for job in jobs:
         job.node.check_deployed()
     return _run_to_end(jobs, options)

@@ -1,6 +1,7 @@
 """What the user asked for, checked before any request."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from difflib import get_close_matches
@@ -25,6 +26,13 @@ if TYPE_CHECKING:
 
 FOR_STAGES = ("expand", "expand_file", "expansion", "known", "rules")  # those that every spider and `extract` take
 FOR_SAVED_PAGES = ("types", "rows", "next", "since", *FOR_STAGES)
+
+_FOR_SEVERAL = {
+    "url": "give several as urls, separated by spaces, or in a urls_file",
+    "curl": "crawl each request by itself",
+    "types": "give them once, separated by commas",
+    "expand": "give several sets in an expand_file",
+}
 
 
 @dataclass(frozen=True)
@@ -126,6 +134,14 @@ class Arguments:
         types += ["files"] * (self.attachments == "keep")
         since = self.since and self.since.isoformat()
         return {"types": types, "since": since, "rows": choices.rows, "next": choices.next}
+
+
+def check_given_once(pairs: Iterable[str]) -> None:
+    """Of two arguments NAME=VALUE with one name, Scrapy would keep only the last."""
+    for name, count in Counter(pair.partition("=")[0] for pair in pairs).items():
+        if count > 1:
+            way_out = _FOR_SEVERAL.get(name, "keep one")
+            raise InputError(f"the argument '{name}' is given {count} times; {way_out}")
 
 
 def _suggestion(wrong: str, right: Collection[str]) -> str:

@@ -10,11 +10,19 @@ from scrapy.exceptions import UsageError
 
 from webcrawl.crawl import internals
 from webcrawl.crawl.spider import FrontierSpider
-from webcrawl.errors import OUTCOME, Exit, RunError
+from webcrawl.errors import OUTCOME, Exit, InputError, RunError
+from webcrawl.inputs.arguments import check_given_once
 from webcrawl.inputs.secrets import without_secrets
 
 
 class Command(internals.CrawlCommand):
+    def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
+        try:
+            check_given_once(opts.spargs)
+        except InputError as error:
+            raise UsageError(without_secrets(str(error)), print_help=False) from None
+        super().process_options(args, opts)
+
     def crawl(self, name: str, opts: argparse.Namespace) -> None:
         assert self.crawler_process is not None
         loader = self.crawler_process.spider_loader
