@@ -2,19 +2,17 @@
 
 import csv
 import io
-import zipfile
 from collections import Counter
-from collections.abc import Iterator
-from datetime import datetime, time
+from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 from webcrawl.errors import InputError
+from webcrawl.inputs.workbooks import Worksheet, worksheets
 
 MAX_FILE_BYTES = 32 * 1024 * 1024
 
-_MAX_UNPACKED = 4 * MAX_FILE_BYTES  # of an xlsx file
 _TOP_LINES = 6  # among which the header is looked for
 _SAMPLE = 20_000  # characters, by which the separator is chosen
 _SEPARATORS = ",;\t|，；"
@@ -26,6 +24,12 @@ class Line(NamedTuple):
 
     number: int
     cells: list[str]
+    links: Mapping[int, str | None] = {}  # by a cell's place; None where a formula hides it
+    sheet: str = ""
+
+    @property
+    def where(self) -> str:
+        return f"sheet '{self.sheet}', line {self.number}" if self.sheet else f"line {self.number}"
 
 
 def read_bytes(path: Path) -> bytes:
@@ -52,16 +56,31 @@ def read_text(path: Path, content: bytes | None = None) -> str:
 
 def read_sheet(path: Path) -> list[Line]:
     """The rows of a CSV, TSV or xlsx file, with each cell trimmed. Of a workbook, the first sheet that has any."""
+    return next(read_sheets(path, links=False))
+
+
+def read_sheets(path: Path, *, links: bool) -> Iterator[list[Line]]:
+    """The same for each sheet that has any rows."""
     content = read_bytes(path)
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"{path} is in the old .xls or .et format; save it as .xlsx or CSV")
-    for rows in (
-        _sheets(path, content) if content.startswith(b"PK\x03\x04") else [_csv_rows(path, read_text(path, content))]
-    ):
-        lines = (Line(number, [cell.strip(_BLANKS) for cell in row]) for number, row in enumerate(rows, 1))
-        if filled := [line for line in lines if any(line.cells)]:
-            return filled
-    raise InputError(f"{path} is empty")
+    if content.startswith(b"PK\x03\x04"):
+        sheets = worksheets(path, content, links=links)
+    else:
+        sheets = iter([Worksheet("", _csv_rows(path, read_text(path, content)), {})])
+    filled = filter(None, map(_lines, sheets))
+    if (first := next(filled, None)) is None:
+        raise InputError(f"{path} is empty")
+    yield first
+    yield from filled
+
+
+def _lines(sheet: Worksheet) -> list[Line]:
+    lines = (
+        Line(number, [cell.strip(_BLANKS) for cell in row], sheet.links.get(number, {}), sheet.name)
+        for number, row in enumerate(sheet.rows, 1)
+    )
+    return [line for line in lines if any(line.cells) or line.links]
 
 
 def from_header(lines: list[Line]) -> list[Line]:
@@ -92,23 +111,3 @@ def _csv_rows(path: Path, text: str) -> list[list[str]]:
         raise InputError(
             f"{path} cannot be read as CSV ({error}); look for a quotation mark that is not closed"
         ) from None
-
-
-def _sheets(path: Path, content: bytes) -> Iterator[list[list[str]]]:
-    from openpyxl import load_workbook
-
-    try:
-        if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist()) > _MAX_UNPACKED:
-            raise InputError(f"{path} unpacks to more than the limit of {_MAX_UNPACKED // 2**20} MiB")
-        book = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-        for sheet in (sheet for sheet in book.worksheets if sheet.sheet_state == "visible"):
-            sheet.reset_dimensions()  # some programs write wrong ones
-            yield [[_cell_text(value) for value in row] for row in sheet.iter_rows(values_only=True)]
-    except (zipfile.BadZipFile, KeyError, OSError, SyntaxError) as error:
-        raise InputError(f"{path} is no whole .xlsx file ({error}); save it again as .xlsx or CSV") from None
-
-
-def _cell_text(value: object) -> str:
-    if isinstance(value, datetime) and value.time() == time():
-        return value.date().isoformat()
-    return "" if value is None else f"{value:.15g}" if isinstance(value, float) else str(value)

@@ -3,19 +3,20 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from webcrawl.dom.selectors import compile_selector
 from webcrawl.errors import InputError
-from webcrawl.inputs.spreadsheets import Line, read_sheet, read_text
+from webcrawl.inputs.spreadsheets import Line, read_sheets, read_text
 from webcrawl.text.normalize import fold
 from webcrawl.urls import resolve
 from webcrawl.words import pattern
 
 _SCHEME = re.compile(r"https?[:：][/／]{2}", re.IGNORECASE)
 _BARE_HOST = re.compile(r"(?:[a-z\d-]+\.)+[a-z]{2,}(?::\d+)?(?:[/?]\S*)?|\w{2,8}:/+\S+", re.IGNORECASE)
-_SHEET_SUFFIXES = (".xlsx", ".xlsm", ".csv", ".tsv")
+_SHEET_SUFFIXES = (".csv", ".tsv")
 _HEADER_LINES = 10  # of a sheet, among which its header is looked for
 _TEXT_HEADER_LINES = 5  # the same for a text file
 
@@ -47,19 +48,66 @@ class Choices:
 
 
 def read_urls_file(path: Path) -> dict[str, Choices]:
-    """The URLs of a text file, one a line, or of a spreadsheet's column of URLs, each with its row's other cells."""
-    lines = [line for line in _lines(path) if not line.cells[0].startswith("#")]
+    """The URLs of a text file, one a line, or of each sheet's column of URLs, each with its row's other cells."""
+    urls: dict[str, Choices] = {}
+    for sheet in sheets_of_urls(path):
+        lines = [line for line in _lines(path, sheet) if not line.cells[0].startswith("#")]
+        _add_sites(urls, path, lines)
+    return urls
+
+
+def _add_sites(urls: dict[str, Choices], path: Path, lines: list[Line]) -> None:
     column = url_column(path, lines)
     first = next(n for n, line in enumerate(lines) if looks_like_url(cell_at(line, column)))
     places = _choice_columns(lines[first - 1], column) if first else {}
-    urls: dict[str, Choices] = {}
     for line in lines[first:]:
         try:
             if cell := _url_cell(line, column):
                 _add_site(urls, cell, _choices(line, places))
         except InputError as error:
-            raise InputError(f"{path}, line {line.number}: {error}") from None
-    return urls
+            raise InputError(f"{path}, {line.where}: {error}") from None
+
+
+def sheets_of_urls(path: Path) -> list[list[Line]]:
+    """The sheets that have URLs, with links spelled out; or else the first."""
+    sheets = [_with_links(path, lines) for lines in read_sheets(path, links=True)]
+    return [lines for lines in sheets if _columns_of_urls(lines)] or sheets[:1]
+
+
+def _with_links(path: Path, lines: list[Line]) -> list[Line]:
+    """A link takes the place of its text. Under the header of names the text is kept, and the link gets a column."""
+    width = max(len(line.cells) for line in lines)
+    of_urls, of_names = _headed(lines, "url"), _headed(lines, "name")
+    spelled = []
+    for line in lines:
+        cells = line.cells + [""] * (width + 1 - len(line.cells)) if line.links else line.cells
+        for place, link in _meant_links(path, line, of_urls):
+            keeps_name = place in of_names and not looks_like_url(cells[place])
+            cells[min(of_urls, default=width) if keeps_name else place] = link
+        spelled.append(line._replace(cells=cells))
+    return spelled
+
+
+def _headed(lines: list[Line], name: str) -> set[int]:
+    """The columns that have this header. A link that reads "link" is none."""
+    top = (
+        (place, cell)
+        for line in lines[:_HEADER_LINES]
+        for place, cell in enumerate(line.cells)
+        if place not in line.links
+    )
+    return {place for place, cell in top if _is_header(name, cell)}
+
+
+def _meant_links(path: Path, line: Line, url_places: set[int]) -> Iterator[tuple[int, str]]:
+    """A URL that is written out comes before its cell's link, and before those of its row's other columns."""
+    written = {place for place, cell in enumerate(line.cells) if _SCHEME.match(cell)}
+    places = (line.links.keys() & url_places) or (set() if written else line.links.keys())
+    for place in sorted(places - written):
+        if (link := line.links[place]) is None:
+            raise InputError(f"{path}, {line.where}: we cannot work out the formula's link; write the URL itself")
+        if looks_like_url(link):
+            yield place, link
 
 
 def _choice_columns(header: Line, url_place: int) -> dict[str, int]:
@@ -104,9 +152,8 @@ def read_selector(text: str) -> str:
 def url_column(path: Path, lines: list[Line]) -> int:
     likely = _columns_of_urls(lines)
     if not likely:
-        raise InputError(f"{path} has no URL; write each whole, as in https://example.org/list, and not only as a link")
-    top = lines[:_HEADER_LINES]
-    named = [place for place in likely if any(_is_header("url", cell_at(line, place)) for line in top)]
+        raise InputError(f"{path} has no URL; write each whole, as in https://example.org/list")
+    named = _headed(lines, "url").intersection(likely)
     column, *others = named or likely
     if others:
         raise InputError(f"{path} has several columns of URLs; head the one to crawl with 'url'")
@@ -123,10 +170,9 @@ def cell_at(line: Line, column: int) -> str:
     return line.cells[column] if column < len(line.cells) else ""
 
 
-def _lines(path: Path) -> list[Line]:
+def _lines(path: Path, sheet: list[Line]) -> list[Line]:
     """In a plain list of URLs, a comma or a semicolon is part of its URL."""
-    sheet = read_sheet(path)
-    if path.suffix.lower() in _SHEET_SUFFIXES or _has_url_header(sheet):
+    if sheet[0].sheet or path.suffix.lower() in _SHEET_SUFFIXES or _has_url_header(sheet):
         return sheet
     plain = _words_by_line(path)
     if any(map(_has_url_inside_word, plain)):

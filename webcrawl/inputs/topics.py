@@ -6,8 +6,8 @@ from pathlib import Path
 
 from webcrawl.errors import InputError
 from webcrawl.focus.method import OTHERS, UNNAMED, is_under
-from webcrawl.inputs.spreadsheets import Line, read_bytes, read_sheet, read_text
-from webcrawl.inputs.starts import cell_at, looks_like_url, read_start_url, url_column
+from webcrawl.inputs.spreadsheets import Line, read_bytes, read_text
+from webcrawl.inputs.starts import cell_at, looks_like_url, read_start_url, sheets_of_urls, url_column
 from webcrawl.parsing import parse_html
 from webcrawl.text.normalize import fold, squeeze
 from webcrawl.words import pattern
@@ -52,7 +52,10 @@ def _exported(text: str) -> list[tuple[str, str]]:
 
 
 def _listed(path: Path) -> list[tuple[str, str]]:
-    lines = read_sheet(path)
+    return [bookmark for lines in sheets_of_urls(path) for bookmark in _bookmarks(path, lines)]
+
+
+def _bookmarks(path: Path, lines: list[Line]) -> list[tuple[str, str]]:
     urls = url_column(path, lines)
     first = next(n for n, line in enumerate(lines) if looks_like_url(cell_at(line, urls)))
     names = _topic_column(path, lines[:first], lines[first:], urls)
@@ -64,7 +67,7 @@ def _listed(path: Path) -> list[tuple[str, str]]:
             try:
                 found.append((name, read_start_url(cell)))
             except InputError as error:
-                raise InputError(f"{path}, line {line.number}: {error}") from None
+                raise InputError(f"{path}, {line.where}: {error}") from None
     return found
 
 
