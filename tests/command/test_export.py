@@ -1,3 +1,4 @@
+import csv
 import json
 from datetime import datetime
 
@@ -92,3 +93,38 @@ def test_a_torn_or_foreign_line_is_named_and_the_rest_is_written(tmp_path):
         "line 2: not an item" in outcome.stderr,
         "line 3: torn" in outcome.stderr,
     ) == (1, 1, True, True)
+
+
+def test_a_last_zero_is_kept(tmp_path):
+    lines = [
+        record("a", month="2026.10", part="1.10", price="12.50"),
+        record("b", month="2026.11", part="1.9", price="3"),
+    ]
+    (tmp_path / "feed.jsonl").write_text("".join(lines))
+    export(tmp_path)
+    month, part, price = load_workbook(tmp_path / "out.xlsx").active[2][:3]
+    assert (month.value, part.value, price.value, price.number_format) == ("2026.10", "1.10", 12.5, "0.00")
+
+
+def test_a_line_with_gone_withdraws_its_id(tmp_path):
+    gone = {
+        "type": "record",
+        "id": "a",
+        "url": "http://a.example/",
+        "fetched": "2026-03-02T00:00:00+00:00",
+        "gone": True,
+    }
+    lines = [json.dumps(gone) + "\n", json.dumps(gone | {"type": "site", "id": "s"}) + "\n"]
+    (tmp_path / "feed.jsonl").write_text("".join([record("a", lot="Withdrawn"), record("b", lot="B"), *lines]))
+    assert (export(tmp_path).exit, [row["lot"] for row in rows_in(tmp_path)]) == (0, ["B"])
+    assert run([*WEBCRAWL, "report", str(tmp_path / "feed.jsonl"), "-O", str(tmp_path / "r.html")]).exit == 0
+    assert "Withdrawn" not in (tmp_path / "r.html").read_text(encoding="utf-8")
+
+
+def test_a_csv_feed_in_another_encoding_has_every_column(served, tmp_path):
+    command = crawl_command(
+        url=f"{served(PlainSite()).url}/list", types="record", settings={"FEED_EXPORT_ENCODING": "gbk"}
+    )
+    run([*command, "-o", str(tmp_path / "feed.csv")])
+    first, *_, last = csv.DictReader((tmp_path / "feed.csv").read_text(encoding="gbk").splitlines())
+    assert (first["fields.title"], last["status"]) == (PlainSite().notices[0].title, "ok")

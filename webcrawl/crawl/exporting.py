@@ -1,5 +1,6 @@
 """The feeds of a crawl. We write the plain local ones ourselves; Scrapy's exporter gets all others."""
 
+import codecs
 from collections.abc import Iterator
 from pathlib import Path, PureWindowsPath
 from typing import Any
@@ -34,11 +35,20 @@ class OtherFeeds(FeedExporter):
             plain = _is_plain(options) and (bool(path) or (name == "stdout:" and options["format"] in LINE_FORMATS))
             if plain:
                 del self.feeds[uri]
-            yield FeedPlan(uri, path, options["format"], options["mode"] == "overwrite", plain)
+            yield FeedPlan(uri, path, options["format"], options["mode"] == "overwrite", plain, _encoding(options))
+
+
+def _encoding(options: dict[str, Any]) -> str:
+    try:
+        return codecs.lookup(options["encoding"] or "utf-8").name
+    except LookupError:
+        raise InputError(f"there is no encoding '{options['encoding']}' for a feed; try utf-8 or gb18030") from None
 
 
 def _is_plain(options: dict[str, Any]) -> bool:
-    usual = options["format"] in FORMATS and options["mode"] != "create" and options["encoding"] == "utf-8"
+    """Scrapy's CSV has only the first item's columns, so ours is written in any encoding."""
+    has_our_encoding = options["format"] == "csv" or options["encoding"] == "utf-8"
+    usual = options["format"] in FORMATS and options["mode"] != "create" and has_our_encoding
     return usual and not any(options.get(name) for name in _SHAPING_OPTIONS)
 
 

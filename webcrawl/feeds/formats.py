@@ -1,5 +1,6 @@
 """The local feeds that we write ourselves, so as to know what is in them: JSON lines and CSV."""
 
+import codecs
 import csv
 import json
 import mmap
@@ -76,18 +77,23 @@ def item_in(line: bytes) -> dict[str, Any] | None:
 class CsvFeed:
     """A column for each field of any item. The file is written at the end, when all its columns are known."""
 
-    def __init__(self, path: Path, *, overwrite: bool = False) -> None:
+    def __init__(self, path: Path, *, overwrite: bool = False, encoding: str = "utf-8") -> None:
         self.path = path
+        self._encoding = "utf-8-sig" if encoding == "utf-8" else encoding  # Excel needs the mark to read UTF-8
         AppendFile(path, overwrite=overwrite).close()
         self._rows = TemporaryFile("w+", encoding="utf-8")  # noqa: SIM115
         self._columns: dict[str, None] = {}
         csv.field_size_limit(_MAX_FIELD)
         try:
-            with path.open(encoding="utf-8-sig", newline="") as file:
+            with path.open(encoding=self._encoding, newline="") as file:
+                if self._encoding != "utf-8-sig" and file.buffer.peek().startswith(codecs.BOM_UTF8):
+                    raise UnicodeError
                 for row in csv.DictReader(file, restkey="more"):
                     self._add(row)
-        except (UnicodeDecodeError, csv.Error) as error:
-            raise WriteError(f"cannot add to {path}, which is not CSV in UTF-8; name a new file") from error
+        except (UnicodeError, csv.Error) as error:
+            raise WriteError(
+                f"cannot add to {path}, which is not CSV in {encoding.upper()}; name a new file"
+            ) from error
 
     def write(self, lines: list[bytes]) -> None:
         with writing(self.path):
@@ -98,7 +104,7 @@ class CsvFeed:
         draft = self.path.with_name(f"{self.path.name}.part")
         with writing(self.path), self._rows:
             self._rows.seek(0)
-            with draft.open("w", encoding="utf-8-sig", newline="") as file:  # Excel needs the mark to read UTF-8
+            with draft.open("w", encoding=self._encoding, errors="xmlcharrefreplace", newline="") as file:
                 writer = csv.DictWriter(file, self._columns)
                 writer.writeheader()
                 writer.writerows(map(json.loads, self._rows))
@@ -121,10 +127,11 @@ class FeedPlan:
     format: str = "jsonl"
     overwrite: bool = False
     plain: bool = True
+    encoding: str = "utf-8"
 
     def open(self) -> Feed:
         if self.path and self.format == "csv":
-            return CsvFeed(self.path, overwrite=self.overwrite)
+            return CsvFeed(self.path, overwrite=self.overwrite, encoding=self.encoding)
         return LineFeed(self.path, overwrite=self.overwrite)
 
 

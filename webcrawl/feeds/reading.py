@@ -62,9 +62,11 @@ def _warn_of_line(path: Path, number: int, *, is_json: bool) -> None:
 
 
 def last_forms(items: Iterable[Fields], each: Callable[[Fields], None] = lambda item: None) -> list[Fields]:
+    """Without those whose last line has `gone`. `each` is called with every form."""
     last: dict[str, Fields] = {}
     for item in items:
-        each(item)
+        if not item.get("gone"):
+            each(item)
         if item["fetched"] >= last.get(item["id"], item)["fetched"]:
             last[item["id"]] = item
     return [item for item in last.values() if not item.get("gone")]
@@ -74,7 +76,10 @@ def _is_ours(item: Fields) -> bool:
     if not all(isinstance(item.get(name), str) for name in ("type", "id", "url", "fetched")):
         return False
     kind = ITEM_TYPES.get(item["type"])
-    if kind is None or not all(isinstance(item.get(name), form) for name, form in _needed(item["type"])):
+    needed = (
+        _needed(item["type"]) if kind and not item.get("gone") else ()
+    )  # to withdraw an id, it is enough to name it
+    if kind is None or not all(isinstance(item.get(name), form) for name, form in needed):
         return False
     for name in kind.__dataclass_fields__:
         item.setdefault(name, None)

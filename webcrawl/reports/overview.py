@@ -30,7 +30,7 @@ def overview_of(items: Iterable[Fields]) -> dict[str, list[Block]]:
         map(_without_bulk, items), lambda item: runs[item["id"]].append(item) if item["type"] == "site" else None
     ):
         by_type[item["type"]].append(item)
-    histories = [sorted(own, key=lambda run: run["fetched"]) for own in runs.values()]
+    histories = [sorted(runs[site["id"]], key=lambda run: run["fetched"]) for site in by_type["site"]]
     is_new = _newness(histories)
     sections = {
         "sites": _sites(histories),

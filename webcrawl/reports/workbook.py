@@ -4,6 +4,8 @@ import csv
 import re
 from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
+from decimal import Decimal
+from functools import cache
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -19,6 +21,8 @@ _MAX_NUMBER_LENGTH = 16  # characters; Excel keeps 15 digits
 _MIN_WIDTH, _MAX_WIDTH, _PADDING = 12, 50, 4  # of a column, in Latin letters
 _WIDTH_SAMPLE = 100  # rows
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,9}|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,3})(?:\.[0-9]{1,8})?")
+_MAX_EXACT = 10**15
+_MONTH = re.compile(r"(?:19|20)[0-9]{2}\.(?:0?[1-9]|1[0-2])")
 _DAY = re.compile(r"(?:19|20)[0-9]{2}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12][0-9]|3[01])(?:T[0-9:]{5,8})?")
 _ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _CODE_NAME = re.compile(r"号$|代码|电话|\b(?:id|code|no|number|phone|zip|isbn|version)\b", re.IGNORECASE)
@@ -39,7 +43,7 @@ def write_xlsx(path: Path, sheets: list[Sheet]) -> None:
     options = {"constant_memory": True, "default_date_format": "yyyy-mm-dd", "nan_inf_to_errors": True}
     with path.open("wb") as file, Workbook(file, options) as book:
         bold = book.add_format({"bold": True, "bg_color": "#E8EEF4"})
-        timed = book.add_format({"num_format": "yyyy-mm-dd hh:mm"})
+        style = cache(lambda form: form and book.add_format({"num_format": form}))
         for name, columns, rows in chain.from_iterable(map(_parts, sheets)):
             tab = book.add_worksheet(name)
             tab.freeze_panes(1, 0)
@@ -52,18 +56,22 @@ def write_xlsx(path: Path, sheets: list[Sheet]) -> None:
                     if isinstance(value, str):
                         tab.write_string(number, place, value)  # never a formula
                     elif value is not None:
-                        tab.write(number, place, value, timed if _has_time(value) else None)
+                        tab.write(number, place, value, style(_number_format(value)))
 
 
 def _width(header: str, values: Iterable[object]) -> int:
     """GB 18030 has two bytes for a Chinese character, which is as wide as two letters."""
-    texts = (header, *(text_of(value) for value in values if not isinstance(value, datetime)))
+    texts = (header, *(str(value or "") for value in values if not isinstance(value, datetime)))
     widest = max(len(text.encode("gb18030", "replace")) for text in texts)
     return min(_MAX_WIDTH, _PADDING + max(_MIN_WIDTH, widest))
 
 
-def _has_time(value: object) -> bool:
-    return isinstance(value, datetime) and bool(value.hour or value.minute)
+def _number_format(value: object) -> str | None:
+    """One that shows a day's time, and the zeros that end a number."""
+    if isinstance(value, datetime) and (value.hour or value.minute):
+        return "yyyy-mm-dd hh:mm"
+    decimals = _decimals(f"{value:f}") if isinstance(value, Decimal) else ""
+    return f"0.{'0' * len(decimals)}" if decimals else None
 
 
 def _parts(sheet: Sheet) -> Iterator[tuple[str, list[str], list[tuple[Any, ...]]]]:
@@ -82,8 +90,8 @@ def _columns(name: str, values: list[Any], sheet: Sheet) -> Iterator[tuple[str, 
     """Texts become numbers only where a whole column is plain numbers, so 007 and a 20-digit code stay text."""
     cells = list(map(_cell, values))
     texts = [cell for cell in cells if isinstance(cell, str)]
-    if not _holds_codes(name, sheet) and all(map(_is_number, texts)):
-        yield name, _converted(cells, lambda text: float(text.replace(",", "")))
+    if not _holds_codes(name, sheet) and _are_numbers(texts):
+        yield name, _converted(cells, lambda text: Decimal(text.replace(",", "")))
     elif all(map(_is_day, texts)):
         yield name, _converted(cells, datetime.fromisoformat)
     else:
@@ -93,7 +101,8 @@ def _columns(name: str, values: list[Any], sheet: Sheet) -> Iterator[tuple[str, 
 
 
 def _cell(value: object) -> str | float | None:
-    return value if isinstance(value, int | float) else _ILLEGAL.sub("", text_of(value)) or None
+    is_exact = isinstance(value, float) or (isinstance(value, int) and abs(value) < _MAX_EXACT)
+    return value if isinstance(value, int | float) and is_exact else _ILLEGAL.sub("", text_of(value)) or None
 
 
 def _converted(cells: list[Any], convert: Callable[[str], object]) -> list[Any]:
@@ -107,6 +116,20 @@ def _continuation(cell: object, start: int) -> str | None:
 def _holds_codes(name: str, sheet: Sheet) -> bool:
     names_entities = sheet.name.startswith("filled") and name == next(iter(sheet.rows[0]), None)
     return names_entities or bool(_CODE_NAME.search(name))
+
+
+def _are_numbers(texts: list[str]) -> bool:
+    """Not months, as 2026.10; nor numbering, as 1.9 and 1.10, where a last zero is more than padding."""
+    if not all(map(_is_number, texts)):
+        return False
+    decimals = [digits for text in texts if (digits := _decimals(text))]
+    are_months = bool(texts) and all(map(_MONTH.fullmatch, texts))
+    is_numbering = any(digits.endswith("0") for digits in decimals) and len(set(map(len, decimals))) > 1
+    return not (are_months or is_numbering)
+
+
+def _decimals(number: str) -> str:
+    return number.partition(".")[2]
 
 
 def _is_number(text: str) -> bool:
