@@ -3,7 +3,7 @@
 import os
 
 from webcrawl import __version__
-from webcrawl.inputs.saved import MAX_PAGE_BYTES
+from webcrawl.inputs.unpacking import MAX_PAGE_BYTES
 
 # The first cookie would make tldextract download the public suffix list; its own copy will do.
 os.environ.setdefault("TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS", "")

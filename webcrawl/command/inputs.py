@@ -1,6 +1,7 @@
 """The pages behind a command's INPUT arguments: files, folders, WARC files and URLs."""
 
 import json
+import re
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -10,25 +11,14 @@ from tempfile import TemporaryDirectory
 from webcrawl.errors import InputError, PageError
 from webcrawl.inputs.saved import Saved, Unreadable, read_file
 from webcrawl.inputs.starts import read_start_url
+from webcrawl.inputs.unpacking import HEAD_BYTES, head_of
 
-_PAGE_ENDINGS = (
-    ".html",
-    ".htm",
-    ".shtml",
-    ".xhtml",
-    ".asp",
-    ".aspx",
-    ".jsp",
-    ".php",
-    ".json",
-    ".pdf",
-    ".doc",
-    ".docx",
-    ".xls",
-    ".xlsx",
-    ".zip",
-)
-_ARCHIVE_ENDINGS = (".warc", ".warc.gz")
+_ENDINGS = (
+    ".html", ".htm", ".shtml", ".xhtml", ".asp", ".aspx", ".jsp", ".php", ".json", ".mhtml", ".mht", ".webarchive",
+    ".pdf", ".doc", ".docx", ".xls", ".xlsx", ".zip", ".warc", ".wacz",
+)  # fmt: skip
+# Where "Webpage, complete" puts the frames and pictures of NAME.html, in the browser's language.
+_PARTS_FOLDER = re.compile(r"(.+)(?:[_.]files|-Dateien|_fichiers|_archivos|_arquivos|_bestanden|_file|_pliki)")
 
 
 class Inputs:
@@ -49,12 +39,7 @@ class Inputs:
     def __iter__(self) -> Iterator[Saved | Unreadable]:
         for path in self.files:
             try:
-                if _is_archive(path):
-                    from webcrawl.feeds.archive import read_archive
-
-                    yield from read_archive(path)
-                else:
-                    yield read_file(path, self._saved_from)
+                yield from _pages_in(path, self._saved_from)
             except PageError as error:
                 yield Unreadable(str(path), str(error))
             except OSError as error:
@@ -63,8 +48,27 @@ class Inputs:
             yield from _downloaded(self._urls)
 
 
-def _is_archive(path: Path) -> bool:
-    return path.name.lower().endswith((*_ARCHIVE_ENDINGS, ".gz"))
+def _pages_in(path: Path, url: str | None) -> Iterator[Saved | Unreadable]:
+    is_wacz = path.suffix.lower() == ".wacz"
+    if not (is_wacz or _is_warc(path)):
+        yield read_file(path, url)
+        return
+    from webcrawl.feeds.archive import read_archive, read_wacz
+
+    pages = read_wacz(path) if is_wacz else read_archive(path)
+    if (first := next(pages, None)) is None:
+        raise PageError("the archive has no page that was answered with HTTP 200")
+    yield first
+    yield from pages
+
+
+def _is_warc(path: Path) -> bool:
+    if path.name.lower().endswith((".warc", ".warc.gz")):
+        return True
+    if not path.is_file():  # a pipe can be read only once
+        return False
+    with path.open("rb") as file:
+        return head_of(file.read(HEAD_BYTES)).startswith(b"WARC/")
 
 
 def _files(path: Path) -> list[Path]:
@@ -72,10 +76,22 @@ def _files(path: Path) -> list[Path]:
         raise InputError(f"there is no file or folder '{path}'; a URL begins with http:// or https://")
     if not path.is_dir():
         return [path]
-    found = (file for file in path.rglob("*") if file.name.lower().endswith(_PAGE_ENDINGS + _ARCHIVE_ENDINGS))
-    if not (files := sorted(file for file in found if not file.is_dir())):
-        raise InputError(f"the folder {path} has no file that ends in {', '.join(_PAGE_ENDINGS + _ARCHIVE_ENDINGS)}")
-    return files
+    found = {file for file in path.rglob("*") if _is_named_as_page(file) and not file.is_dir()}
+    if not found:
+        raise InputError(f"the folder {path} has no file that ends in {', '.join(_ENDINGS)}, with or without .gz")
+    stems = {file.with_suffix("") for file in found}
+    return sorted(file for file in found if not _is_part_of_page(file, stems))
+
+
+def _is_named_as_page(file: Path) -> bool:
+    is_metadata = file.name.startswith("._")  # which macOS adds to each file in a zip file or on a stick
+    return file.name.lower().removesuffix(".gz").endswith(_ENDINGS) and not is_metadata
+
+
+def _is_part_of_page(file: Path, stems: set[Path]) -> bool:
+    """`stems` are the saved pages, less their endings."""
+    names = ((folder, _PARTS_FOLDER.fullmatch(folder.name)) for folder in file.parents)
+    return any(name and folder.parent / name[1] in stems for folder, name in names)
 
 
 def _downloaded(urls: list[str]) -> Iterator[Saved | Unreadable]:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import zipfile
 import zlib
 from collections.abc import Iterator
 from dataclasses import asdict
@@ -9,9 +10,10 @@ from datetime import UTC, datetime
 from http import HTTPStatus
 from io import BytesIO
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from warcio.archiveiterator import ArchiveIterator
+from warcio.bufferedreaders import ChunkedDataReader
 from warcio.exceptions import ArchiveLoadFailed
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
@@ -21,12 +23,15 @@ from webcrawl.dom.styles import imported_sheets, sheet_urls
 from webcrawl.errors import PageError, writing
 from webcrawl.feeds.appending import AppendFile
 from webcrawl.fetch import Fetch
-from webcrawl.inputs.saved import Saved, Unreadable, read_limited
+from webcrawl.inputs.saved import Saved, Unreadable
+from webcrawl.inputs.unpacking import as_page, decoded, read_limited
 from webcrawl.page import Kind, Page, Rendered
 from webcrawl.state.files import FileStore
 
 _CRAWL_HEADER = "Webcrawl-Visit"  # what the spider knew of the page, so that `extract` gives the crawl's own items
 _CSS = "text/css"
+_MEDIA = ("image/", "audio/", "video/", "font/", "application/font")
+_MAX_PACKING = 200  # how many times its packed size a WARC file in a WACZ file may be
 
 
 class Archive:
@@ -96,19 +101,45 @@ def _cut_torn_record(path: Path, size: int) -> None:
 
 def read_archive(path: Path, start: int = 0) -> Iterator[Saved | Unreadable]:
     """The pages of a WARC file. Error replies and robots.txt are not pages."""
-    sheets: dict[str, str] = {}
     with path.open("rb") as file:
         file.seek(start)
-        try:
-            for record in ArchiveIterator(file):
-                url = record.rec_headers.get_header("WARC-Target-URI", "").strip("<>")
-                if _is_page(record, url):
-                    try:
-                        yield from _with_style_sheets(_saved(record, url), sheets)
-                    except PageError as error:
-                        yield Unreadable(f"{url} in {path}", str(error))
-        except (ArchiveLoadFailed, zlib.error, EOFError) as error:
-            yield Unreadable(str(path), f"it is not a whole WARC file ({' '.join(str(error).split())[:120]})")
+        yield from _pages_in(file, str(path), {})
+
+
+def read_wacz(path: Path) -> Iterator[Saved | Unreadable]:
+    """The pages of a WACZ file, which is a zip file of WARC files."""
+    sheets: dict[str, str] = {}
+    try:
+        with zipfile.ZipFile(path) as package:
+            for part in (part for part in package.infolist() if part.filename.endswith((".warc", ".warc.gz"))):
+                if part.file_size > _MAX_PACKING * part.compress_size:
+                    raise PageError(f"{part.filename} unpacks to more than the limit of {_MAX_PACKING} times its size")
+                with package.open(part) as file:
+                    yield from _pages_in(file, f"{part.filename} in {path}", sheets)
+    except (zipfile.BadZipFile, RuntimeError) as error:  # the second is for a password, or an unknown method
+        raise PageError(f"it is not a whole WACZ file ({error})") from None
+
+
+def _pages_in(file: IO[bytes], name: str, sheets: dict[str, str]) -> Iterator[Saved | Unreadable]:
+    try:
+        for record in ArchiveIterator(file):
+            url = record.rec_headers.get_header("WARC-Target-URI", "").strip("<>")
+            if _is_page(record, url) and not _is_media(record):
+                try:
+                    yield from _with_style_sheets(_saved(record, url), sheets)
+                except PageError as error:
+                    yield Unreadable(f"{url} in {name}", str(error))
+    except (ArchiveLoadFailed, zlib.error, EOFError) as error:
+        yield Unreadable(name, f"it is not a whole WARC file ({' '.join(str(error).split())[:120]})")
+
+
+def _content_type(record: Any) -> str:
+    return str((record.http_headers or record.rec_headers).get_header("Content-Type", ""))
+
+
+def _is_media(record: Any) -> bool:
+    """A browser's archive has each page's pictures and fonts. Ours has only what a row led to."""
+    return _content_type(record).lower().startswith(_MEDIA) and not record.rec_headers.get_header(_CRAWL_HEADER)
 
 
 def _is_page(record: Any, url: str) -> bool:
@@ -117,12 +148,21 @@ def _is_page(record: Any, url: str) -> bool:
     return not record.http_headers or record.http_headers.get_statuscode() == str(HTTPStatus.OK.value)
 
 
-def _saved(record: Any, url: str) -> Saved:
-    body = read_limited(record.content_stream())
+def _body(record: Any) -> bytes:
+    """As the server meant it. Of the codings, warcio knows only some, and hands on what is cut or unknown."""
+    headers = record.http_headers or record.rec_headers
+    is_chunked = "chunked" in headers.get_header("Transfer-Encoding", "").lower()
+    body = read_limited(ChunkedDataReader(record.raw_stream) if is_chunked else record.raw_stream)
     record.raw_stream.read()
     if getattr(record.raw_stream, "limit", 0):
         raise PageError("the file ends in the middle of this page")
-    content_type = (record.http_headers or record.rec_headers).get_header("Content-Type")
+    if cause := record.rec_headers.get_header("WARC-Truncated"):
+        raise PageError(f"the archive has only its beginning (WARC-Truncated: {cause})")
+    return decoded(body, headers.get_header("Content-Encoding", ""))
+
+
+def _saved(record: Any, url: str) -> Saved:
+    body, content_type = as_page(_body(record), _content_type(record))
     try:
         fetched = datetime.fromisoformat(record.rec_headers.get_header("WARC-Date", "")).astimezone(UTC)
     except ValueError:

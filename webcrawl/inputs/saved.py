@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import lru_cache
 from html import unescape
-from io import BufferedIOBase
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
@@ -16,10 +15,10 @@ from w3lib.encoding import html_to_unicode
 from webcrawl.documents.pages import as_document
 from webcrawl.dom.css import imports_in
 from webcrawl.errors import PageError
+from webcrawl.inputs.mhtml import is_mhtml, page_in_mhtml
+from webcrawl.inputs.unpacking import HEAD_BYTES, as_page, read_limited
 from webcrawl.page import Kind, Page
 from webcrawl.urls import host_of, resolve
-
-MAX_PAGE_BYTES = 64 * 1024 * 1024
 
 _MAX_SHEETS = 64
 _MAX_SHEET_BYTES = 4 * 1024 * 1024
@@ -27,6 +26,8 @@ _MAX_SHEET_BYTES = 4 * 1024 * 1024
 _SHEET = re.compile(
     r"""(?:<(?:link|LINK)\b[^<>]*?(?:href|HREF)\s*=|@import\s*(?:url\()?)\s*["']?([^"'<>]+?\.css[^"'<>\s)]*)"""
 )
+_CONTROL = re.compile("[\\x00-\\x08\\x0e-\\x1a]")
+_TAG = re.compile(r"\s*<[!?A-Za-z]")
 _SAVED_FROM = re.compile(rb"<!--\s*saved from url=\(\d+\)(https?://[\w.:-]+(?:/\S*?)?)\s*-->")  # as browsers note it
 
 
@@ -54,27 +55,32 @@ class Unreadable:
     reason: str
 
 
-def read_limited(stream: BufferedIOBase) -> bytes:
-    body = stream.read(MAX_PAGE_BYTES + 1)
-    if len(body) > MAX_PAGE_BYTES:
-        raise PageError(f"it is larger than the limit of {MAX_PAGE_BYTES // 2**20} MiB")
-    return body
-
-
 def read_file(path: Path, url: str | None = None) -> Saved:
     """The page in a file. Its URL is `url`, or the one that the browser noted in it, or the file's own."""
     with path.open("rb") as file:
-        body = read_limited(file)
-    own = path.resolve().as_uri()
-    noted = _SAVED_FROM.search(body, 0, 2000)
-    url = url or (noted and resolve(own, noted[1].decode("ascii", "replace"))) or own
-    page = Page.decode(body, url, fetched=datetime.fromtimestamp(path.stat().st_mtime, UTC))
+        body, _ = as_page(read_limited(file))
+    own, changed = path.resolve().as_uri(), datetime.fromtimestamp(path.stat().st_mtime, UTC)
+    if not body.strip():
+        raise PageError("it is empty")
+    if is_mhtml(body[:HEAD_BYTES]):
+        return Saved(page_in_mhtml(body, url, own, changed))
+    page = Page.decode(body, url or _noted_url(body, own), fetched=changed)
     if (document := as_document(page, body)).extension:
         return Saved(document)
-    if "\0" in page.text[:1000]:
-        raise PageError("it is not text: give HTML, JSON, a document or a WARC file")
+    if _is_binary(page.text[:HEAD_BYTES]):
+        raise PageError("it is not text: give HTML, MHTML, JSON, a document, or a WARC or WACZ file")
     page.style_sheets = _sheets_beside(page, own)
     return Saved(page)
+
+
+def _noted_url(body: bytes, own: str) -> str:
+    noted = _SAVED_FROM.search(body, 0, 2000)
+    return (noted and resolve(own, noted[1].decode("ascii", "replace"))) or own
+
+
+def _is_binary(head: str) -> bool:
+    """A page may have a stray control character."""
+    return bool(_CONTROL.search(head)) and not _TAG.match(head)
 
 
 def _sheets_beside(page: Page, own: str) -> dict[str, str]:
