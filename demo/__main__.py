@@ -9,6 +9,7 @@ from demo.commands import WEBCRAWL, Outcome, crawl_command, read_feed, run
 from demo.server import Reply, serve
 from demo.sites.apis import APIS
 from demo.sites.forum import Forum
+from demo.sites.indirect import INDIRECT
 from demo.sites.news import NewsSite
 from demo.sites.notices import make_notices
 from demo.sites.pagers import PAGERS
@@ -22,7 +23,7 @@ OUTPUT = Path("demo-output")
 def main() -> None:
     shutil.rmtree(OUTPUT, ignore_errors=True)
     OUTPUT.mkdir()
-    for scene in (lists, json_list, nights, saved_pages, tables, forum, news, focus, filling, report):
+    for scene in (lists, json_list, nights, saved_pages, tables, forum, news, focus, filling, elsewhere, report):
         print(f"\n== {scene.__doc__}")
         scene()
     print(f"\nThe feeds are in {OUTPUT}/: {', '.join(sorted(path.name for path in OUTPUT.glob('*.jsonl')))}")
@@ -127,6 +128,19 @@ def filling() -> None:
         [*WEBCRAWL, "extract", str(OUTPUT / "pages.warc.gz"), "--expand", "青禾区,临川县", "--types", "entity"], "sets"
     )
     print(f"  {' '.join(item['name'] for item in found.items if item['member'])}")
+
+
+def elsewhere() -> None:
+    """Notices that stand in a frame, in an attachment, or as HTML inside JSON"""
+    notices = iter(make_notices(2 * len(INDIRECT)))
+    with ExitStack() as servers:
+        sites = {name: site([next(notices), next(notices)]) for name, site in INDIRECT.items()}
+        rows = [f"{name},{servers.enter_context(serve(site)).url}/list" for name, site in sites.items()]
+        (OUTPUT / "elsewhere.csv").write_text("\n".join(["name,url", *rows]), encoding="utf-8")
+        outcome = _run(crawl_command(urls_file=OUTPUT / "elsewhere.csv", known=OUTPUT / "known.csv"), "elsewhere")
+    for item in {item["site"]: item for item in outcome.of("filled")}.values():
+        price = item["attributes"]["起始价"]
+        print(f"  {item['site']}: {item['entity']}, {price['value']} {price['unit']}, from {price['url']}")
 
 
 def report() -> None:
