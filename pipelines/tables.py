@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any, ClassVar
 
 from webcrawl.items import TableItem
+from webcrawl.jsonlists import json_of
 from webcrawl.page import Kind
 from webcrawl.run.stage import Found, Stage
 from webcrawl.tables import Table, find_tables
@@ -19,6 +20,8 @@ class TableStage(Stage):
     def extract(self, visit: Visit) -> Iterable[Found]:
         # In a crawl a list's table is its records, and would be new whenever a row moves down.
         if visit.kind is Kind.LIST and visit.crawled and "record" in self.arguments.types:
+            return
+        if json_of(visit.page) is not None:  # HTML in it comes as a page of its own
             return
         tables = find_tables(visit.page, lambda error: visit.report(str(error)))
         for table, name in zip(tables, names_of(tables), strict=True):

@@ -21,7 +21,9 @@ def cells(notice: Notice) -> list[str]:
 
 
 def parcel_table(notice: Notice) -> str:
-    rows = "".join(f"<tr><td>{label}：</td><td>{cell}</td></tr>" for label, cell in zip(HEADER, cells(notice), strict=True))
+    rows = "".join(
+        f"<tr><td>{label}：</td><td>{cell}</td></tr>" for label, cell in zip(HEADER, cells(notice), strict=True)
+    )
     return f"<p>经市人民政府批准，现以挂牌方式出让下列地块。</p><table>{rows}</table>"
 
 

@@ -30,7 +30,9 @@ def known(tmp_path):
 
 
 def prices(items):
-    return {item["entity"]: (item["attributes"]["起始价"] or {}).get("value") for item in items if item["type"] == "filled"}
+    return {
+        item["entity"]: (item["attributes"]["起始价"] or {}).get("value") for item in items if item["type"] == "filled"
+    }
 
 
 def test_each_way_gives_its_values_and_so_does_its_archive(served, known, tmp_path):
@@ -158,7 +160,9 @@ class Yielding(PlainSite):
 def test_sites_that_yield_nothing_or_less_than_before(served, known, tmp_path):
     sites = {
         "pictures": Yielding(make_notices(4), body=lambda notice: f'<img src="/scan/{notice.number}.jpg">'),
-        "no values": Yielding(make_notices(4), body=lambda notice: f"<p>欢迎关注{notice.district}的第{notice.number}场活动。</p>"),
+        "no values": Yielding(
+            make_notices(4), body=lambda notice: f"<p>欢迎关注{notice.district}的第{notice.number}场活动。</p>"
+        ),
         "fewer": Yielding(make_notices(12)),
     }
     urls = " ".join(f"{served(site).url}/list" for site in sites.values())

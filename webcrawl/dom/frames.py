@@ -7,6 +7,7 @@ from dataclasses import replace
 from lxml import etree
 
 from webcrawl.dom.content import content_of, is_boilerplate, title_of
+from webcrawl.dom.visible import is_hidden
 from webcrawl.page import Page
 from webcrawl.parsing import Element, parse_html
 from webcrawl.text.normalize import byte_size
@@ -44,7 +45,12 @@ def content_frames(page: Page) -> list[str]:
     scores: dict[str, float] = {}
     for frame in page.tree.iter("iframe", "frame"):
         url = _address_of(page, frame)
-        if url and not is_document(url) and next(frame.iterancestors("template", "noscript"), None) is None:
+        if (
+            url
+            and not is_document(url)
+            and next(frame.iterancestors("template", "noscript"), None) is None
+            and not is_hidden(frame)
+        ):
             scores[url] = weighted_sum(WEIGHTS, _features(page, frame, url))
     return sorted((url for url in scores if scores[url] >= _ENOUGH), key=lambda url: -scores[url])[:MAX_FRAMES]
 
