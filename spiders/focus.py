@@ -43,8 +43,7 @@ class FocusSpider(FrontierSpider):
     def prepare(self) -> None:
         from webcrawl.crawl.dispatcher import Dispatcher
 
-        curl = self.arguments.curl
-        topics = self.arguments.topics or {UNNAMED: [curl.request.url] if curl else []}
+        topics = self.arguments.topics or {UNNAMED: [curl.request.url for curl in self.arguments.curls]}
         self._focus = self.trackers.start_focus({name: list(map(_public, urls)) for name, urls in topics.items()})
         self._graph = self._focus.planner.graph
         self._dispatcher = Dispatcher(self._focus.planner)

@@ -53,7 +53,7 @@ class Receiver:
     ) -> None:
         self._spider, self._run, self._pipeline, self._bookmarks = spider, run, pipeline, bookmarks
         self._frontier, self._sites, self._stats = spider.frontier, run.trackers.sites, run.summary.stats
-        self._rendering = Rendering(spider.arguments.render, crawler.settings)
+        self._rendering = Rendering(spider.arguments, crawler.settings)
         self._validators = Validators(run.state.validators) if spider.arguments.state else None
         self._style_sheets = StyleSheets(crawler, run.state, run.now)
         self._frames = Frames(crawler, self._style_sheets)
@@ -132,7 +132,9 @@ class Receiver:
         visit.key = task.fetch.memo.get("detail", visit.key)
         visit.topic = task.fetch.memo.get("topic")
         visit.body = page.text.encode("utf-8", "replace") if page.is_from_frames else response.body
-        visit.may_render = bool(self._rendering.browser) and not response.meta.get("render") and json_of(page) is None
+        visit.may_render = (
+            self._rendering.is_possible(visit.site) and not response.meta.get("render") and json_of(page) is None
+        )
         if visit.may_render and task.kind in (Kind.DETAIL, Kind.ARTICLE) and is_bare(page):
             raise NeedsBrowserError
         return visit

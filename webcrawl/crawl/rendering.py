@@ -10,6 +10,7 @@ from scrapy.settings import BaseSettings
 from webcrawl.browser import INSTALL, find_browser
 from webcrawl.errors import InputError
 from webcrawl.fetch import TURN
+from webcrawl.inputs.arguments import Arguments
 from webcrawl.state.frontier import Task
 from webcrawl.tracking.site import Site
 from webcrawl.urls import without_anchor
@@ -25,19 +26,24 @@ class NeedsBrowserError(Exception):
 class Rendering:
     """A site remembers for which kinds of page, on which hosts, it has needed the browser."""
 
-    def __init__(self, mode: str, settings: BaseSettings) -> None:
-        named = settings["WEBCRAWL_BROWSER"]
-        self._always = mode == "always"
-        self.browser = None if mode == "never" else find_browser(named)
-        if self.browser is None and (self._always or (named and mode != "never")):
+    def __init__(self, arguments: Arguments, settings: BaseSettings) -> None:
+        named, self._mode = settings["WEBCRAWL_BROWSER"], arguments.render
+        modes = {self._mode, *filter(None, (own.render for own in arguments.urls_file.values()))}
+        self._browser = None if modes == {"never"} else find_browser(named)
+        if self._browser is None and ("always" in modes or (named and modes != {"never"})):
             raise InputError(f"render: no browser was found{f' at {named}' if named else ''}; {INSTALL}")
+
+    def is_possible(self, site: Site) -> bool:
+        return bool(self._browser) and (site.choices.render or self._mode) != "never"
 
     def meta_for(self, site: Site, task: Task) -> dict[str, Any]:
         """The meta keys that send the task's request to the browser, if it is to go there."""
-        is_route = "#" in without_anchor(task.fetch.url)
-        is_wanted = self._always or is_route or task.fetch.method == TURN or _name(task) in site.memory.rendered
-        wanted = {"next": site.choices.next, "render": self.browser, "dont_redirect": True}
-        return wanted if self.browser and is_wanted else {}
+        is_always = (site.choices.render or self._mode) == "always" and not task.is_attachment
+        needs_it = (
+            "#" in without_anchor(task.fetch.url) or task.fetch.method == TURN or _name(task) in site.memory.rendered
+        )
+        wanted = {"next": site.choices.next, "render": self._browser, "dont_redirect": True}
+        return wanted if self.is_possible(site) and (is_always or needs_it) else {}
 
     def remember(self, site: Site, task: Task) -> None:
         site.memory.rendered.append(_name(task))

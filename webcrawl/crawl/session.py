@@ -37,7 +37,7 @@ __all__ = ["Budget", "Session", "starts_in"]
 
 def starts_in(arguments: Arguments) -> list[Fetch]:
     """This worker's start requests, as the user gave them."""
-    starts = [Fetch(url) for url in arguments.start_urls] + ([arguments.curl.request] if arguments.curl else [])
+    starts = [Fetch(url) for url in arguments.start_urls] + [curl.request for curl in arguments.curls]
     if not starts:
         raise InputError("say where to start: -a url=URL, or urls, urls_file or curl")
     return [start for start in starts if arguments.queue or arguments.owns(start.url)]

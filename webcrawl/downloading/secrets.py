@@ -27,12 +27,13 @@ def split_starts(requests: list[Fetch], arguments: Arguments) -> list[tuple[Star
 def _split(typed: Fetch, arguments: Arguments, *, has_twin: bool) -> tuple[Start, list[Credentials]]:
     secrets = secrets_in(typed)
     request, own = Credentials.split_from(typed, secrets)
-    curl, detail, credentials = arguments.curl, None, [own]
-    if curl and curl.detail and typed is curl.request:
+    curl = next((curl for curl in arguments.curls if curl.request is typed), None)
+    detail, credentials = None, [own]
+    if curl and curl.detail:
         detail, for_detail = Credentials.split_from(curl.detail, secrets_in(curl.detail, secrets))
         credentials.append(for_detail)
         secrets += for_detail.secrets
-    return Start(typed, request, detail, secrets, arguments.choices_for(typed.url).name, has_twin), credentials
+    return Start(typed, request, detail, secrets, arguments.choices_for(typed).name, has_twin), credentials
 
 
 def secrets_of(request: Request) -> Secrets:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from webcrawl.errors import InputError
+from webcrawl.fetch import Fetch
 from webcrawl.inputs.curl import CurlFile, read_curl
 from webcrawl.inputs.seeds import Seeds, read_seeds, read_seeds_file
 from webcrawl.inputs.shards import ALONE, Shard, read_shard
@@ -29,7 +30,7 @@ FOR_SAVED_PAGES = ("types", "rows", "next", "since", *FOR_STAGES)
 
 _FOR_SEVERAL = {
     "url": "give several as urls, separated by spaces, or in a urls_file",
-    "curl": "crawl each request by itself",
+    "curl": "give several in the curl column of a urls_file",
     "types": "give them once, separated by commas",
     "expand": "give several sets in an expand_file",
 }
@@ -41,6 +42,7 @@ class Arguments:
     urls: list[str] = field(default_factory=list)
     urls_file: dict[str, Choices] = field(default_factory=dict)
     curl: CurlFile | None = None
+    curl_column: dict[str, CurlFile] = field(default_factory=dict)  # the files that `urls_file` names
     max_pages: int | None = None
     since: date | None = None
     types: frozenset[str] = frozenset(ITEM_TYPES)
@@ -72,7 +74,7 @@ class Arguments:
                 values[name] = _READERS[name](text)
             except InputError as error:
                 raise InputError(f"{name}: {error}") from None
-        arguments = cls(**values)
+        arguments = cls(**values, curl_column=_copied_requests(values.get("urls_file", {})))
         arguments._check_companions()
         return arguments._with_possible_types(typed="types" in values)
 
@@ -114,7 +116,12 @@ class Arguments:
 
     @property
     def start_urls(self) -> list[str]:
-        return list(dict.fromkeys([*self.url, *self.urls, *self.urls_file]))
+        listed = (url for url in self.urls_file if url not in self.curl_column)
+        return list(dict.fromkeys([*self.url, *self.urls, *listed]))
+
+    @property
+    def curls(self) -> list[CurlFile]:
+        return [*self.curl_column.values(), *filter(None, [self.curl])]
 
     def owns(self, url: str) -> bool:
         return self.shard.owner(url) == self.shard.number
@@ -123,10 +130,11 @@ class Arguments:
         """Whether a date is known, and lies before `since`."""
         return bool(self.since and iso and iso < self.since.isoformat())
 
-    def choices_for(self, url: str) -> Choices:
+    def choices_for(self, typed: Fetch | None) -> Choices:
         """A site's own row in `urls_file` comes before the arguments that are for all."""
-        own = self.urls_file.get(url, Choices())
-        return Choices(own.name, own.rows or self.rows, own.next or self.next)
+        file = next((file for file, curl in self.curl_column.items() if curl.request is typed), None)
+        own = self.urls_file.get(file or (typed.url if typed else ""), Choices())
+        return replace(own, rows=own.rows or self.rows, next=own.next or self.next)
 
     def asked_of(self, choices: Choices) -> dict[str, Any]:
         """Those that decide what a site delivers, as JSON."""
@@ -193,6 +201,25 @@ def _known(text: str) -> "Known":
     return read_known(_path(text))
 
 
+def _render(text: str) -> str:
+    return _one_of("auto", "always", "never")(text)
+
+
+def _sites(text: str) -> dict[str, Choices]:
+    sites = read_urls_file(_path(text))
+    try:
+        return {url: replace(own, render=own.render and _render(own.render)) for url, own in sites.items()}
+    except InputError as error:
+        raise InputError(f"{text}, column render: {error}") from None
+
+
+def _copied_requests(sites: dict[str, Choices]) -> dict[str, CurlFile]:
+    try:
+        return {own.curl: read_curl(Path(own.curl)) for own in sites.values() if own.curl}
+    except InputError as error:
+        raise InputError(f"urls_file, column curl: {error}") from None
+
+
 def _queue(text: str) -> str:
     if not text.startswith(("redis://", "rediss://", "unix://")):
         raise InputError("give a URL that begins with redis://")
@@ -208,7 +235,7 @@ def _path(text: str) -> Path:
 _READERS: dict[str, Callable[[str], Any]] = {
     "url": lambda text: [read_start_url(text)],
     "urls": lambda text: [read_start_url(url) for url in text.split()],
-    "urls_file": lambda text: read_urls_file(_path(text)),
+    "urls_file": _sites,
     "curl": lambda text: read_curl(_path(text)),
     "max_pages": _count,
     "types": _types,
@@ -218,7 +245,7 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "state": _path,
     "since": _day,
     "known": _known,
-    "render": _one_of("auto", "always", "never"),
+    "render": _render,
     "attachments": _one_of("read", "keep", "list"),
     "shard": read_shard,
     "queue": _queue,

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from webcrawl.dom.selectors import compile_selector
@@ -45,6 +45,8 @@ class Choices:
     name: str | None = None
     rows: str | None = None
     next: str | None = None
+    render: str | None = None
+    curl: str | None = None  # the file of its copied request, under which `urls_file` has it in place of a URL
 
 
 def read_urls_file(path: Path) -> dict[str, Choices]:
@@ -57,21 +59,47 @@ def read_urls_file(path: Path) -> dict[str, Choices]:
 
 
 def _add_sites(urls: dict[str, Choices], path: Path, lines: list[Line]) -> None:
-    column = url_column(path, lines)
-    first = next(n for n, line in enumerate(lines) if looks_like_url(cell_at(line, column)))
-    places = _choice_columns(lines[first - 1], column) if first else {}
-    for line in lines[first:]:
+    header, rows, column = _header_and_rows(path, lines)
+    places = _choice_columns(header, column)
+    for line in rows:
         try:
-            if cell := _url_cell(line, column):
+            if "curl" in places and (name := cell_at(line, places["curl"])):
+                _add_request(urls, path.parent / name, line, column, _choices(line, places))
+            elif cell := _url_cell(line, column):
                 _add_site(urls, cell, _choices(line, places))
         except InputError as error:
             raise InputError(f"{path}, {line.where}: {error}") from None
 
 
+def _header_and_rows(path: Path, lines: list[Line]) -> tuple[Line, list[Line], int]:
+    """Also the column of URLs. A sheet with a column of copied requests need not have one."""
+    if (place := _header_with_requests(lines)) is not None:
+        header, rows = lines[place], lines[place + 1 :]
+        named = min(_headed([header], "url"), default=None)
+        width = max(len(line.cells) for line in lines)
+        return header, rows, named if named is not None else url_column(path, rows) if _columns_of_urls(rows) else width
+    column = url_column(path, lines)
+    first = next(n for n, line in enumerate(lines) if looks_like_url(cell_at(line, column)))
+    return lines[first - 1] if first else Line(0, []), lines[first:], column
+
+
+def _header_with_requests(lines: list[Line]) -> int | None:
+    return next((place for place, line in enumerate(lines[:_HEADER_LINES]) if _headed([line], "curl")), None)
+
+
+def _add_request(urls: dict[str, Choices], file: Path, line: Line, column: int, choices: Choices) -> None:
+    if cell_at(line, column):
+        raise InputError("it has both a URL and a curl file; keep one")
+    if urls.setdefault(str(file), replace(choices, curl=str(file))).name != choices.name:
+        raise InputError(f"{file.name} stands twice; keep one row")
+
+
 def sheets_of_urls(path: Path) -> list[list[Line]]:
     """The sheets that have URLs, with links spelled out; or else the first."""
     sheets = [_with_links(path, lines) for lines in read_sheets(path, links=True)]
-    return [lines for lines in sheets if _columns_of_urls(lines)] or sheets[:1]
+    return [lines for lines in sheets if _columns_of_urls(lines) or _header_with_requests(lines) is not None] or sheets[
+        :1
+    ]
 
 
 def _with_links(path: Path, lines: list[Line]) -> list[Line]:

@@ -37,15 +37,15 @@ class Sites:
         """A crawl's sites, each as the state knows it though its URL was edited or its token is another."""
         moves = Moves(self._state, spider, self.run_number)
         moves.recognise(starts)
-        sites = [self.open(start.request, moves.key_of(start), start.typed.url) for start in starts]
+        sites = [self.open(start.request, moves.key_of(start), start.typed) for start in starts]
         for site, start in zip(sites, starts, strict=True):
             site.detail = start.detail
             moves.settle(site, start)
         self.were_scrubbed = moves.has_scrubbed
         return sites
 
-    def open(self, start: Fetch, key: str = "", typed: str = "") -> Site:
-        """`key` names it in the state, and `typed` is its URL as the user gave it."""
+    def open(self, start: Fetch, key: str = "", typed: Fetch | None = None) -> Site:
+        """`key` names it in the state, and `typed` is its request as the user gave it."""
         site_id = self._state.sites.open(key or digest("", start.key), start.url)
         memory = self._state.sites.memory(site_id)
         site = Site(site_id, start, host_of(start.url), memory, choices=self._arguments.choices_for(typed))
