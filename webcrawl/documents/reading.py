@@ -1,23 +1,28 @@
-"""PDF and Word documents, as pages of their text."""
+"""From a file's bytes to its pages, through any zips around them."""
 
-import logging
-import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from html import escape
 from io import BytesIO
-from itertools import islice
-from typing import TYPE_CHECKING
+from pathlib import PurePosixPath
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
+from webcrawl.documents import limits
+from webcrawl.documents.formats import format_of, ole_format, package_format
+from webcrawl.documents.limits import MIB, Budget, LimitError
 from webcrawl.errors import PageError
 
-if TYPE_CHECKING:
-    from pypdf import PageObject
-
-
-MAX_PDF_PAGES = 30  # that are read; they tell a topic well enough
-MAX_UNPACKED = 128 * 1024 * 1024
-
-_MAX_TITLE = 100  # characters of the first paragraph, where it stands in for a title
+_DOCUMENT_TYPES = {"pdf": "pdf", "word": "doc", "excel": "xls", "spreadsheet": "xls", "xls": "xls", "/zip": "zip"}
+_DOWNLOAD_TYPES = ("octet-stream", "download")
+_EXTENSIONS = {"sheet_xml": "xls", "word_xml": "doc", "ole": "doc", "locked": "docx"}
+_OFFICE = ("doc", "docx", "rtf", "odt", "xls", "xlsx", "xlsb", "ods")
+_REFUSALS = {
+    "locked": "it is locked with a password",
+    "image": "it is a picture, and text in pictures is not read",
+    **dict.fromkeys((None, "ole", "json"), "it is damaged, or of a format that is not read"),
+}
+_SYSTEM_FILES = ("__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", "~$")
+_ENCRYPTED, _UTF8_NAME = 0x1, 0x800  # flags of a zip's member
 
 
 @dataclass(frozen=True)
@@ -35,57 +40,129 @@ class Document:
 
 def read_document(body: bytes, content_type: str = "") -> Document | None:
     """None for an ordinary page, JSON or an image. Never raises: what cannot be read is in `problems`."""
-    if not body.startswith((b"%PDF-", b"PK\x03\x04")):
+    kind, sent_as = format_of(body), content_type.partition(";")[0].lower()
+    declared = next((extension for word, extension in _DOCUMENT_TYPES.items() if word in sent_as), None)
+    is_download = bool(declared) or any(word in sent_as for word in _DOWNLOAD_TYPES)
+    if kind in ("image", "json") or (kind == "html" and not is_download) or (kind is None and not declared):
         return None
-    extension = "pdf" if body.startswith(b"%PDF-") else "docx"
-    try:
-        html = _as_html(body)
-    except PageError as error:
-        return Document(extension, [], [str(error)])
-    return Document(extension, [Part("", html)], []) if html else Document(extension, [], ["it has no text"])
+    reader = _Reader(content_type)
+    kind = reader.read(body, "", depth=0)
+    extension = (declared or "html") if kind in (None, "html") else _EXTENSIONS.get(str(kind), str(kind))
+    return Document(extension, reader.parts, reader.problems)
 
 
-def _as_html(body: bytes) -> str | None:
-    """None if the bytes are neither PDF nor .docx."""
-    if not body.startswith((b"%PDF-", b"PK\x03\x04")):
-        return None
-    try:
-        title, paragraphs, links = _pdf(body) if body.startswith(b"%PDF-") else _word(body)
-    except PageError:
-        raise
-    except Exception as error:  # neither library says what a damaged file raises
-        raise PageError(f"the document cannot be read ({error!r})") from error
-    if not paragraphs:
-        return None
-    parts = [*(f"<p>{escape(text)}</p>" for text in paragraphs), *(f'<a href="{escape(link)}"></a>' for link in links)]
-    return f"<title>{escape(title or paragraphs[0][:_MAX_TITLE])}</title>{''.join(parts)}"
+class _Reader:
+    def __init__(self, content_type: str) -> None:
+        self.parts: list[Part] = []
+        self.problems: list[str] = []
+        self._content_type = content_type
+        self._budget = Budget()
+
+    def read(self, body: bytes, name: str, depth: int) -> str | None:
+        """Returns the format, as far as it could be told."""
+        kind = format_of(body)
+        with self._noting_failure(name):
+            _check_size(len(body))
+            if kind == "ole":
+                kind = ole_format(body)
+            elif kind == "zip":
+                kind = package_format(ZipFile(BytesIO(body)))
+            if kind == "zip":
+                self._read_members(ZipFile(BytesIO(body)), name, depth)
+            else:
+                self._read_file(body, kind, name)
+        return kind
+
+    def _read_file(self, body: bytes, kind: str | None, name: str) -> None:
+        html, problems = self._convert(body, kind)
+        if html:
+            self.parts.append(Part(name, html))
+        elif not problems:
+            problems = ["it has no text: it is empty, or holds only pictures"]
+        for problem in problems:
+            self._note(name, problem)
+
+    def _convert(self, body: bytes, kind: str | None) -> tuple[str, list[str]]:
+        """Each library is imported when its format is first met."""
+        if kind == "pdf":
+            from webcrawl.documents.pdf import read_pdf
+
+            return read_pdf(body, self._budget)
+        from webcrawl.documents import markup, office
+
+        if kind in _OFFICE:
+            return office.read_office(body, kind, self._budget), []
+        if kind == "word_xml":
+            return office.read_office(markup.as_docx(body), "docx", self._budget), []
+        if kind == "sheet_xml":
+            return markup.read_xml_spreadsheet(body, self._budget), []
+        if kind == "mht":
+            return markup.read_mhtml(body), []
+        if kind == "html":
+            return markup.read_html(body, self._content_type), []
+        raise PageError(_REFUSALS.get(kind, f"{kind} files are not read"))
+
+    def _read_members(self, archive: ZipFile, name: str, depth: int) -> None:
+        if depth >= limits.MAX_NESTING:
+            raise LimitError(f"{limits.MAX_NESTING} zips, one inside the other")
+        members = [(path, member) for member in archive.infolist() if (path := _path_of(member))]
+        if not members:
+            raise PageError("the zip is empty")
+        for number, (path, member) in enumerate(members):
+            try:
+                self._count_member()
+            except LimitError as error:
+                raise PageError(f"its last {len(members) - number:,} files are not read: {error}") from error
+            full_name = f"{name}/{path}" if name else path
+            with self._noting_failure(full_name):
+                self.read(self._unpack(archive, member), full_name, depth + 1)
+
+    def _count_member(self) -> None:
+        self._budget.check_time()
+        self._budget.members += 1
+        if self._budget.members > limits.MAX_MEMBERS:
+            raise LimitError(f"{limits.MAX_MEMBERS} files")
+
+    def _unpack(self, archive: ZipFile, member: ZipInfo) -> bytes:
+        if member.flag_bits & _ENCRYPTED:
+            raise PageError(_REFUSALS["locked"])
+        if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):  # zipfile unpacks the others with no bound
+            raise PageError("it is packed by a method other than Deflate, which is not read")
+        _check_size(member.file_size)
+        self._budget.unpack(member.file_size)
+        with archive.open(member) as stream:
+            return stream.read(member.file_size + 1)  # a bare read() would trust the stated size
+
+    @contextmanager
+    def _noting_failure(self, name: str) -> Iterator[None]:
+        try:
+            yield
+        except PageError as error:
+            self._note(name, str(error))
+        except Exception as error:  # noqa: BLE001  # no library says all that a damaged file raises
+            self._note(name, f"the document cannot be read: it is damaged or cut off ({type(error).__name__})")
+
+    def _note(self, name: str, problem: str) -> None:
+        self.problems.append(f"{name}: {problem}" if name else problem)
 
 
-def _pdf(body: bytes) -> tuple[str | None, list[str], list[str]]:
-    from pypdf import PdfReader
-
-    logging.getLogger("pypdf").setLevel(logging.ERROR)  # it warns of every small flaw
-    reader = PdfReader(BytesIO(body))
-    pages = list(islice(reader.pages, MAX_PDF_PAGES))
-    links = [link for page in pages for link in _pdf_links(page)]
-    lines = [line for page in pages for line in page.extract_text().splitlines() if line.strip()]
-    return reader.metadata.title if reader.metadata else None, lines, links
+def _check_size(size: int) -> None:
+    if size > limits.MAX_BYTES:
+        raise LimitError(f"{limits.MAX_BYTES // MIB} MiB")
 
 
-def _pdf_links(page: "PageObject") -> list[str]:
-    notes = (note.get_object() for note in page.annotations or ())
-    return [str(note["/A"]["/URI"]) for note in notes if "/A" in note and "/URI" in note["/A"]]
+def _path_of(member: ZipInfo) -> str | None:
+    """None for a folder, and for what an operating system left behind."""
+    path = member.filename if member.flag_bits & _UTF8_NAME else _decoded(member.orig_filename.encode("cp437"))
+    path = path.replace("\\", "/")
+    steps = [step for step in PurePosixPath(path).parts if step.strip("/.")]
+    is_content = not path.endswith("/") and not any(step.startswith(_SYSTEM_FILES) for step in steps)
+    return "/".join(steps) or "unnamed" if is_content else None
 
 
-def _word(body: bytes) -> tuple[str | None, list[str], list[str]]:
-    from docx import Document
-
-    parts = zipfile.ZipFile(BytesIO(body)).infolist()
-    if not any(part.filename == "word/document.xml" for part in parts):
-        return None, [], []
-    if sum(part.file_size for part in parts) > MAX_UNPACKED:
-        raise PageError(f"the document unpacks to more than the limit of {MAX_UNPACKED // 2**20} MiB")
-    document = Document(BytesIO(body))
-    texts = (paragraph.text for paragraph in document.element.body.xpath(".//w:p"))
-    links = [relation.target_ref for relation in document.part.rels.values() if relation.is_external]
-    return document.core_properties.title, [text for text in texts if text.strip()], links
+def _decoded(name: bytes) -> str:
+    """macOS writes UTF-8 without saying so, and Chinese Windows writes GBK."""
+    for encoding in ("utf-8", "gb18030"):
+        with suppress(UnicodeDecodeError):
+            return name.decode(encoding)
+    return name.decode("cp437")
