@@ -75,9 +75,8 @@ def _header_and_rows(path: Path, lines: list[Line]) -> tuple[Line, list[Line], i
     """Also the column of URLs. A sheet with a column of copied requests need not have one."""
     if (place := _header_with_requests(lines)) is not None:
         header, rows = lines[place], lines[place + 1 :]
-        named = min(_headed([header], "url"), default=None)
-        width = max(len(line.cells) for line in lines)
-        return header, rows, named if named is not None else url_column(path, rows) if _columns_of_urls(rows) else width
+        with_urls = {place for line in rows for place, cell in enumerate(line.cells) if _SCHEME.match(cell)}
+        return header, rows, min(_headed([header], "url") or with_urls, default=max(len(line.cells) for line in lines))
     column = url_column(path, lines)
     first = next(n for n, line in enumerate(lines) if looks_like_url(cell_at(line, column)))
     return lines[first - 1] if first else Line(0, []), lines[first:], column
