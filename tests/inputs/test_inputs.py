@@ -4,6 +4,7 @@ from openpyxl import Workbook
 from webcrawl.errors import InputError
 from webcrawl.fetch import Fetch
 from webcrawl.inputs.curl import read_curl
+from webcrawl.inputs.known import read_known
 from webcrawl.inputs.starts import read_urls_file
 from webcrawl.inputs.topics import read_topics
 
@@ -92,3 +93,7 @@ def test_topics_from_a_sheet_or_a_browser(content, tmp_path):
 def test_utf_8_that_could_also_be_gbk(tmp_path):
     (tmp_path / "a.csv").write_text("topic,url\nTuë Dôné-Beçfübö,http://a.example/\n", encoding="utf-8")
     assert list(read_topics(tmp_path / "a.csv")) == ["Tuë Dôné-Beçfübö"]
+
+
+def test_a_code_fence_is_no_row(tmp_path):
+    assert read_known(saved(tmp_path, "k.csv", "```csv\nlot,area\nA1,7\n```\n")).rows == [["A1", "7"]]

@@ -21,7 +21,7 @@ _GC_THRESHOLD = 20_000  # a page makes many thousands of short-lived objects, an
 class _StoreOnce(argparse.Action):
     """Of an option that is given twice, argparse would keep only the last."""
 
-    def __call__(self, parser: argparse.ArgumentParser, options: argparse.Namespace, value: Any, *_: Any) -> None:  # type: ignore[override]
+    def __call__(self, parser: argparse.ArgumentParser, options: argparse.Namespace, value: Any, *_: Any) -> None:
         given = vars(options).setdefault("given", set())
         if self.dest in given:
             raise argparse.ArgumentError(self, "it is given twice; keep one")

@@ -86,7 +86,7 @@ class CsvFeed:
         csv.field_size_limit(_MAX_FIELD)
         try:
             with path.open(encoding=self._encoding, newline="") as file:
-                if self._encoding != "utf-8-sig" and file.buffer.peek().startswith(codecs.BOM_UTF8):
+                if self._encoding != "utf-8-sig" and _is_marked_as_utf_8(path):
                     raise UnicodeError
                 for row in csv.DictReader(file, restkey="more"):
                     self._add(row)
@@ -113,6 +113,11 @@ class CsvFeed:
     def _add(self, row: dict[str, str]) -> None:
         self._columns.update(dict.fromkeys(row))
         self._rows.write(json.dumps(row) + "\n")
+
+
+def _is_marked_as_utf_8(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(len(codecs.BOM_UTF8)) == codecs.BOM_UTF8
 
 
 Feed = LineFeed | CsvFeed

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
@@ -15,6 +16,7 @@ MAX_FILE_BYTES = 32 * 1024 * 1024
 
 _TOP_LINES = 6  # among which the header is looked for
 _SAMPLE = 20_000  # characters, by which the separator is chosen
+_FENCE = re.compile(r"```\w*")  # around a table that was pasted from a chat
 _SEPARATORS = ",;\t|，；"
 _BLANKS = " \t\r\n\xa0\u3000\u200b\ufeff"
 
@@ -80,7 +82,7 @@ def _lines(sheet: Worksheet) -> list[Line]:
         Line(number, [cell.strip(_BLANKS) for cell in row], sheet.links.get(number, {}), sheet.name)
         for number, row in enumerate(sheet.rows, 1)
     )
-    return [line for line in lines if any(line.cells) or line.links]
+    return [line for line in lines if (any(line.cells) or line.links) and not _FENCE.fullmatch("".join(line.cells))]
 
 
 def from_header(lines: list[Line]) -> list[Line]:
