@@ -4,6 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from webcrawl.text.normalize import plain_forms
 from webcrawl.words import pattern
 
 MAX_NAME = 60  # characters
@@ -36,4 +37,4 @@ def clean_name(text: str) -> str:
 @lru_cache(maxsize=65536)
 def key_of(name: str) -> str:
     """The same whatever the case, width, accents, spaces or punctuation."""
-    return _NOT_ALNUM.sub("", unicodedata.normalize("NFKD", clean_name(name) or name).casefold())
+    return _NOT_ALNUM.sub("", unicodedata.normalize("NFD", plain_forms(clean_name(name) or name)).casefold())

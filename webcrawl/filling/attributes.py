@@ -8,12 +8,13 @@ from datetime import date, timedelta
 from decimal import Decimal
 from enum import Enum
 from functools import lru_cache
+from typing import NamedTuple
 
 from webcrawl.errors import InputError
 from webcrawl.text.dates import is_date, read_date, settle_day_first
 from webcrawl.text.normalize import fold
 from webcrawl.text.numerals import with_digits
-from webcrawl.text.quantities import Quantity, Unit, read_quantity, read_unit, split_unit
+from webcrawl.text.quantities import Quantity, Unit, read_quantity, read_unit, settle_decimal_comma, split_unit
 from webcrawl.words import pattern
 
 MAX_COLUMNS = 100
@@ -28,7 +29,6 @@ _EXCEL_EPOCH = date(1899, 12, 30)
 _NOT_ALNUM = re.compile(r"[^\w\0]+|_")
 _BETWEEN_DIGITS = re.compile(r"(?<=\d)[\W_]+(?=\d)")  # 1-12 is not 11-2
 _CODE = re.compile(r"0\d+|\d{9,}")
-_DECIMAL_COMMA = re.compile(r"\D*[\d. ]+,(?:\d\d?|\d{4,})(?!\d)[^,.]*|\D*0,\d+\D*")
 _SPACED = re.compile(r"(?<=\d)\s(?=\d{3}(?!\d))")
 _POINTED = re.compile(r"[1-9]\d{0,2}(?:\.\d{3})+")
 _EXPONENT = re.compile(r"-?\d(?:\.\d{1,17})?[eE][+-]\d\d")
@@ -41,6 +41,16 @@ class Holds(Enum):
     TEXT = "text"
     NUMBER = "number"
     DATE = "date"
+
+
+class Notation(NamedTuple):
+    """How a source writes days and fractions, as far as it tells."""
+
+    day_first: bool | None = None
+    decimal_comma: bool | None = None
+
+
+UNTOLD = Notation()
 
 
 @dataclass
@@ -112,10 +122,15 @@ def day_in(text: str, day_first: bool | None = None) -> str | None:
 def _with_points(cells: list[str]) -> list[str]:
     """A column of numbers with decimal commas or spaces, as one with points."""
     plain = [f"{Decimal(cell):f}" if _EXPONENT.fullmatch(cell) else _SPACED.sub("", cell) for cell in cells]
-    if any(map(_DECIMAL_COMMA.fullmatch, plain)):
+    if settle_decimal_comma(plain):
         plain = list(map(_without_decimal_comma, plain))
-    numbers = [read_quantity(cell) for cell in plain if cell]
-    return plain if all(numbers) and not any(map(_CODE.fullmatch, plain)) else cells
+    return plain if all(_one_number(cell) for cell in plain if cell) else cells
+
+
+def _one_number(cell: str) -> Quantity | None:
+    """A code is none, and nor is a range."""
+    quantity = None if _CODE.fullmatch(cell) else read_quantity(cell)
+    return quantity if quantity and not quantity.is_range else None
 
 
 def _without_decimal_comma(cell: str) -> str:
@@ -135,7 +150,7 @@ def _attribute(header: str, cells: list[str], *, is_name: bool) -> Attribute:
     attribute = Attribute(name, examples=[cell for cell in cells if not is_empty(cell)])
     if is_name:
         return attribute
-    quantities = [None if _CODE.fullmatch(cell) else read_quantity(cell) for cell in attribute.examples]
+    quantities = list(map(_one_number, attribute.examples))
     if unit or _are_of_one_dimension(quantities):
         attribute.holds = Holds.NUMBER
         attribute.unit, attribute.measure = _column_unit(unit, attribute.examples, quantities)

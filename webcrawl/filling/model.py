@@ -14,7 +14,7 @@ from itertools import chain
 import numpy as np
 
 from webcrawl.filling import values
-from webcrawl.filling.attributes import NAME, Known, key_of
+from webcrawl.filling.attributes import NAME, Known, Notation, key_of
 from webcrawl.filling.naming import Naming
 from webcrawl.filling.rules import Value
 from webcrawl.filling.snippets import Snippet
@@ -80,7 +80,7 @@ class Model:
 
     def value_of(self, snippet: Snippet, attribute: int, template: Template) -> Value | None:
         return self.values[attribute].read(
-            snippet.text, snippet.unit or template.units.get((slots_of(snippet)[0], attribute))
+            snippet.text, snippet.unit or template.units.get((slots_of(snippet)[0], attribute)), snippet.notation
         )
 
     def features(self, snippets: Sequence[Snippet], template: Template) -> Floats:
@@ -101,7 +101,10 @@ class Model:
         """Those of values.FEATURES, and last whether the text is impossible."""
         units = {slot: "|".join(u for (s, _), u in template.units.items() if s == slot) for slot, _ in template.units}
         return np.array(
-            [self._of_text(s.text, s.unit or units.get(slot)) for s, (slot, _) in zip(snippets, slots, strict=True)]
+            [
+                self._of_text(s.text, s.unit or units.get(slot), s.notation)
+                for s, (slot, _) in zip(snippets, slots, strict=True)
+            ]
         )
 
     def _mixed_features(
@@ -124,8 +127,8 @@ class Model:
             "heading": np.array([_HEADING_BY_LEVEL[s.setting.heading] for s in snippets])[:, None] * self.headed,
         }
 
-    def _value_features(self, text: str, unit: str | None) -> Floats:
-        rows = (one.features(text, unit) for one in self.values)
+    def _value_features(self, text: str, unit: str | None, notation: Notation) -> Floats:
+        rows = (one.features(text, unit, notation) for one in self.values)
         return np.array([(*row, 0) if row else (*[0] * len(values.FEATURES), 1) for row in rows], np.float64)
 
     def _place_features(self, snippets: Sequence[Snippet]) -> Floats:

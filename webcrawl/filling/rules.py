@@ -2,13 +2,13 @@
 
 import operator
 import re
-import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from webcrawl.errors import InputError
 from webcrawl.filling.attributes import Attribute, Holds, day_in, key_of, number_of
+from webcrawl.text.normalize import plain_forms
 from webcrawl.text.quantities import read_quantity, split_unit
 
 Value = float | str
@@ -40,7 +40,7 @@ class Rule:
 def read_rules(text: str, attributes: Sequence[Attribute]) -> list[Rule]:
     """Comparisons separated by semicolons, commas or lines. They may be chained, as in 0<面积<=100."""
     rules = []
-    for written in filter(str.strip, re.split(r"[;\n]|,(?!\d{3})", unicodedata.normalize("NFKC", text))):
+    for written in filter(str.strip, re.split(r"[;\n]|,(?!\d{3})", plain_forms(text))):
         parts = [part.strip() for part in _SIGN.split(written)]
         try:
             if len(parts) < 3 or not all(parts):

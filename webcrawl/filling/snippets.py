@@ -8,17 +8,20 @@ from typing import NamedTuple
 from zlib import crc32
 
 from webcrawl.dom.content import is_boilerplate
+from webcrawl.dom.conventions import day_first_of, decimal_comma_of
 from webcrawl.dom.json_values import MAX_DEPTH, Json, json_of, opened
 from webcrawl.dom.markup import step
 from webcrawl.dom.visible import BLOCKS, UNSHOWN, is_hidden
+from webcrawl.filling.attributes import UNTOLD, Notation
 from webcrawl.filling.limits import check_cells, check_snippets
 from webcrawl.filling.spans import MAX_VALUE, Cutter
 from webcrawl.page import Page
 from webcrawl.parsing import Element
 from webcrawl.tables import Table, find_tables
+from webcrawl.text.dates import settle_day_first
 from webcrawl.text.labels import ends_in_colon, is_known_label, labelled_parts
 from webcrawl.text.normalize import squeeze
-from webcrawl.text.quantities import read_unit, split_unit
+from webcrawl.text.quantities import read_quantity, read_unit, settle_decimal_comma, split_unit
 from webcrawl.words import pattern
 
 _UNREAD = UNSHOWN | {"select", "textarea", "button"}
@@ -61,6 +64,7 @@ class Snippet:
     line: int = 0
     row: int = 0
     unit: str | None = None
+    notation: Notation = UNTOLD
 
 
 def snippets_of(page: Page, cutter: Cutter) -> list[Snippet]:
@@ -73,14 +77,22 @@ def snippets_of(page: Page, cutter: Cutter) -> list[Snippet]:
         reader.add(" ".join((page.tree.findtext(".//title") or "").split()), Setting(1, heading=3))
         reader.read(page.tree, Setting(), _MAX_DEPTH)
         reader.end_line()
-    return reader.snippets
+        return _in_notation(reader.snippets, Notation(day_first_of(page), decimal_comma_of(page)))
+    return _in_notation(reader.snippets, Notation(day_first_of(page)))  # JSON's numbers have points in every language
+
+
+def _in_notation(snippets: list[Snippet], notation: Notation) -> list[Snippet]:
+    for snippet in snippets:
+        snippet.notation = notation
+    return snippets
 
 
 def snippets_in_row(fields: Mapping[str, str | None], cutter: Cutter) -> list[Snippet]:
     reader = _Reader(cutter)
     for name, text in fields.items():
         reader.add(text or "", Setting(_below(0, name)), name, firm=True)
-    return reader.snippets
+    texts = list(filter(None, fields.values()))
+    return _in_notation(reader.snippets, Notation(settle_day_first(texts), settle_decimal_comma(texts)))
 
 
 class _Reader:
@@ -163,7 +175,7 @@ class _Reader:
 
     def _add_runs_and_line(self, runs: list[tuple[str, Setting]], line: str, label: str, firm: bool) -> None:
         start, first = len(self.snippets), runs[0][1]
-        self._add_runs(runs[: _MAX_RUNS if len(line) <= MAX_VALUE else _MAX_RUNS_IN_PROSE], label, firm)
+        self._add_runs(_with_units(runs)[: _MAX_RUNS if len(line) <= MAX_VALUE else _MAX_RUNS_IN_PROSE], label, firm)
         whole, given = len(self.snippets), {(s.text, s.label) for s in self.snippets[start:]}
         self.add(line, first._replace(path=first.path + 1), label, firm=firm, part="joined")
         self.snippets[whole:] = [s for s in self.snippets[whole:] if (s.text, s.label) not in given]
@@ -230,6 +242,18 @@ class _Reader:
             ]
             for snippet in self.snippets[first:] if units else ():
                 snippet.unit = snippet.unit or "|".join(units)
+
+
+def _with_units(runs: list[tuple[str, Setting]]) -> list[tuple[str, Setting]]:
+    """A number in an element of its own keeps the unit that follows it, as in <b>9800</b>（元）."""
+    joined = runs[:1]
+    for text, setting in runs[1:]:
+        number, own = joined[-1]
+        if number[-1].isdigit() and read_unit(text.strip("()（）[]【】")) and read_quantity(number + text):
+            joined[-1] = (number + text, own)
+        else:
+            joined.append((text, setting))
+    return joined
 
 
 def _below(path: int, name: str) -> int:

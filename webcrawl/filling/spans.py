@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
-from itertools import pairwise
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -30,7 +29,6 @@ _CLAUSE_END = re.compile(r"[，。；;]|,(?!\d)|\.(?: |$)|(?<=[\dA-Za-z号])的"
 _CONTACT = re.compile(r"(?<![\d-])(?:\+?\d{1,2}[ .-])?(?:\(\d{3,4}\) ?|\d{3,4}[ ./-])\d{3,4}[ .-]?\d{4}(?![\d-])")
 _GROUPING = re.compile(r"(?<=\d)，(?=\d{3}(?!\d))")
 _SPACED_LABEL = re.compile(r"(?<![\u4e00-\u9fff])(?:[\u4e00-\u9fff] ){1,5}[\u4e00-\u9fff](?= ?[:：])")
-_RANGE = re.compile(r" ?(?:[-–—~～至]|to) ?")
 _DIGIT = re.compile(r"\d")
 
 
@@ -118,10 +116,21 @@ def _with_parts(span: Span) -> Iterator[Span]:
     yield span
     text, label, part = span
     found = _parts_with_digits(text) if _DIGIT.search(text) else {}
-    pieces = [piece for raw in _PIECES.split(text) if (piece := raw.strip(_AROUND))]
+    pieces = [piece for raw in _pieces(text) if (piece := raw.strip(_AROUND))]
     for n, piece in enumerate(pieces[: _MAX_PARTS if len(pieces) < _MANY_PIECES else 1]):
         found.setdefault(piece, f"piece{n}")
     yield from (Span(inner, label, part + how) for inner, how in found.items() if inner != text)
+
+
+def _pieces(text: str) -> Iterator[str]:
+    """No cut parts a number from its bracketed unit, or the ends of a range."""
+    cuts, start = list(_PIECES.finditer(text)), 0
+    quantities = find_quantities(text) if cuts and _DIGIT.search(text) else []
+    for cut in cuts:
+        if not any(quantity.start < cut.start() < quantity.end for quantity in quantities):
+            yield text[start : cut.start()]
+            start = cut.end()
+    yield text[start:]
 
 
 def _parts_with_digits(text: str) -> dict[str, str]:
@@ -138,17 +147,12 @@ def _numbers(text: str, dates: list[range]) -> Iterator[tuple[int, str]]:
     """Those of the first few outside the dates that stand alone, each with its turn."""
     numbers = [quantity for quantity in find_quantities(text) if not any(quantity.start in date for date in dates)]
     for n, quantity in enumerate(numbers[:_MAX_PARTS]):
-        if _stands_alone(text, quantity, numbers[max(0, n - 1) : n + 2]):
+        if _stands_alone(text, quantity):
             yield n, text[quantity.start : quantity.end]
 
 
-def _stands_alone(text: str, quantity: Quantity, neighbours: list[Quantity]) -> bool:
-    """A range counts by its low end. A bare number counts only if little else is said, and no word sticks to it."""
-    for low, high in pairwise(neighbours):
-        if _RANGE.fullmatch(text, low.end, high.start) and (
-            quantity is high or (quantity is low and low.unit != high.unit)
-        ):
-            return False
+def _stands_alone(text: str, quantity: Quantity) -> bool:
+    """A bare number counts only if little else is said, and no word sticks to it."""
     if quantity.unit and quantity.unit.dimension:
         return True
     after = text[quantity.end : quantity.end + 1]

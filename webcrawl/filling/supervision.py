@@ -114,7 +114,9 @@ def _showing(snippets: Sequence[Snippet], cell: str, place: int, attribute: Attr
 
 def _showing_day(snippets: Sequence[Snippet], cell: str) -> list[Snippet]:
     key, days = key_of(cell), {day[:ISO_DAY] for first in (True, False) if (day := day_in(cell, first))}
-    return [s for s in snippets if key_of(s.text) == key or (day_in(s.text) or "")[:ISO_DAY] in days]
+    return [
+        s for s in snippets if key_of(s.text) == key or (day_in(s.text, s.notation.day_first) or "")[:ISO_DAY] in days
+    ]
 
 
 def _showing_number(
@@ -124,7 +126,7 @@ def _showing_number(
     wanted, rounding = (number_of(q, measure) or 0.0 for q in (quantity, quantity._replace(number=quantity.step / 2)))
     tolerance = min(rounding, _MAX_ROUNDING * abs(wanted)) + _EPSILON
     for snippet in snippets:
-        if not (shown := read_quantity(snippet.text)):
+        if not (shown := read_quantity(snippet.text, snippet.notation.decimal_comma)):
             continue
         for unit, is_implied in _possible_units(shown, snippet.unit, measure):
             number = number_of(shown._replace(unit=unit), measure)

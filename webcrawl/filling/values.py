@@ -7,9 +7,9 @@ from math import exp, log
 from statistics import pstdev
 from typing import NamedTuple
 
-from webcrawl.filling.attributes import Attribute, Holds, day_in, is_empty, key_of, number_of
+from webcrawl.filling.attributes import UNTOLD, Attribute, Holds, Notation, day_in, is_empty, key_of, number_of
 from webcrawl.filling.rules import Value
-from webcrawl.text.quantities import Quantity, Unit, read_quantity, read_unit, units_like
+from webcrawl.text.quantities import Quantity, Unit, read_quantity, read_unit, units_like, without_scale
 from webcrawl.text.tokens import tokens_of
 
 
@@ -70,17 +70,17 @@ class Values:
         self._bandwidth = _bandwidth(self._logs)
         self.varies = (len(self._keys) - 1) / (len(examples) - 1) if len(examples) > 1 else _UNKNOWN
 
-    def read(self, text: str, hint: str | None = None) -> Value | None:
+    def read(self, text: str, hint: str | None = None, notation: Notation = UNTOLD) -> Value | None:
         """The value to compare; None if the text can be none of this attribute's. `hint` is the label's unit."""
         if self.attribute.holds is Holds.NUMBER:
-            return self._number(text, hint)[0]
+            return self._number(text, hint, notation)[0]
         if self.attribute.holds is Holds.DATE:
-            return day_in(text)
+            return day_in(text, notation.day_first)
         return None if is_empty(text) else key_of(text)
 
-    def features(self, text: str, hint: str | None) -> ValueFeatures | None:
+    def features(self, text: str, hint: str | None, notation: Notation = UNTOLD) -> ValueFeatures | None:
         if self.attribute.holds is Holds.NUMBER:
-            number, has_unit = self._number(text, hint)
+            number, has_unit = self._number(text, hint, notation)
             return None if number is None else ValueFeatures(typed=1, unit=has_unit, density=self._density(number))
         if self.read(text) is None:
             return None
@@ -116,8 +116,8 @@ class Values:
             return fits[0][1]
         return None
 
-    def _number(self, text: str, hint: str | None) -> tuple[float | None, float]:
-        quantity, measure = read_quantity(text), self.attribute.measure
+    def _number(self, text: str, hint: str | None, notation: Notation) -> tuple[float | None, float]:
+        quantity, measure = read_quantity(text, notation.decimal_comma), self.attribute.measure
         if quantity is None:
             return None, 0
         if hint and not (quantity.unit and quantity.unit.dimension):
@@ -141,11 +141,13 @@ class Values:
 
 
 def _in_hinted_unit(quantity: Quantity, hint: str, measure: Unit | None) -> Quantity:
-    """Of several units, as a table's note gives them, the column's measure picks one."""
+    """Of several units in a table's note, the column's measure picks one. 128万 under 万元 is scaled once."""
     if "|" in hint and not measure:
         return quantity
-    hinted = list(filter(None, map(read_unit, hint.split("|"))))
+    hinted = list(filter(None, map(without_scale if quantity.unit else read_unit, hint.split("|"))))
     unit = next((unit for unit in hinted if measure and unit.dimension == measure.dimension), hinted[0])
+    if quantity.unit and not unit.dimension:
+        return quantity
     scale = quantity.unit.size if quantity.unit else 1
     return quantity._replace(number=quantity.number * scale, unit=unit)
 

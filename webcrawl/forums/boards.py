@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
+from webcrawl.dom.conventions import day_first_of
 from webcrawl.dom.markup import step_of
 from webcrawl.forums.addresses import thread_key
 from webcrawl.forums.bylines import MAX_DATE_TEXT, name_score, stated_date, text_with_time
@@ -12,7 +13,7 @@ from webcrawl.forums.counts import counts_of
 from webcrawl.forums.ontology import Value, could_be_name, extras_in, has_class, leads_to, says
 from webcrawl.page import Page, view
 from webcrawl.parsing import Element
-from webcrawl.text.dates import DateSpan, find_dates, settle_day_first
+from webcrawl.text.dates import DateSpan, find_dates
 from webcrawl.text.scoring import weighted_sum
 from webcrawl.urls import link_shape
 from webcrawl.wrappers import infer_wrapper
@@ -62,7 +63,7 @@ class Rows:
 @view
 def find_threads(page: Page) -> list[Thread]:
     rows = forum_rows(page)
-    day_first = settle_day_first(cell.text for cells in rows.cells for cell in cells if len(cell.text) < MAX_DATE_TEXT)
+    day_first = day_first_of(page)
     threads: dict[str, Thread] = {}
     for title, cells, counts in zip(rows.titles, rows.cells, rows.counts, strict=True):
         if link := page.link(title.href):

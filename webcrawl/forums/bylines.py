@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from itertools import islice, pairwise
 
-from webcrawl.dom.visible import text_of
+from webcrawl.dom.conventions import day_first_of
 from webcrawl.forums.bodies import Record
 from webcrawl.forums.ontology import could_be_name, has_class, is_worded, leads_to, says
 from webcrawl.page import Page
 from webcrawl.parsing import Element
-from webcrawl.text.dates import DateSpan, find_dates, read_date, settle_day_first
+from webcrawl.text.dates import DateSpan, find_dates, read_date
 from webcrawl.text.scoring import weighted_sum
 from webcrawl.words import pattern
 from webcrawl.wrappers.cells import Cell
@@ -69,7 +69,6 @@ _MAX_TIME = 12
 _MAX_LABEL = 30
 _LABEL_REACH = 40
 _MAX_COUNT = 5  # a longer number may be a user's name
-_PAGE_SAMPLE = 50_000
 
 
 @dataclass(frozen=True)
@@ -231,25 +230,16 @@ def _dated_lines(record: Record) -> Iterator[tuple[Cell, str, str]]:
 
 
 def _is_day_first(page: Page, texts: list[str]) -> bool:
-    settled = settle_day_first(texts)
-    return _guess_day_first(page, texts) if settled is None else settled
-
-
-def _guess_day_first(page: Page, texts: list[str]) -> bool:
-    """Where no date tells, the order that keeps the posts closest together; else that of the page's language."""
-
+    """Where the page does not tell, the order that keeps the posts closest together."""
+    if (settled := day_first_of(page)) is not None:
+        return settled
     unsure = [text for text in texts if (span := read_date(text)) and span.ambiguous]
 
     def spread(day_first: bool) -> int:
         days = [span.day for text in unsure if (span := read_date(text, page.fetched, day_first)) and span.day]
         return sum(abs((later - earlier).days) for earlier, later in pairwise(days))
 
-    elsewhere = settle_day_first([text_of(page.tree)[:_PAGE_SAMPLE]]) if unsure else None
-    if elsewhere is not None:
-        return elsewhere
-    if spread(True) != spread(False):
-        return spread(True) < spread(False)
-    return (page.tree.get("lang") or "en").lower() not in ("en", "en-us")
+    return spread(True) < spread(False)
 
 
 def _candidates(

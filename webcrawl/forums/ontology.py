@@ -3,11 +3,12 @@
 import re
 from functools import cache, lru_cache
 
+from webcrawl.dom.conventions import date_on
 from webcrawl.dom.markup import has_name
 from webcrawl.errors import InputError
 from webcrawl.page import Page
 from webcrawl.parsing import Element
-from webcrawl.text.dates import is_date, read_date
+from webcrawl.text.dates import is_date
 from webcrawl.text.labels import ends_in_colon
 from webcrawl.text.quantities import read_count
 from webcrawl.words import languages, pattern
@@ -87,5 +88,5 @@ def _read(page: Page, rule: str, text: str) -> Value:
     if rule == "count":
         return read_count(text)
     if rule == "date":
-        return span.iso if (span := read_date(text, page.fetched)) else None
+        return span.iso if (span := date_on(page, text)) else None
     return text if text and (rule == "text" or could_be_name(text)) else None

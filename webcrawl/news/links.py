@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import islice
 
+from webcrawl.dom.conventions import dates_on
 from webcrawl.dom.markup import is_named
 from webcrawl.dom.menus import is_menu
 from webcrawl.dom.visible import text_of
@@ -16,7 +17,7 @@ from webcrawl.paging import find_pager, with_embedded_rows
 from webcrawl.paging.addresses import is_same_page, is_same_path
 from webcrawl.paging.controls import links_to_first
 from webcrawl.parsing import Element
-from webcrawl.text.dates import DateSpan, find_dates
+from webcrawl.text.dates import DateSpan
 from webcrawl.text.normalize import byte_size
 from webcrawl.urls import is_document, is_within
 from webcrawl.words import pattern
@@ -177,7 +178,7 @@ def _date_beside(page: Page, anchor: Element) -> str | None:
 
 
 def _first_sure_date(page: Page, texts: Iterator[str]) -> DateSpan | None:
-    return next((span for text in texts for span in find_dates(text, page.fetched) if not span.ambiguous), None)
+    return next((span for text in texts for span in dates_on(page, text) if not span.ambiguous), None)
 
 
 def _has_other_headline(node: Element, href: str | None) -> bool:

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterator
 from datetime import timedelta
-from itertools import islice
+from itertools import chain, islice
 
+from webcrawl.dom.conventions import date_on, dates_on
 from webcrawl.dom.metadata import described, meta_of
 from webcrawl.dom.visible import UNSHOWN, text_of
 from webcrawl.news.headline import headline_of
 from webcrawl.page import Page
 from webcrawl.parsing import Element
-from webcrawl.text.dates import DateSpan, find_dates, read_date
+from webcrawl.text.dates import DateSpan
 from webcrawl.words import pattern
 
 _IN_ADDRESS = re.compile(r"(?<!\d)(20\d\d)[-/_]?(0[1-9]|1[0-2])[-/_]?(0[1-9]|[12]\d|3[01])(?!\d)")
@@ -29,12 +30,26 @@ def published_of(page: Page, container: Element | None) -> str | None:
     """What the page states in its metadata, unless the line under the headline says another day."""
     stated = next(_spans(page, _stated(page)), None)
     shown = _under_headline(page)
-    if stated and shown and shown.day and stated.day and abs(shown.day - stated.day) > timedelta(1):
+    if stated and shown and _differ(stated, shown):
         # Content systems stamp a page anew whenever they rebuild it; the earlier day is the story's.
         return min(shown, stated, key=lambda span: span.iso or "").iso
-    if span := stated or shown or next(_spans(page, _elsewhere(page, container)), None):
-        return span.iso
-    return None
+    span = _first_sure(chain(filter(None, (stated, shown)), _spans(page, _elsewhere(page, container))))
+    return span.iso if span else None
+
+
+def _differ(one: DateSpan, other: DateSpan) -> bool:
+    if one.ambiguous or other.ambiguous or not (one.day and other.day):
+        return False
+    return abs(one.day - other.day) > timedelta(1)
+
+
+def _first_sure(spans: Iterator[DateSpan]) -> DateSpan | None:
+    """If the first may have its day and month either way round, a later one that is either of them tells."""
+    first = next(spans, None)
+    if not (first and first.ambiguous and first.day):
+        return first
+    either = (first.day, first.day.replace(month=first.day.day, day=first.day.month))
+    return next((span for span in spans if not span.ambiguous and span.day in either), first)
 
 
 def day_in(url: str) -> str | None:
@@ -43,7 +58,7 @@ def day_in(url: str) -> str | None:
 
 
 def _spans(page: Page, texts: Iterator[object]) -> Iterator[DateSpan]:
-    spans = (read_date(text, page.fetched) for text in texts if isinstance(text, str))
+    spans = (date_on(page, text) for text in texts if isinstance(text, str))
     return (span for span in spans if span and span.iso and span.iso > _FIRST_YEAR)
 
 
@@ -71,7 +86,7 @@ def _under_headline(page: Page) -> DateSpan | None:
 
 def _first_full(page: Page, text: str) -> DateSpan | None:
     text = re.sub(r"(20\d\d) (\d\d) ?/ ?(\d\d)", r"\1-\2-\3", " ".join(text.split()))  # a calendar leaf
-    spans = (span for span in find_dates(text, page.fetched) if not (span.relative or span.yearless))
+    spans = (span for span in dates_on(page, text) if not (span.relative or span.yearless))
     return next(
         (
             span
@@ -103,7 +118,7 @@ def _elsewhere(page: Page, container: Element | None) -> Iterator[object]:
     yield day_in(page.url)
     yield from _SCRIPTED.findall(page.text)
     if container is not None:
-        yield from _at_foot(container)
+        yield from _at_foot(page, container)
     if (headline := headline_of(page).element) is not None:
         yield from (text for text in islice(_texts_after(headline), 12) if len(text) < _MAX_DATE_TEXT)
 
@@ -117,6 +132,7 @@ def _around_body(page: Page, container: Element) -> Iterator[str | None]:
             yield span.iso
 
 
-def _at_foot(container: Element) -> Iterator[str | None]:
+def _at_foot(page: Page, container: Element) -> Iterator[str | None]:
     """An official notice is dated at its end."""
-    return (span.iso for span in find_dates(text_of(container)[-_FOOT:]) if not (span.relative or span.yearless))
+    spans = dates_on(page, text_of(container)[-_FOOT:])
+    return (span.iso for span in spans if not (span.relative or span.yearless))

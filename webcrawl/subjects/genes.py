@@ -6,18 +6,19 @@ take Latin words and numbers whole. It also leaves ties open: the longer chain w
 """
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+
+from webcrawl.text.normalize import plain_forms
 
 _UNIT = re.compile(r"[A-Za-z0-9]+|\S")
 
 
 def subject_genes(headline: str, titles: Iterable[str]) -> list[tuple[str, int]]:
     """The chains, each with the number of titles that have it, the subject first."""
-    text = unicodedata.normalize("NFKC", headline)
+    text = plain_forms(headline)
     units = list(_UNIT.finditer(text))
-    others = [[unit.casefold() for unit in _UNIT.findall(unicodedata.normalize("NFKC", title))] for title in titles]
+    others = [[unit.casefold() for unit in _UNIT.findall(plain_forms(title))] for title in titles]
     own = [unit[0].casefold() for unit in units]
     spans = {
         tuple(own[start:end]): text[units[start].start() : units[end - 1].end()]

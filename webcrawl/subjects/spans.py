@@ -1,13 +1,13 @@
 """The spans of a headline that could be its subject, each with its features."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import log, log1p
 
 from webcrawl.subjects.genes import subject_genes
+from webcrawl.text.normalize import plain_forms
 from webcrawl.text.tokens import grammar_words, has_chinese
 
 Features = dict[str, float]
@@ -69,20 +69,16 @@ def _is_stop_word(language: str, unit: str) -> bool:
     return not is_acronym and unit.lower() in grammar_words("stop" if language == "en" else "particles")
 
 
-def _normal(text: str) -> str:
-    return unicodedata.normalize("NFKC", text)
-
-
 class _Page:
     def __init__(self, evidence: Evidence) -> None:
         self.language = evidence.language
-        self.headline = _normal(evidence.headline)[:_MAX_HEADLINE]
-        self._cased = _normal(evidence.body[:_BODY]).replace(self.headline, " ")
+        self.headline = plain_forms(evidence.headline)[:_MAX_HEADLINE]
+        self._cased = plain_forms(evidence.body[:_BODY]).replace(self.headline, " ")
         self._body = self._plain(self._cased)
-        self._keywords = {self._plain(_normal(word)) for word in evidence.keywords}
+        self._keywords = {self._plain(plain_forms(word)) for word in evidence.keywords}
         self._all_keywords = "|".join(self._keywords)
-        self._links = self._plain(_normal(" | ".join(evidence.links)))
-        self._description = self._plain(_normal(evidence.description).replace(self.headline, " "))
+        self._links = self._plain(plain_forms(" | ".join(evidence.links)))
+        self._description = self._plain(plain_forms(evidence.description).replace(self.headline, " "))
         self._gene = next((self._plain(gene) for gene, _ in subject_genes(self.headline, evidence.links)), None)
         self._counts: dict[str, int] = {}
 

@@ -7,6 +7,8 @@ from datetime import timedelta
 from functools import lru_cache
 from typing import NamedTuple
 
+from webcrawl.text.numerals import whole_number
+from webcrawl.text.times import time_at
 from webcrawl.words import languages, words
 
 Reading = tuple[int | None, int, int]  # year, month, day
@@ -23,6 +25,7 @@ class Written(NamedTuple):
     weekday: int = 0
     zone: int = 0
     time: str = ""
+    next_day: bool = False  # its time is the midnight at its end
 
 
 def _numbered(key: str) -> dict[str, int]:
@@ -40,25 +43,29 @@ _SECONDS = (1, 60, 3600, 86400, 7 * 86400, 30 * 86400, 365 * 86400)
 _AMOUNTS = {word: n for table in _TABLES for word, n in table.get("numbers", {}).items()}
 _DAYS = {word: (n, table.get("zone", 0)) for table in _TABLES for word, n in table.get("days", {}).items()}
 _ZONES = {word: table.get("zone", 0) for table in _TABLES for word in table.get("ago_after", ())}
-_AFTERNOON = words("dates", "afternoon")
+_ERAS = {word: year for table in _TABLES for word, year in table.get("eras", {}).items()}
 _NARROW = str.maketrans("０１２３４５６７８９－／．：\xa0\u202f\u3000", "0123456789-/.:   ")
-_HAN_DIGITS = str.maketrans("〇○零oοO一二三四五六七八九", "000000123456789")
+_PLAIN_NUMERALS = str.maketrans({"元": "一", "廿": "二十", "卅": "三十", "o": "〇", "ο": "〇", "0": "〇"})
 _HAN_NUMBERS = "一二三四五六七八九十"
 
 _WORD = r"[^\W\d_]{3,12}"
 _END = r"(?![\d%]|[-/.,]\d)"
 _NUMBER_START = re.compile(r"(?<![0-9])(?<![0-9][-/.,:])(?<![$€£¥#_=])[0-9]")
 _YEAR_FIRST = re.compile(
-    r"((?:19|20)\d\d|\d\d(?=年)) ?(?:[年년] ?(\d\d?) ?[月월] ?(\d\d?)(?!\d)(?: ?[日号일])?"
+    r"((?:19|20)\d\d|1[0-2]\d|\d\d(?=年)) ?(?:[年년] ?(\d\d?) ?[月월] ?(\d\d?)(?!\d)(?: ?[日号일])?"
     r"|([-/.]) ?(\d\d?) ?\4 ?(\d\d?)(?=\d\d:\d\d|(?!\d|\4\d)))"
 )
 _YEAR_LAST = re.compile(rf"(\d\d?)([-/.]) ?(\d\d?)\2 ?((?:19|20)?\d\d){_END}")
 _NO_YEAR = re.compile(r"(\d\d?) ?月 ?(\d\d?) ?[日号]|(\d\d?)[-/](\d\d?)(?= \d\d?:\d\d)")
-_YEAR_AFTER = r"(?:\.?,?[ /-]{0,2}(?:de )?((?:19|20)\d\d|(?<=-)\d\d|['’]\d\d)(?![\d:]))?"
+_SHORT_YEAR = r"(?<=-)\d\d|['’]\d\d|(?<=[a-z] )\d\d(?=,? \d\d?:\d\d|$)"
+_YEAR_AFTER = rf"(?:\.?,?[ /-]{{0,2}}(?:de )?((?:19|20)\d\d|{_SHORT_YEAR})(?![\d:]))?"
+_YEAR_AFTER_TIME = re.compile(r"(?: [A-Z]{3,4})? ((?:19|20)\d\d)(?![\w:/-]|[.,]\d)")  # Sat Mar 21 20:39:33 CST 2026
 _DAY_MONTH = re.compile(rf"(\d\d?)(?:st|nd|rd|th|er|º)?\.?[ /-]?(?:of |de )?({_WORD})\b{_YEAR_AFTER}")
 _MONTH_BEFORE = re.compile(rf"\b({_WORD})\.?[ /-]?$")
 _DAY_AFTER = re.compile(rf"(\d\d?)(?:st|nd|rd|th)?(?![\w:]|[.,]\d\d?\b){_YEAR_AFTER}")
-_HAN = re.compile(r"([一二][〇○零oο0{0}]{3})年([{0}元]{1,2})月([{0}廿]{1,3})日".replace("{0}", _HAN_NUMBERS))
+_HAN = re.compile(r"([一二][〇○零oο0{0}]{3})年([{0}元]{1,2})月([{0}廿卅]{1,3})日".replace("{0}", _HAN_NUMBERS))
+_COUNT = rf"(\d{{1,3}}|[〇○零{_HAN_NUMBERS}百元廿卅]{{1,5}})"
+_IN_ERA = re.compile(rf"({_any(_ERAS)}) ?{_COUNT} ?[年/.-] ?{_COUNT} ?[月/.-] ?{_COUNT}(?!\d)(?: ?[日号])?")
 # Only as a whole text: 20260303, [03-03], and a calendar leaf's two parts.
 _BARE = re.compile(
     r"[\[(【（]?(?:(?P<y1>20\d\d)(?P<m1>\d\d)(?P<d1>\d\d)|(?P<m2>\d\d)[-/](?P<d2>\d\d)(?: (?P<y2>20\d\d))?"
@@ -71,13 +78,10 @@ _SMALLER = r"(?:,? (?:and )?\d\d? [a-z]{3,8})?"  # "1 year, 2 months ago"
 _AGO = re.compile(rf"(?<![a-z\d])(?:(?:{_AGO_BEFORE}) {_AMOUNT}(?!\w)|{_AMOUNT}{_SMALLER} ?({_AGO_AFTER})(?![a-z]))")
 _AGO_HINT = re.compile(f"{_AGO_BEFORE}|{_AGO_AFTER}")
 _DAY_WORD = re.compile(rf"(?<![a-z])(?:{_any([*_DAYS, *_WEEKDAYS])})(?![a-z])")
-_TIME = re.compile(
-    rf"(?:t|[ ,@|·–-]{{0,3}}(?:(?:{_any(words('dates', 'at'))}) )?)({_any(_AFTERNOON + words('dates', 'morning'))})? ?"
-    r"([01]?\d|2[0-3])[:h时点]([0-5]\d)(?:[:分]([0-5]\d)(?:\.\d+|秒)?|分)?(?!\d)(?: ?([ap])\.?m\b\.?| uhr)?"
-    r"(?:(z)\b|(?(4) ?|(?=\+))([+-](?:0\d|1[0-4])):?(00|30|45)\b)?"  # 09:00-11:30 is a range, not a zone
-)
+_TIME_HINT = re.compile("[:h时時点點]")
 _MAX_AGO = 100 * _SECONDS[-1]
 _CENTURY_PIVOT = 70  # a two-digit year from here on is of the 1900s
+_BEFORE_MINGUO = 1911  # a three-digit year is counted as in Taiwan
 _ALSO_WORDS = ("ago", "set", "out", "sie", "gen", "mag")  # months' names that need a year to count
 # In characters.
 _SHORT = 120
@@ -102,7 +106,7 @@ def _scan(text: str) -> tuple[Written, ...]:
         [*_absolute(lower), *_times_ago(lower), *_day_words(lower)], key=lambda written: written.start
     ):
         if not found or written.start >= found[-1].end:
-            found.append(_with_time(written, lower))
+            found.append(_with_time(written, lower, text))
     return tuple(found)
 
 
@@ -123,26 +127,37 @@ def _absolute(text: str) -> Iterator[Written]:
         if start.start() >= end and (written := _numeric(text, start.start()) or _named(text, start.start())):
             end = written.end
             yield written
+    if not text.isascii():
+        yield from filter(None, _in_numerals_or_eras(text))
+
+
+def _in_numerals_or_eras(text: str) -> Iterator[Written | None]:
     for match in _HAN.finditer(text) if "年" in text else ():
-        reading = (
-            int(match[1].replace("十", "0").translate(_HAN_DIGITS)),
-            _han_number(match[2]),
-            _han_number(match[3]),
-        )
-        if written := _written(*match.span(), reading):
-            yield written
+        year = _han_number(match[1].replace("十", "〇"))
+        yield _written(*match.span(), (year, _han_number(match[2]), _han_number(match[3])))
+    for match in _IN_ERA.finditer(text):
+        year, month, day = map(_han_number, match.groups()[1:])
+        yield _written(*match.span(), (_ERAS[match[1]] + year, month, day))
 
 
 def _numeric(text: str, start: int) -> Written | None:
     if start and "a" <= text[start - 1] <= "z":  # part of a code
         return None
     if match := _YEAR_FIRST.match(text, start):
-        return _written(*match.span(), (_year(match[1]), int(match[2] or match[5]), int(match[3] or match[6])))
+        return _year_first(match)
     if match := _YEAR_LAST.match(text, start):
         return _three_numbers(match)
     if match := _NO_YEAR.match(text, start):
         return _written(*match.span(), (None, int(match[1] or match[3]), int(match[2] or match[4])))
     return None
+
+
+def _year_first(match: re.Match[str]) -> Written | None:
+    """As 2026-05-25 or Taiwan's 115/05/25; but 115.5.2 is a version number."""
+    is_version = match[4] == "." and len(match[1]) == len("115") and len(match[0]) < len("115.05.25")
+    if is_version and match.string.isascii():
+        return None
+    return _written(*match.span(), (_year(match[1]), int(match[2] or match[5]), int(match[3] or match[6])))
 
 
 def _three_numbers(match: re.Match[str]) -> Written | None:
@@ -195,11 +210,10 @@ def _times_ago(text: str) -> Iterator[Written]:
 
 def _day_words(text: str) -> Iterator[Written]:
     """A weekday with a time; and "today" or "yesterday", with a time or by itself."""
-    could_have_time = ":" in text or "h" in text
-    if len(text) >= _MAX_UNTIMED and not could_have_time:
+    if len(text) >= _MAX_UNTIMED and not _TIME_HINT.search(text):
         return
     for match in _DAY_WORD.finditer(text):
-        timed = _TIME.match(text, match.end())
+        timed = time_at(text, text, match.end())
         if match[0] in _WEEKDAYS:
             if timed:
                 yield Written(*match.span(), weekday=_WEEKDAYS[match[0]])
@@ -214,23 +228,16 @@ def _stands_alone(word: re.Match[str]) -> bool:
     return len(before) + len(after) <= _AROUND_DAY_WORD and not any(map(str.isalnum, before[-1:] + after[:3]))
 
 
-def _with_time(written: Written, text: str) -> Written:
-    match = _TIME.match(text, written.end)
-    if not match:
+def _with_time(written: Written, lower: str, text: str) -> Written:
+    time = time_at(lower, text, written.end)
+    if not time:
         return written
-    part, hour, minute, second, half, utc, zone, zone_minutes = match.groups()
-    hours = _hour_of_24(int(hour), part, half)
-    offset = "+00:00" if utc else f"{zone}:{zone_minutes}" if zone else ""
-    return written._replace(end=match.end(), time=f"{hours:02}:{minute}:{second or '00'}{offset}")
-
-
-def _hour_of_24(hour: int, part_of_day: str | None, half: str | None) -> int:
-    """`half` is the a or p of a.m. and p.m."""
-    is_12_hour = (half or part_of_day in _AFTERNOON) and hour <= 12
-    is_around_noon = part_of_day == "中午" and hour > 10
-    if not is_12_hour or is_around_noon:
-        return hour
-    return hour % 12 + (0 if half == "a" else 12)
+    timed = written._replace(end=time.end, time=time.iso, next_day=time.next_day)
+    is_yearless = written.readings and written.readings[0][0] is None
+    if is_yearless and (year := _YEAR_AFTER_TIME.match(text, time.end)):
+        reading = (int(year[1]), *written.readings[0][1:])
+        return timed._replace(end=year.end(), readings=(reading,)) if _is_day(*reading) else timed
+    return timed
 
 
 def _written(start: int, end: int, reading: Reading) -> Written | None:
@@ -244,11 +251,11 @@ def _is_day(year: int | None, month: int, day: int) -> bool:
 def _year(digits: str | None) -> int | None:
     if not digits:
         return None
-    year = int(digits.lstrip("'’"))
-    return year if year > 99 else year + (1900 if year >= _CENTURY_PIVOT else 2000)
+    digits = digits.lstrip("'’")
+    year = int(digits)
+    added_by_length = {2: 1900 if year >= _CENTURY_PIVOT else 2000, 3: _BEFORE_MINGUO}
+    return year + added_by_length.get(len(digits), 0)
 
 
 def _han_number(text: str) -> int:
-    tens, ten, ones = text.replace("元", "一").replace("廿", "二十").translate(_HAN_DIGITS).partition("十")
-    digits = f"{tens or 1}{ones or 0}" if ten else tens
-    return int(digits) if digits.isdecimal() else 0
+    return whole_number(text if text.isdecimal() else text.translate(_PLAIN_NUMERALS))

@@ -70,7 +70,7 @@ def _resolve(written: Written, now: datetime | None, day_first: bool | None) -> 
     yearless = readings[0][0] is None
     days = _possible_days(readings, now)
     day = days[0] if days else None
-    return DateSpan(written.start, written.end, _iso(day, written.time), day, False, yearless, len(days) > 1)
+    return DateSpan(written.start, written.end, _iso(day, written), day, False, yearless, len(days) > 1)
 
 
 def _possible_days(readings: tuple[Reading, ...], now: datetime | None) -> list[date]:
@@ -96,8 +96,8 @@ def _relative(written: Written, now: datetime | None) -> DateSpan:
         local = now.astimezone(UTC) + timedelta(hours=written.zone) if written.zone else now
         back = timedelta((local.weekday() - written.weekday - 1) % 7 + 1) if written.before is None else written.before
         day = (local - back).date()
-    return DateSpan(written.start, written.end, _iso(day, written.time), day, relative=True)
+    return DateSpan(written.start, written.end, _iso(day, written), day, relative=True)
 
 
-def _iso(day: date | None, time: str) -> str | None:
-    return day.isoformat() + (time and f"T{time}") if day else None
+def _iso(day: date | None, written: Written) -> str | None:
+    return (day + timedelta(written.next_day)).isoformat() + (written.time and f"T{written.time}") if day else None

@@ -1,25 +1,46 @@
 """Chinese numerals, plain and in the capitals of contracts, as digits."""
 
 import re
+from decimal import Decimal
 
 _DIGITS = {
-    sign: value for signs in ("〇一二三四五六七八九", "零壹贰叁肆伍陆柒捌玖", "○") for value, sign in enumerate(signs)
-} | {"两": 2}
+    sign: value
+    for signs in ("〇一二三四五六七八九", "零壹贰叁肆伍陆柒捌玖", "○壹貳參肆伍陸")
+    for value, sign in enumerate(signs)
+} | {"两": 2, "兩": 2, "叄": 3}
 _SMALL = {"十": 10, "拾": 10, "百": 100, "佰": 100, "千": 1000, "仟": 1000}
-_LARGE = {"万": 10**4, "亿": 10**8}
+_LARGE = {"万": 10**4, "萬": 10**4, "亿": 10**8, "億": 10**8}
+_DIGIT, _SCALE = f"[{''.join(_DIGITS)}]", f"[{''.join(_LARGE)}]"
 _RUN = re.compile(
-    f"(?<![\\d.])[{''.join(_DIGITS)}十拾][{''.join([*_DIGITS, *_SMALL, *_LARGE])}]{{0,30}}(?=[年月日元圆亩平公])"
+    rf"(?<![\d.])((?:{_DIGIT}|[十拾])[{''.join([*_DIGITS, *_SMALL, *_LARGE])}]{{0,30}})"
+    rf"(?:[点點]({_DIGIT}{{1,8}})({_SCALE})?)?"
+    rf"(?:(?=[年月日元圆圓角分亩平公]|[美港欧]元)|(?<={_SCALE})(?=$|[至到整]))"
 )
 
 
 def with_digits(text: str) -> str:
-    """二〇二六年三月 becomes 2026年3月, and 壹亿叁仟万元 130000000元."""
-    return text if text.isascii() else _RUN.sub(lambda run: _number(run[0]), text)
+    """二〇二六年三月 becomes 2026年3月, 壹亿叁仟万元 130000000元, and 一点五亿元 150000000元."""
+    return text if text.isascii() else _RUN.sub(_in_digits, text)
 
 
-def _number(signs: str) -> str:
+def _in_digits(run: re.Match[str]) -> str:
+    whole, fraction, scale = run.groups()
+    if not fraction:
+        return str(whole_number(whole))
+    number = Decimal(f"{whole_number(whole)}.{_one_by_one(fraction)}") * _LARGE.get(scale, 1)
+    return f"{number.normalize():f}"
+
+
+def _one_by_one(signs: str) -> str:
+    return "".join(str(_DIGITS[sign]) for sign in signs)
+
+
+def whole_number(signs: str) -> int:
+    """Of digits, or of numerals: 115, 一一五 and 一百十五 are the same."""
+    if signs.isdecimal():
+        return int(signs)
     if all(sign in _DIGITS for sign in signs):
-        return "".join(str(_DIGITS[sign]) for sign in signs)
+        return int(_one_by_one(signs))
     total = group = digit = 0
     for sign in signs:
         if sign in _DIGITS:
@@ -29,4 +50,4 @@ def _number(signs: str) -> str:
         else:
             below = total % _LARGE[sign] if total < _LARGE[sign] else 0
             total, group, digit = total - below + (below + group + digit) * _LARGE[sign], 0, 0
-    return str(total + group + digit)
+    return total + group + digit

@@ -2,7 +2,6 @@
 
 import json
 import re
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -17,6 +16,7 @@ from webcrawl.page import Page
 from webcrawl.state.database import is_storage_failure
 from webcrawl.state.filling import FillStore
 from webcrawl.state.store import decompress
+from webcrawl.text.normalize import plain_forms
 
 _MENTIONS = 6  # pages of one host that are tried for each known name; a name in a menu is on all of them
 _IN_HEADING = 2  # what a known name in a page's heading is worth, where each of the row's other cells is worth 1
@@ -126,7 +126,7 @@ class EvidenceReader:
 
 def plain(text: str) -> str:
     """Letters and digits alone, in lower case, and the NUL that ends the heading."""
-    return _NOT_ALNUM.sub("", unicodedata.normalize("NFKC", text).casefold())
+    return _NOT_ALNUM.sub("", plain_forms(text).casefold())
 
 
 def _mentions(words: str, rows: list[list[str]]) -> Iterator[tuple[int, int]]:

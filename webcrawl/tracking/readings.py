@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from datetime import date
 
+from webcrawl.dom.conventions import date_on
 from webcrawl.items import digest
 from webcrawl.state.rows import Cells, StoredRow
-from webcrawl.text.dates import read_date
 from webcrawl.tracking.clues import Clues, link_clues
 from webcrawl.tracking.visit import Visit
 from webcrawl.urls import without_tokens
@@ -50,7 +50,7 @@ class Columns:
         name = without_tokens(row.link) if row.link else cells.get(self.key or "") or undated
         label = cells.get(self.title or "") or undated
         when = cells.get(self.date or "")
-        span = read_date(when, visit.page.fetched) if when else None
+        span = date_on(visit.page, when) if when else None
         day = span.day if span and not span.ambiguous else None
         clues = link_clues(row.link) | row.handles
         return Reading(

@@ -1,0 +1,47 @@
+import pytest
+
+from webcrawl.filling import Filler, Known
+from webcrawl.filling.attributes import Holds
+from webcrawl.page import Page
+
+
+def filled(column, line, lang=""):
+    page = Page(f"<html lang='{lang}'><body><p>Lot: A-1</p><p>{line}</p></body></html>")
+    (entity,) = Filler(Known.of(["Lot", column])).fill([page])
+    (value,) = entity.attributes.values()
+    return value.value, value.confidence > 0.8
+
+
+@pytest.mark.parametrize(
+    ("column", "line", "value"),
+    [
+        ("成交价(万元)", "成交价：9800（元）", 0.98),
+        ("成交价(万元)", "成交价：<b>9800</b>（元）", 0.98),
+        ("成交价(万元)", "成交价（万元）：9800 (元)", 0.98),
+        ("成交价(万元)", "成交价（元）：9800", 0.98),
+        ("成交价(万元)", "成交价（万元）：1.2亿", 12_000),
+        ("成交价(万元)", "成交价（万元）：56（人民币）", 56),
+        ("成交价(元)", "成交价：100万-200万元", 1_000_000),
+        ("成交价(元)", "本项目成交价为100-200万元，详见附件。", 1_000_000),
+        ("Price (EUR)", "Price: €5 - €8 million", 5_000_000),
+        ("面积(平方米)", "面积：1.5×10<sup>4</sup>平方米", 15_000),
+    ],
+)
+def test_an_amount_is_read_with_all_that_belongs_to_it(column, line, value):
+    assert filled(column, line) == (value, True)
+
+
+@pytest.mark.parametrize(
+    ("lang", "other", "area"), [("de", "", 1234), ("en", "", 1.234), ("en", "12,50 €", 1234), ("de", "12.50 €", 1.234)]
+)
+def test_a_lone_mark_follows_the_pages_amounts_and_then_its_language(lang, other, area):
+    assert filled("Area (ha)", f"Area: 1.234 ha</p><p>Fee: {other}", lang)[0] == area
+
+
+@pytest.mark.parametrize(("lang", "day"), [("en-GB", "2026-04-03"), ("en-US", "2026-03-04")])
+def test_a_day_follows_the_pages_order(lang, day):
+    assert filled("Closing date", "Closing date: 03/04/2026", lang)[0] == day
+
+
+def test_known_ranges_are_text():
+    assert Known.of(["Lot", "Term"], [["A-1", "40-70年"]]).attributes[1].holds is Holds.TEXT
