@@ -23,6 +23,7 @@ def filled(column, line, lang=""):
         ("成交价(万元)", "成交价（万元）：56（人民币）", 56),
         ("成交价(元)", "成交价：100万-200万元", 1_000_000),
         ("成交价(元)", "本项目成交价为100-200万元，详见附件。", 1_000_000),
+        ("高度(米)", "高度：≥10米，≤25米", 25),
         ("Price (EUR)", "Price: €5 - €8 million", 5_000_000),
         ("面积(平方米)", "面积：1.5×10<sup>4</sup>平方米", 15_000),
     ],
@@ -45,3 +46,12 @@ def test_a_day_follows_the_pages_order(lang, day):
 
 def test_known_ranges_are_text():
     assert Known.of(["Lot", "Term"], [["A-1", "40-70年"]]).attributes[1].holds is Holds.TEXT
+
+
+def test_a_popup_in_a_tables_cell_does_not_count_as_shown():
+    popup = "<div class=popover style='display:none'><div>Seller: Orion</div><div>Published: May 1, 2009</div></div>"
+    rows = "".join(f"<tr><td>{name}{popup}</td><td>$9</td></tr>" for name in ("Paperback", "Hardcover"))
+    page = Page(f"<table><tr><th>Format</th><th>Price</th></tr>{rows}</table>")
+    snippets = Filler(Known.of(["Title", "Published"])).source(page).snippets
+    assert {snippet.setting.aside for snippet in snippets if "Orion" in snippet.text} == {True}
+    assert ("Paperback", "Format") in {(snippet.text, snippet.label) for snippet in snippets}

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 from zlib import crc32
 
@@ -11,7 +12,7 @@ from webcrawl.dom.content import is_boilerplate
 from webcrawl.dom.conventions import day_first_of, decimal_comma_of
 from webcrawl.dom.json_values import MAX_DEPTH, Json, json_of, opened
 from webcrawl.dom.markup import step
-from webcrawl.dom.visible import BLOCKS, UNSHOWN, is_hidden
+from webcrawl.dom.visible import BLOCKS, UNSHOWN, is_hidden, text_of
 from webcrawl.filling.attributes import UNTOLD, Notation
 from webcrawl.filling.limits import check_cells, check_snippets
 from webcrawl.filling.spans import MAX_VALUE, Cutter
@@ -230,9 +231,11 @@ class _Reader:
     def _add_table(self, table: Table, setting: Setting) -> None:
         """Its cells once more, under the labels that only its grid can tell."""
         first, note = len(self.snippets), f"{self._before} {table.caption or ''}"
+        popups = _popups_in(table)
         for record in _records(table):
             self._rows += 1
-            for label, text in record:
+            for label, cell in record:
+                text = popups.get(squeeze(cell), cell) if popups else cell
                 self.add(text, setting._replace(path=_below(setting.path, label)), label, firm=True, row=self._rows)
         if match := pattern("labels", "unit_note").search(note.lower()):
             units = [
@@ -275,6 +278,16 @@ def _as_label(text: str) -> tuple[str, bool]:
     if len(text) > _MAX_LABEL:
         return "", False
     return text.strip(" :："), ends_in_colon(text)
+
+
+def _popups_in(table: Table) -> dict[str, str]:
+    """The text of each cell that hides a block beside what it shows, and that text without the block.
+
+    Such a block is no value under the cell's header. It is read by its own lines, as an aside.
+    """
+    blocks = filter(is_hidden, table.element.iter("div"))
+    cells = {cell for block in blocks for cell in islice(block.iterancestors("td"), 1)}
+    return {text_of(cell): shown for cell in cells if (shown := text_of(cell, is_hidden))}
 
 
 def _records(table: Table) -> Iterator[list[tuple[str, str]]]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from webcrawl.text.dates import find_dates
 from webcrawl.text.labels import labelled_parts
 from webcrawl.text.quantities import Quantity, find_quantities
-from webcrawl.words import words
+from webcrawl.words import pattern, words
 
 MAX_VALUE = 200  # characters
 
@@ -147,8 +147,14 @@ def _numbers(text: str, dates: list[range]) -> Iterator[tuple[int, str]]:
     """Those of the first few outside the dates that stand alone, each with its turn."""
     numbers = [quantity for quantity in find_quantities(text) if not any(quantity.start in date for date in dates)]
     for n, quantity in enumerate(numbers[:_MAX_PARTS]):
-        if _stands_alone(text, quantity):
+        if _stands_alone(text, quantity) and not _is_lower_of_two_bounds(text, quantity):
             yield n, text[quantity.start : quantity.end]
+
+
+def _is_lower_of_two_bounds(text: str, quantity: Quantity) -> bool:
+    """As 1.0 is in "≥1.0, ≤2.5", where the cap is what is asked for."""
+    is_lower = pattern("attributes", "at_least", "{} ?$").search(text, 0, quantity.start)
+    return bool(is_lower and pattern("attributes", "at_most", r"{} ?\d").search(text))
 
 
 def _stands_alone(text: str, quantity: Quantity) -> bool:
