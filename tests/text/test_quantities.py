@@ -40,7 +40,8 @@ def test_the_unit_of_a_label():
         ("（万元）12", "元", 120_000), ("$1.2 (million)", "$", 1.2e6), ("500 [m²]", "m2", 500), ("15亩（公顷）", "ha", 1),
         ("100万-200万元", "万元", 100), ("100-200万元", "万元", 100), ("100万元至200万元", "万元", 100), ("8000～1.2万元", "元", 8000),
         ("5000万—1亿元", "万元", 5000), ("€5-8 million", "eur", 5e6), ("$5m - $8m", "$", 5e6), ("£50-60k", "gbp", 50_000),
-        ("$500,000 to 1 million", "$", 500_000), ("-200万元", "万元", -200), ("−5 €", "eur", -5),
+        ("$500,000 to 1 million", "$", 500_000), ("5万元（含）-10万元", "万元", 5),
+        ("-200万元", "万元", -200), ("−5 €", "eur", -5),
         ("14 000,12 EUR", "eur", 14_000.12), ("1.127,54\xa0€", "eur", 1127.54), ("CHF 1’049.95", "chf", 1049.95),
         ("₹12,34,567.50", "inr", 1_234_567.5), ("1.234.567 €", "eur", 1_234_567), ("12,5 ha", "ha", 12.5), ("0,125 ha", "ha", 0.125),
         ("1.250,- €", "eur", 1250), ("1.250 €", "eur", 1250), ("€1,250", "eur", 1250), ("1,2 Mio. €", "eur", 1.2e6),
@@ -54,6 +55,6 @@ def test_brackets_ranges_marks_and_words(text, unit, number):
     assert (quantity.unit.dimension, quantity.to(read_unit(unit))) == (read_unit(unit).dimension, number)
 
 
-@pytest.mark.parametrize("text", ["500-1.2亿元", "2019-81-3万元"])
+@pytest.mark.parametrize("text", ["500-1.2亿元", "2019-81-3万元", "1,2345万元"])
 def test_a_range_whose_low_end_is_unclear_gives_no_number(text):
     assert find_quantities(text) == []

@@ -235,7 +235,7 @@ class _Reader:
         for record in _records(table):
             self._rows += 1
             for label, cell in record:
-                text = popups.get(squeeze(cell), cell) if popups else cell
+                text = popups.get(squeeze(cell), cell)
                 self.add(text, setting._replace(path=_below(setting.path, label)), label, firm=True, row=self._rows)
         if match := pattern("labels", "unit_note").search(note.lower()):
             units = [

@@ -36,7 +36,7 @@ _MONEY_SCALES = {"m": "million", "mm": "million", "b": "billion"}  # only beside
 _BRACKETED = r"[(（\[【]([^()（）\[\]【】]{1,16})[)）\]】]"
 _UNIT_AFTER, _UNIT_BEFORE = re.compile(f" ?{_BRACKETED}"), re.compile(rf"^({_BRACKETED}) ?(.+)")
 _CURRENCY_ALONE = ("人民币", "rmb", "cny")  # in brackets, these say nothing of 元 or 万元
-_TO = re.compile(r" ?(?:[-–—~～〜]{1,2}|[至到]|to|bis) ?")
+_TO = re.compile(r"(?: ?[(（][^()（）\d]{1,10}[)）]|以上|[起整])? ?(?:[-–—~～〜]{1,2}|[至到]|to|bis) ?")
 _AND = re.compile(" and ")
 _CODE_GOES_ON = re.compile(r"(?<=\d)-\d")
 _MAX_RANGE_RATIO = 100  # of the ends of a range, if one takes its unit from the other
