@@ -34,7 +34,7 @@ class CurlFile:
 
 
 def read_curl(path: Path) -> CurlFile:
-    text = read_text(path).replace("\r\n", "\n")
+    text = re.sub(r"\r\n?", "\n", read_text(path))
     commands = _START.split(text)[1:]
     if not 1 <= len(commands) <= _MAX_COMMANDS:
         way_out = "in the browser's network panel choose Copy as cURL (bash), for the list and at most one detail"
