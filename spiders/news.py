@@ -46,6 +46,7 @@ class NewsSpider(FrontierSpider):
         self._too_old: dict[str | None, bool] = {}  # by a section's page: whether its stories all lie before `since`
         self._sections_asked: Counter[Site] = Counter()
         self._with_sections: set[Site] = set()  # of which a section or a sitemap had links
+        self._feeds: set[Site] = set()  # those that start at a feed or a sitemap, of which `since` left nothing out
 
     def begin(self, site: Site) -> Iterable[Task]:
         self.seen.is_new(site, site.start.key)
@@ -84,6 +85,9 @@ class NewsSpider(FrontierSpider):
         for site, asked in self._sections_asked.items():
             if asked > 1 and site not in self._with_sections and not self.budget.is_spent:
                 site.alarm(Status.INCOMPLETE, "none of its sections could be read")
+        for site in self._feeds if self.wants(Kind.ARTICLE) and not self.budget.is_spent else ():
+            if not (site.memory.stories or site.alarms):  # in this run or any before
+                site.alarm(Status.EMPTY, "none of its entries has led to a story")
 
     def _story(self, visit: Visit, task: Task) -> Plan:
         url = visit.page.url
@@ -99,6 +103,10 @@ class NewsSpider(FrontierSpider):
         return Plan([Task(task.site, Kind.ARTICLE, story.following, url, priority=priority, again=True)], Kind.ARTICLE)
 
     def _feed(self, visit: Visit, task: Task, entries: list[Link]) -> Plan:
+        if task.is_start:
+            self._feeds.add(visit.site)
+        if any(self.arguments.is_before(entry.date) for entry in entries):
+            self._feeds.discard(visit.site)
         if task.is_start and not entries:
             report_nothing(visit, None, "stories")
         stories = self._stories(visit, task, entries)
