@@ -11,7 +11,7 @@ from lxml import etree
 from webcrawl.dom.css import declarations_in, rules_in
 from webcrawl.dom.hiding import MAY_HIDE, Style, Way, way_of
 from webcrawl.dom.matching import ANY, Selector, keys_of, selectors_in, specificity_at
-from webcrawl.dom.visible import BLOCKS
+from webcrawl.dom.visible import BLOCKS, UNSHOWN
 from webcrawl.parsing import Element
 
 __all__ = ["Cascade"]
@@ -23,6 +23,7 @@ _IDS = etree.XPath("//@id")
 
 _INHERITED = {Way.INVISIBLE: "visibility", Way.NO_FONT_SIZE: "font-size", Way.NO_INK: "color"}
 _OPEN_STATE = re.compile(r":(?:checked|target)|\[(?:open|aria-|data-)")
+_RELATIVE_SIZE = re.compile(r"[\d.]+(?:em|ex|ch|%)|inherit|unset|smaller|larger")
 _SHEET, _ATTRIBUTE = 0, 1
 
 
@@ -88,8 +89,25 @@ class Cascade:
 
     def hidden(self) -> dict[Element, Way]:
         """The elements that hide all their text, and how."""
-        ways = ((node, way_of(self.style_of(node))) for node in dict.fromkeys(self._suspects()) if _matters(node))
-        return {node: way for node, way in ways if way and not self._is_undone_inside(node, way)}
+        return {node: way for node, way in self._ways.items() if not self._is_undone_inside(node, way)}
+
+    def with_unsized_text(self) -> list[Element]:
+        """The elements whose own text has no font size, beside or around a child that sets one."""
+        boxes = (node for node, way in self._ways.items() if way is Way.NO_FONT_SIZE)
+        pending = [node for node in boxes if self._is_set_back_inside(node, Way.NO_FONT_SIZE)]
+        unsized = []
+        while pending:
+            unsized.append(node := pending.pop())
+            if node.tag not in BLOCKS:  # a block's children may have their size from a sheet that we lack
+                pending += (
+                    one for one in node if one.tag not in UNSHOWN and not self._sets_back(one, Way.NO_FONT_SIZE)
+                )
+        return unsized
+
+    @cached_property
+    def _ways(self) -> dict[Element, Way]:
+        suspects = filter(_matters, dict.fromkeys(self._suspects()))
+        return {node: way for node in suspects if (way := way_of(self.style_of(node)))}
 
     def style_of(self, element: Element) -> Style:
         """The element's own cascaded values: by importance, then origin, specificity and order."""
@@ -174,8 +192,16 @@ class Cascade:
             return False
         if way is not Way.INVISIBLE and (element.tag in BLOCKS and not (element.text or "").strip()):
             return True  # the sheet that sets it back may be one that we lack
-        styles = (self.style_of(node) for node in element.iterdescendants() if self._may_set(node, _INHERITED[way]))
-        return any(_INHERITED[way] in style and way_of(style) is not way for style in styles)
+        return self._is_set_back_inside(element, way)
+
+    def _is_set_back_inside(self, element: Element, way: Way) -> bool:
+        return any(self._sets_back(node, way) for node in element.iterdescendants())
+
+    def _sets_back(self, element: Element, way: Way) -> bool:
+        """Any multiple of no size is no size."""
+        name = _INHERITED[way]
+        style = self.style_of(element) if self._may_set(element, name) else {}
+        return name in style and way_of(style) is not way and not _RELATIVE_SIZE.fullmatch(style[name])
 
 
 def _matters(element: Element) -> bool:

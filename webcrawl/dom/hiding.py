@@ -12,10 +12,11 @@ Style = Mapping[str, str]
 
 # Every way below has a declaration like one of these. Only the elements that get one are looked at.
 MAY_HIDE = re.compile(
-    r"(?=[cdfhilmorstvw][aceilnop])"  # how each choice begins: one test spares most places all the others
+    r"(?=[cdfhilmorstvw][aceilnopr])"  # how each choice begins: one test spares most places all the others
     r"(?:display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse)|clip(?:-path)?\s*:|scale[xy]?\(0[,)]"
+    r"|translate(?:[xy]|3d)?\([^)]*-\d{3}"
     r"|(?<![\w-])(?:opacity|font(?:-size)?|(?:max-)?(?:width|height))\s*:\s*(?:0?\.0\d*|0(?![.\d])|[01](?:\.\d+)?p[xt])"
-    r"|(?<![\w-])color\s*:\s*(?:transparent|rgba\([^)]*[,/]\s*0\s*\))"
+    r"|(?<![\w-])color\s*:\s*(?:transparent|#(?:\w{3}0|\w{6}00)\b|(?:rgb|hsl)a?\([^)]*[,/]\s*[0.]+%?\s*\))"
     r"|(?:left|right|top|indent)\s*:\s*(?:-\d{3}|\d{4}|-\d\d+r?em))",
     re.IGNORECASE,
 )
@@ -24,7 +25,8 @@ _FAINT = 0.05  # opacity
 _SPECK = 1  # pixels
 _FAR_BEFORE = -999  # pixels; a layout's own offsets are smaller
 _FAR_AFTER = 5000
-_CLEAR = re.compile(r"transparent|rgba\(.*[,/]\s*0\s*\)")
+_CLEAR = re.compile(r"transparent|#\w{3}0|#\w{6}00|(?:rgb|hsl)a?\((?:(?:[^,]*,){3}|[^/]*/)\s*[0.]+%?\s*\)")
+_TRANSLATION = re.compile(r"translate(?:[xy]|3d)?\(([^)]*)\)")
 _NO_AREA = re.compile(r"rect\((?:\s*[01](?:px)?[\s,]*){4}\)|inset\((?:50|100)%\)|circle\(0(?:px|%)?\)")
 _SCALED_AWAY = re.compile(r"scale[xy]?\(0[,)]")
 
@@ -64,10 +66,19 @@ def _has_no_ink(style: Style) -> bool:
 def _is_off_screen(style: Style) -> bool:
     if _has_box(style) and _at_most(style, _FAR_BEFORE, "text-indent"):
         return True
+    if _has_box(style) and _is_moved_away(style):
+        return True
     if not (_is_positioned(style) or style.get("position") == "relative"):
         return False
     is_far_right = (pixels(style.get("left")) or 0) >= _FAR_AFTER
     return is_far_right or _at_most(style, _FAR_BEFORE, "left", "right", "top", "margin-left", "margin-top")
+
+
+def _is_moved_away(style: Style) -> bool:
+    """A carousel moves its strip by a transform too, but that is a block in the flow, and far wider than its frame."""
+    moves = _TRANSLATION.findall(style.get("transform", ""))
+    offsets = [pixels(part.strip()) or 0 for parts in moves for part in parts.split(",")[:2] if "%" not in part]
+    return min(offsets, default=0) <= -_FAR_AFTER and (_is_positioned(style) or style.get("display") == "inline-block")
 
 
 def _is_clipped(style: Style) -> bool:

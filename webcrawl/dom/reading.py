@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from lxml import etree
 
+from webcrawl.dom.aria import settle_tables
 from webcrawl.dom.cascade import Cascade
 from webcrawl.dom.editing import remove
 from webcrawl.dom.folds import Folds
@@ -30,16 +31,29 @@ def settle(root: Element, sheets: Sequence[str]) -> Element:
     hidden = {node: way for node, way in cascade.hidden().items() if node.tag not in _NO_TEXT}
     folds = Folds(root, cascade, hidden)
     is_content = {node: folds.is_content(node) for node in hidden}
+    unsized = cascade.with_unsized_text()
     for node in _MARKED_HIDDEN(root):
         del node.attrib["hidden"]
+    for node in unsized:
+        _drop_own_text(node)
     for node in _outermost_unseen(is_content):
         _withdraw(node)
     for node in hidden:
         if is_content[node] and node.tag not in ("html", "body"):
             node.set("hidden", "")
+    settle_tables(root)
     drop_ruby(root)
     settle_superscripts(root)
     return root
+
+
+def _drop_own_text(node: Element) -> None:
+    """White space stays, since it parts the words of the children."""
+    if (node.text or "").strip():
+        node.text = None
+    for child in node:
+        if (child.tail or "").strip():
+            child.tail = None
 
 
 def _outermost_unseen(is_content: Mapping[Element, bool]) -> list[Element]:

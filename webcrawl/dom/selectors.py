@@ -8,6 +8,7 @@ from typing import Any
 from cssselect import HTMLTranslator, SelectorError
 from lxml import etree
 
+from webcrawl.dom.aria import as_written
 from webcrawl.errors import InputError
 from webcrawl.parsing import Element
 
@@ -38,6 +39,12 @@ def compile_selector(text: str) -> Selector:
         )
 
     def select(root: Element) -> list[Element]:
+        if (written := as_written(root)) is not None and (found := matches(written)):
+            twins = dict(zip(written.iter(), root.iter(), strict=True))
+            return [twins[element] for element in found]
+        return matches(root)
+
+    def matches(root: Element) -> list[Element]:
         try:
             nodes = xpath(root)
         except etree.XPathError as error:  # a predicate is only checked once an element reaches it

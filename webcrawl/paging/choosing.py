@@ -9,6 +9,7 @@ from webcrawl.page import Page
 from webcrawl.paging.addresses import is_same_page, is_same_path, page_number, step_between
 from webcrawl.paging.controls import Control, Meaning, is_named_next, target_of
 from webcrawl.paging.forms import option_value
+from webcrawl.paging.more import continues_list, is_under_rows
 from webcrawl.paging.numbers import NumberRun
 from webcrawl.paging.scripts import request_of
 from webcrawl.paging.surroundings import is_in_other_widget, is_named_pager, with_ancestors
@@ -18,6 +19,7 @@ from webcrawl.urls import host_of, without_query, without_tokens
 WORDS = {
     Meaning.EARLIER: 1.5,
     Meaning.ADDRESS: 1.0,
+    Meaning.MORE: 0.0,
     Meaning.NEXT: 2.5,
     Meaning.OLDER: 3.0,
     Meaning.ARROW: 1.0,
@@ -37,6 +39,8 @@ WEIGHTS = {
     "unnumbered": -1.5,  # nothing in its address could count pages
     "other_name": -1.2,  # its address names something else
     "names_number": 0.8,  # a number's address ends in that number
+    "continues": 4.0,  # a "More" whose address is ours with a later position
+    "under_rows": 1.0,  # the page's only "More", just after a list
     "step_back": -4.0,
     "leaps": -1.5,
     "past_last": -2.5,  # the run of numbers beside it ends at the present page
@@ -68,8 +72,13 @@ def choices(page: Page, controls: list[Control], runs: list[NumberRun]) -> Itera
     declared = declared_next(page)
     numbered = [(run, target_of(page, run.following.element)) for run in runs if run.following]
     following = {fetch.key for run, fetch in numbered if fetch and run.marks_current}
-    for control in _worded(controls):
-        yield from _from_words(page, control, declared, runs, following)
+    worded = _worded(controls)
+    more = [control for control in worded if control.says is Meaning.MORE]
+    for control in worded:
+        if control.says is Meaning.MORE and not control.marked_next:
+            yield from _from_more(page, control.element, declared, is_only=len(more) == 1)
+        else:
+            yield from _from_words(page, control, declared, runs, following)
     for run, fetch in numbered:
         yield from _from_number(page, run, fetch, declared)
     yield from _from_selects(page)
@@ -94,6 +103,19 @@ def _from_words(
     features["says_page"] = bool(_PAGE_WORD.search("".join(map(str, element.itertext()))))
     features["follows_current"] = bool(fetch and fetch.key in following)
     yield from _choice(page, element, fetch, WORDS.get(control.says, 0.0), features)
+
+
+def _from_more(page: Page, element: Element, declared: str | None, *, is_only: bool) -> Iterator[Choice]:
+    """The word says little, so the address must be a later one of this list."""
+    if (fetch := target_of(page, element)) is None:
+        return
+    features = _features(page, element, fetch, declared, [])
+    features["continues"] = continues_list(page.url, fetch.url)
+    features["under_rows"] = is_only and is_under_rows(element)
+    if features["continues"]:
+        features["step_back"] = features["leaps"] = features["unnumbered"] = False  # a cursor counts no pages
+    if features["continues"] or features["rel_next"] or (features["step_on"] and features["under_rows"]):
+        yield from _choice(page, element, fetch, WORDS[Meaning.MORE], features)
 
 
 def _from_number(page: Page, run: NumberRun, fetch: Fetch | None, declared: str | None) -> Iterator[Choice]:

@@ -37,6 +37,7 @@ class Meaning(Enum):
     OLDER = auto()
     EARLIER = auto()
     NEWER = auto()
+    MORE = auto()  # of this list, of another, or of a story
     LAST = auto()
     OTHER = auto()  # the next of something else
     ARROW = auto()
@@ -45,6 +46,9 @@ class Meaning(Enum):
     NUMBER = auto()
     ADDRESS = auto()  # only its address says that it is a page
     NOTHING = auto()
+
+
+_WORDED = (Meaning.NEXT, Meaning.OLDER, Meaning.EARLIER, Meaning.NEWER, Meaning.LAST, Meaning.MORE)
 
 
 @dataclass(slots=True)
@@ -78,8 +82,8 @@ def _control(element: Element, label: str) -> Control | None:
     if says is Meaning.NOTHING and not _HINT.search(_attribute_text(element, label)):
         return None
     control = Control(element, says, number)
-    if says in (Meaning.NOTHING, Meaning.ARROW, Meaning.ARROWS):
-        _read_hints(control, worded=says is Meaning.NOTHING and any(map(str.isalnum, label)))
+    if says in (Meaning.NOTHING, Meaning.MORE, Meaning.ARROW, Meaning.ARROWS):
+        _read_hints(control, worded=says in (Meaning.NOTHING, Meaning.MORE) and any(map(str.isalnum, label)))
     if control.says is Meaning.NOTHING and _PAGE_ADDRESS.search(element.get("href") or ""):
         control.says = Meaning.ADDRESS
     return control
@@ -91,7 +95,7 @@ def target_of(page: Page, element: Element) -> Fetch | None:
     if href and not href.lower().startswith(("#", "javascript:")):
         url = page.link(href)
         return Fetch(without_fragment(url)) if url else None
-    is_scripted = script_of(element) or element.get("name")
+    is_scripted = script_of(element) or element.get("name") or element.get("formaction")
     return (request_of(page, element) if is_scripted else None) or _target_in_attributes(page, element)
 
 
@@ -115,17 +119,14 @@ def meaning(label: str) -> tuple[Meaning, int | None]:
         return Meaning.NOTHING, None
     if pattern("paging", "other").match(words):
         return Meaning.OTHER, None
-    kinds = (Meaning.NEXT, Meaning.OLDER, Meaning.EARLIER, Meaning.NEWER, Meaning.LAST)
     return next(
-        (says for says in kinds if pattern("paging", says.name.lower()).fullmatch(words)), Meaning.NOTHING
+        (says for says in _WORDED if pattern("paging", says.name.lower()).fullmatch(words)), Meaning.NOTHING
     ), None
 
 
 @cache
 def _any_word() -> re.Pattern[str]:
-    return re.compile(
-        "|".join(pattern("paging", kind).pattern for kind in ("next", "older", "earlier", "newer", "last", "other"))
-    )
+    return re.compile("|".join(pattern("paging", says.name.lower()).pattern for says in (*_WORDED, Meaning.OTHER)))
 
 
 def links_to_first(page: Page) -> Iterator[str]:

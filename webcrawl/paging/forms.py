@@ -1,14 +1,23 @@
-"""Submitting a form as a browser would, in the page's own encoding."""
+"""Submitting a form as a browser would, by the HTML standard's rules for form owners and the entry list."""
 
+import re
 from collections.abc import Iterator
 from urllib.parse import urlencode
 
+from w3lib.encoding import resolve_encoding
+
 from webcrawl.fetch import FORM_TYPE, Fetch
-from webcrawl.page import Page
-from webcrawl.parsing import Element
+from webcrawl.page import Page, view
+from webcrawl.parsing import Element, parse_html
 from webcrawl.urls import without_fragment, without_query
 
-_NOT_SENT = frozenset({"submit", "button", "image", "reset", "file"})
+_FIELDS = ("input", "select", "textarea")
+_OWNED = (*_FIELDS, "button", "a")  # a link's script submits the form that it is written in
+_BUTTONS = frozenset({"submit", "button", "image", "reset"})
+_FORM_END = re.compile(r"</form\s*>", re.IGNORECASE)
+_END_MARK = "form-end"
+_LINE_BREAK = re.compile(r"\r\n?|\n")
+_SPACES = re.compile(r"[ \t\n\f\r]+")
 
 
 def field_named(page: Page, name: str) -> Element | None:
@@ -17,45 +26,112 @@ def field_named(page: Page, name: str) -> Element | None:
     )
 
 
-def form_of(page: Page, element: Element | None) -> Element | None:
-    """The form around an element. A form that opens inside a table holds nothing, so the page's only one will do."""
-    around = None if element is None else next(element.iterancestors("form"), None)
+def form_of(page: Page, element: Element) -> Element | None:
+    """The element's form. A script may submit one from outside, so the page's only form will do."""
     forms = list(page.tree.iter("form"))
-    return around if around is not None else forms[0] if len(forms) == 1 else None
+    return forms[0] if len(forms) == 1 else _owner(page, element)
 
 
-def submit(page: Page, form: Element, values: dict[str, str], action: str | None = None) -> Fetch | None:
+def submit(
+    page: Page, form: Element, values: dict[str, str], action: str | None = None, method: str | None = None
+) -> Fetch | None:
     """The form's request, with `values` in place of those fields' own."""
     url = page.link(action or form.get("action") or page.url)
     if url is None:
         return None
-    holder = form if next(form.iter("input", "select"), None) is not None else page.tree
-    pairs = [(name, values.get(name, value)) for name, value in _fields(holder)]
+    encoding = _encoding(page, form)
+    pairs = [(name, values.get(name, value)) for name, value in _entries(page, form, encoding)]
     pairs += [pair for pair in values.items() if pair not in pairs]
-    body = urlencode(pairs, encoding=page.encoding, errors="xmlcharrefreplace")
-    if (form.get("method") or "").lower() != "post":
+    body = urlencode(pairs, encoding=encoding, errors="xmlcharrefreplace")
+    if (method or form.get("method") or "").lower() != "post":
         return Fetch(f"{without_query(url)}?{body}")
     return Fetch(without_fragment(url), "POST", body, {"Content-Type": FORM_TYPE})
 
 
 def option_value(option: Element) -> str:
-    return option.get("value", (option.text or "").strip())
+    return option.get("value", _SPACES.sub(" ", "".join(map(str, option.itertext()))).strip(" "))
 
 
-def _fields(form: Element) -> Iterator[tuple[str, str]]:
-    for field in form.iter("input", "select", "textarea"):
-        name, kind = field.get("name"), (field.get("type") or "").lower()
-        if name and kind not in _NOT_SENT and field.get("disabled") is None:
-            yield from ((name, value) for value in _values(field, kind))
+def _encoding(page: Page, form: Element) -> str:
+    accepted = map(resolve_encoding, form.get("accept-charset", "").split())
+    encoding: str = next(filter(None, accepted), page.encoding)
+    return "utf-8" if encoding.startswith("utf-16") else encoding
+
+
+def _owner(page: Page, element: Element) -> Element | None:
+    if (name := element.get("form")) is not None:
+        return next((form for form in page.tree.iter("form") if form.get("id") == name), None)
+    return _written_in(page).get(element, next(element.iterancestors("form"), None))
+
+
+@view
+def _written_in(page: Page) -> dict[Element, Element | None]:
+    """The form between whose tags each control is written, though a `</div>` or a table may have closed it earlier.
+
+    The tree does not show where `</form>` stood, so the page is parsed again with a mark there.
+    """
+    marked = parse_html(_FORM_END.sub(f"<{_END_MARK}></{_END_MARK}>", page.text))
+    elements = page.tree.iter("form", *_OWNED)
+    owners: dict[Element, Element | None] = {}
+    form = None
+    for twin in marked.iter("form", _END_MARK, *_OWNED):
+        element = None if twin.tag == _END_MARK else next(elements, None)
+        if element is None:
+            form = None
+        elif element.tag != twin.tag:
+            return {}
+        elif next(twin.iterancestors("template", "noscript", "datalist"), None) is not None:
+            owners[element] = None
+        elif form is not None:  # a form that opens inside another is ignored
+            owners[element] = form
+        elif element.tag == "form":
+            form = element
+    return owners
+
+
+def _entries(page: Page, form: Element, encoding: str) -> Iterator[tuple[str, str]]:
+    fields = [field for field in page.tree.iter(*_FIELDS) if field.get("name") and _owner(page, field) is form]
+    checked = {field.get("name"): field for field in fields if _kind(field) == "radio" and "checked" in field.attrib}
+    for field in fields:
+        name, kind = field.get("name", ""), _kind(field)
+        if kind in _BUTTONS or _is_disabled(field) or (kind == "radio" and checked.get(name) is not field):
+            continue
+        is_charset = (kind, name.lower()) == ("hidden", "_charset_")
+        for value in [encoding.upper()] if is_charset else _values(field, kind):
+            yield name, _LINE_BREAK.sub("\r\n", value)
+
+
+def _kind(field: Element) -> str:
+    return field.get("type", "text").lower() if field.tag == "input" else str(field.tag)
+
+
+def _is_disabled(field: Element) -> bool:
+    """A disabled fieldset disables all that is not in its first legend."""
+    around = list(field.iterancestors("fieldset", "legend"))
+    fieldsets = (node for node in around if node.tag == "fieldset" and "disabled" in node.attrib)
+    return "disabled" in field.attrib or any(fieldset.find("legend") not in around for fieldset in fieldsets)
 
 
 def _values(field: Element, kind: str) -> list[str]:
-    if field.tag == "select":
-        options = list(field.iter("option"))
-        chosen = [option for option in options if option.get("selected") is not None]
-        return list(map(option_value, chosen or options[: field.get("multiple") is None]))
-    if field.tag == "textarea":
-        return [field.text or ""]
+    if kind == "select":
+        return [option_value(option) for option in _selected(field) if _is_enabled(option)]
+    if kind == "textarea":
+        return [(field.text or "").removeprefix("\n")]
     if kind in ("checkbox", "radio"):
-        return [] if field.get("checked") is None else [field.get("value", "on")]
-    return [field.get("value", "")]
+        return [field.get("value", "on")] if "checked" in field.attrib else []
+    value = "" if kind == "file" else field.get("value", "")
+    return [value if kind == "hidden" else _LINE_BREAK.sub("", value)]
+
+
+def _selected(select: Element) -> list[Element]:
+    """A drop-down list with no option marked shows its first enabled one; a list box shows none."""
+    options = list(select.iter("option"))
+    marked = [option for option in options if "selected" in option.attrib]
+    if "multiple" in select.attrib:
+        return marked
+    is_drop_down = select.get("size", "").strip() in ("", "0", "1")
+    return marked[-1:] or (list(filter(_is_enabled, options))[:1] if is_drop_down else [])
+
+
+def _is_enabled(option: Element) -> bool:
+    return not any("disabled" in node.attrib for node in (option, *option.iterancestors("optgroup")))

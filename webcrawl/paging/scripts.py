@@ -63,7 +63,7 @@ def request_of(page: Page, control: Element, chosen: Element | None = None) -> F
     if effects.url:
         return link_request(page, effects.url)
     values = effects.values or _guessed(page, script, known, effects) or _own_value(control, chosen)
-    if values or effects.action:
+    if values or effects.action or control.get("formaction"):
         return _submitted(page, control if effects.field is None else effects.field, values, effects.action)
     return None
 
@@ -199,4 +199,6 @@ def _own_value(control: Element, chosen: Element | None) -> dict[str, str]:
 
 def _submitted(page: Page, inside: Element, values: dict[str, str], action: str | None = None) -> Fetch | None:
     form = form_of(page, inside)
-    return None if form is None else submit(page, form, values, action)
+    if form is None:
+        return None
+    return submit(page, form, values, action or inside.get("formaction"), inside.get("formmethod"))
