@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from weakref import WeakKeyDictionary, WeakSet
 
@@ -20,6 +20,7 @@ from webcrawl.tracking.health import SCRAMBLED, emptied_columns, has_scrambled_c
 from webcrawl.tracking.rows import KnownRows, SeenRow, key_column
 from webcrawl.tracking.visit import Visit
 from webcrawl.wrappers import Wrapper, describe_regions, infer_wrapper, is_list_page
+from webcrawl.wrappers.date_groups import with_open_heading
 from webcrawl.wrappers.listing import Column, Listing, Role
 
 
@@ -94,6 +95,8 @@ class ListReader:
         template, listing = found
         if is_json:
             pager = partial(find_json_pager, visit.page, listing, choices.next)
+        elif isinstance(template.wrapper, Wrapper) and (heading := template.wrapper.last_heading(shown)):
+            pager = partial(_carrying, pager, shown, heading)
         if has_scrambled_cells(listing):
             visit.site.alarm(Status.INCOMPLETE, f"{SCRAMBLED}: {visit.page.url}", Action.READ_BY_HAND)
         rows = self._known.identify(visit, listing, template.key_column)
@@ -150,6 +153,11 @@ class ListReader:
         listing = wrapper.apply(page) or listing
         is_no_better = rival and rival.rows and len(emptied_columns(site, listing)) >= len(emptied_columns(site, rival))
         return None if is_no_better else listing
+
+
+def _carrying(find: Callable[[], Pager], page: Page, heading: str) -> Pager:
+    pager = find()
+    return replace(pager, next=pager.next and with_open_heading(page, pager.next, heading))
 
 
 def _loads_its_rows(page: Page, pager: Callable[[], Pager]) -> bool:

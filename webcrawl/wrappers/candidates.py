@@ -100,7 +100,7 @@ class Candidate:
             return self._is_data_grid
         if len(self.region.rows) == 1:
             return self._is_lone_record
-        if self.has_dates_or_prices or self.features["paged"]:
+        if self.has_dates_or_prices or self._is_paged:
             return True
         if self._is_in_margin:
             return self._is_rich and len(self.region.rows) >= _LONG_LIST and not self.features["all_links"]
@@ -134,7 +134,13 @@ class Candidate:
         """Whether the list is what its page is for, and not something beside its text."""
         is_beside = self._is_in_margin or self.prose_beside > self.region.size
         is_small_grid = self._is_unlinked and len(self.region.rows) < _MIN_UNLINKED_ROWS
-        return bool(self.features["paged"]) or not (is_beside or is_small_grid)
+        return self._is_paged or not (is_beside or is_small_grid)
+
+    @property
+    def _is_paged(self) -> bool:
+        """A page that has a next one is full, so a pager does not vouch for a few words beside a story."""
+        is_slight = len(self.region.rows) <= MAX_SHORT_LIST and self.region.size < _MAX_LONE_ROW
+        return bool(self.features["paged"]) and not (is_slight and self.prose_beside > _STORY)
 
     @property
     def _is_in_margin(self) -> bool:
@@ -161,7 +167,7 @@ class Candidate:
     @property
     def _is_beside_story(self) -> bool:
         """A list's page may have an introduction; a list in the margin of a text is not the page's list."""
-        if self.features["paged"] or self._is_tabular:
+        if self._is_paged or self._is_tabular:
             return False
         kind = "margin" if self._is_in_margin else "short" if len(self.region.rows) < _LONG_LIST else "long"
         return self.prose_beside > max(_STORY, _PROSE_BESIDE[kind] * self.region.size)
@@ -212,8 +218,9 @@ def describe_regions(page: Page) -> str:
     return f"What repeats: {', '.join(list(seen.values())[:3])}." if seen else "Nothing on the page repeats."
 
 
-def candidate_of(region: Region, place: dict[str, float]) -> Candidate:
-    features = row_features(region) | place | {"paged": _is_paged(region)}
+def candidate_of(region: Region, place: dict[str, float], *, is_dated: bool = False) -> Candidate:
+    """Rows that are `is_dated` have their dates in headings over them."""
+    features = row_features(region) | place | {"paged": _is_paged(region)} | ({"dated": 1.0} if is_dated else {})
     score = region.mass * exp(sum(weight * features[name] for name, weight in WEIGHTS.items()))
     return Candidate(region, features, score)
 

@@ -15,7 +15,7 @@ from webcrawl.text.normalize import squeeze
 from webcrawl.wrappers.listing import Role
 from webcrawl.wrappers.roles import is_price, named_role
 
-__all__ = ["Cell", "cells_in", "row_cells", "split_date", "split_labels"]
+__all__ = ["OUTSIDE", "Cell", "cells_in", "row_cells", "split_date", "split_labels"]
 
 _UNREAD = UNSHOWN | {"button", "select", "textarea", "input"}
 _MAX_DEPTH = 40
@@ -27,7 +27,7 @@ _MIN_CUT = 12  # characters of a Chinese title that may have been cut without do
 _MAX_DATE_PARTS = 3
 _MAX_DATE_PART = 10  # characters
 _DATE_LENGTHS = range(5, 21)
-_OUTSIDE = -1  # the track of what stands beside a row's first element
+OUTSIDE = -1  # the track of what stands beside a row's first element
 _DOTS = ".…。"
 _HEADING = re.compile(r"(?:^|[/+])h[1-6]")
 _SEPARATORS = " |·•/,;，；、»›–—-\u200b\ufeff"
@@ -47,6 +47,7 @@ class Cell:
     href: str | None = None
     track: int = 0
     label: str | None = None
+    is_title: bool = False  # though it reads as a date
 
     @property
     def in_heading(self) -> bool:
@@ -84,13 +85,13 @@ def cells_in(nodes: Sequence[Element], tracks: Sequence[Element | None] | None =
     if tracks is not None:
         _read_tracks(tracks, href_of(first), cells)
     else:
-        _add(cells, "<", _text_before(first), first, None, _OUTSIDE)
+        _add(cells, "<", _text_before(first), first, None, OUTSIDE)
         _read(first, "", href_of(first), None, cells, 0)
     for node in nodes:
         if node is not first and node.tag not in _UNREAD:
-            _read(node, f"+{step_of(node)}", href_of(node), _OUTSIDE, cells, 1)
+            _read(node, f"+{step_of(node)}", href_of(node), OUTSIDE, cells, 1)
         if not (node.tag == "br" and node is nodes[-1]):
-            _add(cells, ">", node.tail, node, None, _OUTSIDE)
+            _add(cells, ">", node.tail, node, None, OUTSIDE)
     return _with_labels(cells)
 
 

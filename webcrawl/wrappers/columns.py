@@ -67,7 +67,7 @@ def slots_of(cells: Iterable[Cell]) -> Slots:
     slots: Slots = {}
     turns: dict[str, int] = {}
     for cell in cells:
-        kind = "link" if not cell.text else "date" if is_date(cell.text) else "text"
+        kind = "link" if not cell.text else "date" if is_date(cell.text) and not cell.is_title else "text"
         stem = f":{cell.label}|" if cell.label and not cell.href else f"{cell.path}|{kind}"
         turn = turns[stem] = turns.get(stem, -1) + 1
         key = f"{stem}|{min(turn, _MAX_REPEATS)}"
@@ -145,7 +145,11 @@ def title_among(fields: list[Field], rows: list[Slots], header: dict[int, str]) 
 
 
 def _title_score(one: Field, rows: int, links: Counter[str | None], header: dict[int, str]) -> float:
-    cells = [cell for cell in one.cells if _could_be_title(cell.text)] if "|date|" not in one.slots[0] else []
+    cells = (
+        [cell for cell in one.cells if cell.is_title or _could_be_title(cell.text)]
+        if "|date|" not in one.slots[0]
+        else []
+    )
     if len(cells) < _MIN_TITLED * rows:
         return 0.0
     features = _title_features(cells, links, named_role(one.label or header.get(cells[0].track, "")))

@@ -9,10 +9,14 @@ from typing import Self
 from webcrawl.dom.markup import is_named, step_of
 from webcrawl.page import Page
 from webcrawl.parsing import Element
+from webcrawl.text.dates import is_date, read_date
 from webcrawl.urls import link_shape
 from webcrawl.words import pattern
-from webcrawl.wrappers.cells import Cell, row_cells
+from webcrawl.wrappers.cells import OUTSIDE, Cell, row_cells
 from webcrawl.wrappers.columns import Field, Slots, align, link_among, name_fields, title_among
+from webcrawl.wrappers.date_groups import headings_over, is_day
+from webcrawl.wrappers.dated_titles import with_dated_title
+from webcrawl.wrappers.grouped_list import grouped_list
 from webcrawl.wrappers.handles import handles_in
 from webcrawl.wrappers.header import header_of
 from webcrawl.wrappers.listing import Column, Listing, Role, Row, carried_names
@@ -36,12 +40,18 @@ _SHARE_WITH_LINK = 0.5  # in its place; also where rows have no links
 _SHARE_WITH_USUAL_LINK = 0.3  # anywhere in it
 _MANY_FIELDS = 3
 
+_HEADING = "<heading"  # the path of the date over a row
+_PERIOD = "period"  # the name of a month or a year over a row
+_HEADING_SLOTS = (f"{_HEADING}|", f":{_PERIOD}|")
+
 
 def infer_wrapper(page: Page, rows: str | None = None) -> "Wrapper | None":
     """The wrapper of the page's main list, or of the rows that the CSS or XPath `rows` selects."""
     if rows:
         locator = Locator(selector=rows)
         heads = (locator.groups(page.tree) or [[]])[0]
+    elif grouped := grouped_list(page):
+        locator, heads = grouped
     elif found := main_list(page):
         locator, heads = Locator.of(found.region), [row.element for row in found.region.rows]
     else:
@@ -52,7 +62,7 @@ def infer_wrapper(page: Page, rows: str | None = None) -> "Wrapper | None":
 def is_list_page(page: Page) -> bool:
     """Whether a list is what the page is for, and not something beside its text."""
     found = main_list(page)
-    return found is not None and found.is_main_content
+    return found.is_main_content if found else grouped_list(page) is not None
 
 
 @dataclass
@@ -73,9 +83,9 @@ class Wrapper:
         """Learn from the rows that begin with these elements."""
         self.header = header_of(heads)
         heads = [head for head in heads if not self._is_header(page, head)]
-        every = set(heads)
+        every, dates = set(heads), self._headings(page, heads)
         raw = [
-            cells
+            _under(dates.get(head), cells)
             for head in heads[:: -(-len(heads) // _SAMPLE) or 1]
             if (cells := row_cells(page, self.locator.row_from(head, every)))
         ]
@@ -104,12 +114,19 @@ class Wrapper:
         if groups is None:
             return None
         rows = max((self._rows(page, group) for group in groups), key=len)
+        if self._misses_groups(page, len(rows)):
+            return None
         if rows:
             if not (self._has_same_header(rows) and self._has_same_core([row for _, row in rows])):
                 return None
             rows = [(head, self._with_link_in_place(row)) for head, row in self._pinned(page, rows[0][0]) + rows]
         self._add_fields([row for _, row in rows])
         return rows
+
+    def last_heading(self, page: Page) -> str | None:
+        """The date over the page's last row, whose group may go on on the next page."""
+        heads = [head for head, _ in self.locate(page) or ()] if self.locator.heading else []
+        return self._headings(page, heads).get(heads[-1]) if heads else None
 
     def title_in(self, row: Slots) -> Cell | None:
         return _cell_of(row, [slot for one in self.fields if one.role is Role.TITLE for slot in one.slots])
@@ -142,7 +159,7 @@ class Wrapper:
         return cls(**saved)
 
     def _learn_fields(self, raw: list[list[Cell]]) -> None:
-        rows = [self.segmentation.slots(cells) for cells in raw]
+        rows = list(map(self._slots, raw))
         self.fields = align(rows, [])
         title = title_among(self.fields, rows, self.header)
         link = link_among(self.fields, title, len(rows))
@@ -193,15 +210,27 @@ class Wrapper:
         if self.locator.span:
             elements = [element for element in elements if self._leads(page, element)]
         heads, adverts, fits = set(elements), self._adverts(elements), self._fitting()
-        rows = ((head, self._slots(page, self.locator.row_from(head, heads))) for head in elements)
+        dates = self._headings(page, elements)
+        cells = ((head, row_cells(page, self.locator.row_from(head, heads))) for head in elements)
+        rows = ((head, self._slots(_under(dates.get(head), own))) for head, own in cells)
         return [
             (head, row)
             for head, row in rows
             if row and head not in adverts and fits(row) and not self._is_header(page, head)
         ]
 
-    def _slots(self, page: Page, elements: list[Element]) -> Slots:
-        return self.segmentation.slots(row_cells(page, elements))
+    def _slots(self, cells: list[Cell]) -> Slots:
+        title_paths = [slot.partition("|")[0] for one in self.fields if one.role is Role.TITLE for slot in one.slots]
+        return self.segmentation.slots(with_dated_title(cells, title_paths))
+
+    def _headings(self, page: Page, heads: list[Element]) -> dict[Element, str]:
+        step = self.locator.heading
+        return headings_over(page, heads, step, self.locator.levels) if step else {}
+
+    def _misses_groups(self, page: Page, rows: int) -> bool:
+        """Where each day had one row, days were learned as the rows."""
+        grouped = None if self.locator.heading or self.locator.selector else grouped_list(page)
+        return grouped is not None and 0 < rows < sum(head.find(".//a") is not None for head in grouped[1])
 
     def _adverts(self, heads: list[Element]) -> set[Element]:
         """If most rows are named as adverts, adverts are what the list is of."""
@@ -212,7 +241,7 @@ class Wrapper:
         """Rows in a block of their own over a dated list. Each has a date, and one link of the list's kind."""
         if not any(one.role is Role.DATE and one.core for one in self.fields):
             return []
-        rows = ((head, self._slots(page, [head])) for head in self.locator.above(first))
+        rows = ((head, self._slots(row_cells(page, [head]))) for head in self.locator.above(first))
         return [(head, row) for head, row in rows if self._could_be_pinned(row)]
 
     def _could_be_pinned(self, row: Slots) -> bool:
@@ -239,7 +268,7 @@ class Wrapper:
         """A test that tells a row from an advert, a toolbar or a pager among the rows."""
         if self.locator.selector:
             return lambda row: True
-        core = [one.slots for one in self.fields if one.core]
+        core = [one.slots for one in self.fields if one.core and not one.slots[0].startswith(_HEADING_SLOTS)]
         link = self._link_field
         return lambda row: not _is_total_or_toolbar(row) and self._has_enough_fields(row, core, link)
 
@@ -278,6 +307,17 @@ class Wrapper:
             if has_link and cell:
                 href = cell.href
         return Row(values, page.link(href), handles_in(elements))
+
+
+def _under(heading: str | None, cells: list[Cell]) -> list[Cell]:
+    """The row's cells with the date over it, unless its own date says as much."""
+    if not (heading and cells):
+        return cells
+    own = [date.iso or "" for cell in cells if not cell.href and is_date(cell.text) and (date := read_date(cell.text))]
+    over = read_date(heading) if is_day(heading) else None
+    is_said = any(iso.startswith(over.iso or "-") for iso in own) if over else any(own)
+    cell = Cell(_HEADING, heading, cells[0].element, track=OUTSIDE, label=None if over else _PERIOD)
+    return cells if is_said else [*cells, cell]
 
 
 def _lead_path(page: Page, rows: list[list[Cell]], trailing: list[Element]) -> str | None:

@@ -1,0 +1,151 @@
+"""Lists whose rows stand in groups, each under a heading that is a day or a month."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import islice, pairwise, takewhile
+
+from webcrawl.dom.markup import HEADINGS, href_of, step_of
+from webcrawl.dom.outline import outline_of
+from webcrawl.dom.visible import BLOCKS, text_of
+from webcrawl.fetch import Fetch
+from webcrawl.page import Page, view
+from webcrawl.parsing import Element
+from webcrawl.text.dates import find_dates, is_date
+from webcrawl.text.normalize import byte_size
+from webcrawl.urls import link_shape
+
+__all__ = ["Group", "date_groups", "headings_over", "is_date_heading", "is_day", "with_open_heading"]
+
+_CAPTIONS = HEADINGS | {"dt", "caption", "summary", "legend", "thead"}
+_LISTS = frozenset({"ul", "ol", "dl", "table", "tbody"})
+_MAX_PIECES = 4  # of text in a heading
+_MAX_HEADING = 40  # characters
+_MAX_LEVELS = 4  # from a heading's sibling down to the rows
+_MAX_SPAN = 3  # siblings after a row's first element
+_MIN_TITLE = 12  # bytes
+_PROSE = 100  # bytes of a paragraph beside its link
+_CARRIED_FOR = 3600  # seconds; later, other rows may have moved to the top of the page
+_YEAR = re.compile(r"(?:19|20)\d\d年?")
+_COUNT = re.compile(r"\s*[(（]\d+\w?[)）]$")
+_FIRST_OF_MONTH = ("1 {}", "{}1日", "{}-01", "{}.01", "{}/01")
+
+
+@dataclass(frozen=True)
+class Group:
+    """Two or more like rows under a heading. They lie `levels` below its siblings, and take in `span` of their own."""
+
+    heading: Element
+    rows: list[Element]
+    levels: int
+    span: int
+
+
+@view
+def date_groups(page: Page) -> list[Group]:
+    """The groups that show by themselves what they are. One of a single row looks like any row with a date."""
+    outline, groups = outline_of(page), []
+    for _, children in outline.families:
+        starts = [
+            place
+            for place, (element, start, end) in enumerate(children)
+            if end - start <= _MAX_PIECES and _names_date(" ".join(outline.texts[start:end]).strip())
+            if is_date_heading(element)
+        ]
+        for start, end in pairwise([*starts, len(children)]):
+            heading, *under = (child.element for child in children[start:end])
+            groups += islice(_groups_under(heading, under), 1)
+    return groups
+
+
+def is_date_heading(element: Element) -> bool:
+    """A link that is a date is a row's, unless it stands in a caption."""
+    is_linked = any(map(href_of, element.iter("a")))
+    return (element.tag in _CAPTIONS or not is_linked) and _names_date(text_of(element))
+
+
+def headings_over(page: Page, rows: list[Element], step: str, levels: int) -> dict[Element, str]:
+    """The date over each row that has one. A like heading that is no date, such as "Pinned", ends a group.
+
+    The rows before the first heading go on with the last group of the page before.
+    """
+    places = {row: [row, *islice(row.iterancestors(), levels)][-1] for row in rows}
+    dates: dict[Element, str] = {}
+    for turn, parent in enumerate(dict.fromkeys(place.getparent() for place in places.values())):
+        date = "" if turn else _open_heading(page)
+        for child in () if parent is None else parent:
+            if step_of(child) == step and is_date_heading(child):
+                date = _COUNT.sub("", text_of(child))
+            elif step_of(child) == step and child.tag in _CAPTIONS:
+                date = ""
+            dates[child] = date
+    return {row: dates[place] for row, place in places.items() if dates.get(place)}
+
+
+def with_open_heading(page: Page, following: Fetch, heading: str) -> Fetch:
+    """The request for the next page, which remembers the heading over this one's last row."""
+    return replace(following, memo=following.memo | {"heading": [heading, following.key, page.fetched.timestamp()]})
+
+
+def _open_heading(page: Page) -> str:
+    if page.request is None or "heading" not in page.request.memo:
+        return ""
+    heading, key, seen = page.request.memo["heading"]
+    return str(heading) if key == page.request.key and page.fetched.timestamp() - seen < _CARRIED_FOR else ""
+
+
+@lru_cache(maxsize=4096)
+def _names_date(text: str) -> bool:
+    if not 0 < len(text) <= _MAX_HEADING:
+        return False
+    text = _COUNT.sub("", text)
+    return is_date(text) or (bool(_YEAR.search(text)) and _is_month_or_year(text))
+
+
+def is_day(heading: str) -> bool:
+    return not _is_month_or_year(heading)
+
+
+def _is_month_or_year(text: str) -> bool:
+    days = (form.format(text) for form in _FIRST_OF_MONTH)
+    return bool(_YEAR.fullmatch(text)) or any(
+        span.end - span.start == len(day) for day in days for span in find_dates(day)
+    )
+
+
+def _groups_under(heading: Element, nodes: list[Element]) -> Iterator[Group]:
+    """The outermost first. A date in a line or in a cell heads only a list that is marked as one."""
+    is_block = heading.tag in BLOCKS - {"td", "th"} | _CAPTIONS
+    for levels in range(_MAX_LEVELS + 1):
+        nodes = [node for node in nodes if not _is_header_row(node) and text_of(node)]
+        if not nodes:
+            return
+        rows = _like_rows(nodes)
+        if len(rows) > 1 and (is_block or rows[0].tag == "li"):
+            span = min(nodes.index(later) - nodes.index(row) - 1 for row, later in pairwise(rows[:_MAX_PIECES]))
+            if span <= _MAX_SPAN:
+                yield Group(heading, rows, levels, span)
+        nodes = list(nodes[0])
+
+
+def _is_header_row(node: Element) -> bool:
+    return node.tag == "thead" or (node.tag == "tr" and node.find("td") is None)
+
+
+def _like_rows(nodes: list[Element]) -> list[Element]:
+    """The first node and its likes, if each is a row of a table or leads to a page of its own of one kind."""
+    first = nodes[0]
+    if first.tag in _LISTS or first.tag in ("td", "th") or not (first.tag in BLOCKS or len(first)):
+        return []
+    alike = [node for node in nodes if step_of(node) == step_of(first)]
+    if not (link := _title_link(first)):
+        return list(takewhile(lambda row: row.tag == "tr" and len(row) == len(first) > 1, alike))
+    rows = {href: node for node in reversed(alike) if (href := _title_link(node))}
+    return [node for href, node in reversed(rows.items()) if link_shape(href) == link_shape(link)]
+
+
+def _title_link(row: Element) -> str | None:
+    size, link = max(((byte_size(text_of(a)), href_of(a) or "") for a in row.iter("a")), default=(0, ""))
+    is_prose = row.tag == "p" and byte_size(text_of(row)) - size > _PROSE
+    return link if link and size >= _MIN_TITLE and not is_prose else None

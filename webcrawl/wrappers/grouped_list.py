@@ -1,0 +1,58 @@
+"""Whether a page's main list is the rows under its date headings, and not the days that hold them."""
+
+from webcrawl.dom.markup import step_of
+from webcrawl.dom.outline import outline_of
+from webcrawl.page import Page, view
+from webcrawl.parsing import Element
+from webcrawl.text.normalize import byte_size
+from webcrawl.wrappers.candidates import Candidate, candidate_of, place_features
+from webcrawl.wrappers.date_groups import date_groups, headings_over
+from webcrawl.wrappers.locator import Locator
+from webcrawl.wrappers.main_list import main_list
+from webcrawl.wrappers.regions import Region
+from webcrawl.wrappers.signposts import signposts_of
+
+_MAX_KINDS = 4  # of groups on a page
+_COVERS = 0.7  # of the text of the list that is found without a look at headings
+_MIN_DAYS = 2  # where no list is found so
+
+
+@view
+def grouped_list(page: Page) -> tuple[Locator, list[Element]] | None:
+    """Where the rows are, and their first elements."""
+    locators: list[Locator] = []
+    for locator in map(Locator.of_groups_like, sorted(date_groups(page), key=lambda group: -len(group.rows))):
+        if locator not in locators and len(locators) < _MAX_KINDS:
+            locators.append(locator)
+            heads = [head for group in locator.groups(page.tree) or () for head in group]
+            heads = [head for head in heads if locator.head in (None, step_of(head))]
+            if _is_main(page, locator, heads):
+                return locator, heads
+    return None
+
+
+def _is_main(page: Page, locator: Locator, heads: list[Element]) -> bool:
+    dates = headings_over(page, heads, locator.heading or "", locator.levels)
+    region = _region_of(page, locator, heads)
+    if not (dates and region.rows):
+        return False
+    ours = candidate_of(region, place_features(region.outline, region.containers[0]), is_dated=True)
+    if (found := main_list(page)) is None:
+        return len(set(dates.values())) >= _MIN_DAYS and ours.is_list and ours.is_main_content
+    is_apart = found.region.end <= region.start or region.end <= found.region.start
+    if is_apart:
+        return len(set(dates.values())) >= _MIN_DAYS and ours.is_list and ours.score > found.score
+    return _covers(region, found, set(dates.values()))
+
+
+def _covers(region: Region, found: Candidate, headings: set[str]) -> bool:
+    """A row with a date and a few attachments is a group too, but these are only a part of the list."""
+    has_the_rows = len(region.rows) + len(headings) >= _COVERS * len(found.region.rows)
+    return has_the_rows and region.size + sum(map(byte_size, headings)) >= _COVERS * found.region.size
+
+
+def _region_of(page: Page, locator: Locator, heads: list[Element]) -> Region:
+    outline, every = outline_of(page), set(heads)
+    nodes = outline.parents | signposts_of(page).nodes
+    rows = [[nodes[one] for one in locator.row_from(head, every) if one in nodes] for head in heads]
+    return Region(outline, [row[0]._replace(end=row[-1].end) for row in rows if row], locator.span)
