@@ -26,13 +26,20 @@ _RETAGGED = etree.XPath(f"//@{_WRITTEN_TAG}/..")
 
 def settle_tables(root: Element) -> None:
     for table in [node for node in _WITH_ROLE(root) if _tag_for(node) == "table" and node.tag != "table"]:
-        parts = [node for node in _WITH_ROLE(table) if _tag_for(node) not in (None, "table")]
-        parts = [node for node in parts if _nearest(node, "table") is table]
-        rows = [_nearest(node, "tr") for node in parts if _is_cell(node)]
-        has_columns = len(rows) > len(set(rows)) and None not in rows  # a grid of cards has a cell to a row
-        if has_columns:
-            for node in (table, *parts):
-                _retag(node)
+        parts = _parts_of(table)
+        for node in (table, *parts) if _has_columns(parts) else ():
+            _retag(node)
+
+
+def _parts_of(table: Element) -> list[Element]:
+    parts = (node for node in _WITH_ROLE(table) if _tag_for(node) not in (None, "table"))
+    return [node for node in parts if _nearest(node, "table") is table]
+
+
+def _has_columns(parts: list[Element]) -> bool:
+    """A grid of cards has one cell to a row."""
+    rows = [_nearest(cell, "tr") for cell in filter(_is_cell, parts)]
+    return len(rows) > len(set(rows)) and None not in rows
 
 
 def as_written(root: Element) -> Element | None:

@@ -72,13 +72,7 @@ def choices(page: Page, controls: list[Control], runs: list[NumberRun]) -> Itera
     declared = declared_next(page)
     numbered = [(run, target_of(page, run.following.element)) for run in runs if run.following]
     following = {fetch.key for run, fetch in numbered if fetch and run.marks_current}
-    worded = _worded(controls)
-    more = [control for control in worded if control.says is Meaning.MORE]
-    for control in worded:
-        if control.says is Meaning.MORE and not control.marked_next:
-            yield from _from_more(page, control.element, declared, is_only=len(more) == 1)
-        else:
-            yield from _from_words(page, control, declared, runs, following)
+    yield from _from_controls(page, _worded(controls), declared, runs, following)
     for run, fetch in numbered:
         yield from _from_number(page, run, fetch, declared)
     yield from _from_selects(page)
@@ -88,6 +82,17 @@ def _worded(controls: list[Control]) -> list[Control]:
     """The live controls whose words, arrow or class may mean "next"."""
     worded = [c for c in controls if (c.says in WORDS or c.marked_next) and not c.is_disabled]
     return [control for control in worded[-_MAX_CONTROLS:] if WORDS.get(control.says, 0) >= 0]
+
+
+def _from_controls(
+    page: Page, worded: list[Control], declared: str | None, runs: list[NumberRun], following: Container[object]
+) -> Iterator[Choice]:
+    more = sum(control.says is Meaning.MORE for control in worded)
+    for control in worded:
+        if control.says is Meaning.MORE and not control.marked_next:
+            yield from _from_more(page, control.element, declared, is_only=more == 1)
+        else:
+            yield from _from_words(page, control, declared, runs, following)
 
 
 def _from_words(

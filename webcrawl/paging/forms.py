@@ -91,14 +91,20 @@ def _written_in(page: Page) -> dict[Element, Element | None]:
 
 def _entries(page: Page, form: Element, encoding: str) -> Iterator[tuple[str, str]]:
     fields = [field for field in page.tree.iter(*_FIELDS) if field.get("name") and _owner(page, field) is form]
-    checked = {field.get("name"): field for field in fields if _kind(field) == "radio" and "checked" in field.attrib}
-    for field in fields:
+    for field in _sent(fields):
         name, kind = field.get("name", ""), _kind(field)
-        if kind in _BUTTONS or _is_disabled(field) or (kind == "radio" and checked.get(name) is not field):
-            continue
         is_charset = (kind, name.lower()) == ("hidden", "_charset_")
         for value in [encoding.upper()] if is_charset else _values(field, kind):
             yield name, _LINE_BREAK.sub("\r\n", value)
+
+
+def _sent(fields: list[Element]) -> Iterator[Element]:
+    """Of the radio buttons of one name that are marked as checked, the last is."""
+    checked = {field.get("name"): field for field in fields if _kind(field) == "radio" and "checked" in field.attrib}
+    for field in fields:
+        is_overruled = _kind(field) == "radio" and checked.get(field.get("name")) is not field
+        if not (_kind(field) in _BUTTONS or is_overruled or _is_disabled(field)):
+            yield field
 
 
 def _kind(field: Element) -> str:

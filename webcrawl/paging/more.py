@@ -16,12 +16,12 @@ def continues_list(here: str, url: str) -> bool:
     """Whether the address is this list's own with a later position: a page, an offset, a cursor or a bound."""
     (our_path, ours), (their_path, theirs) = _parts(here), _parts(url)
     changed = {name for name, _ in ours ^ theirs}
-    positions = {name for name in changed & dict(theirs).keys() if _is_position(name)}
+    positions = set(filter(_is_position, changed & dict(theirs).keys()))
     if not (positions and is_same_path(our_path, their_path)):
         return False
     if all(is_parameter("page", name) for name in positions) and step_between(here, url) != 1:
         return False  # `?p=815` is a post
-    return all(_is_position(name) or is_parameter("size", name) or is_parameter("rank", name) for name in changed)
+    return not any(map(_is_filter, changed))
 
 
 def is_under_rows(control: Element) -> bool:
@@ -37,6 +37,10 @@ def is_under_rows(control: Element) -> bool:
 
 def _is_position(name: str) -> bool:
     return any(is_parameter(kind, name) for kind in _POSITIONS)
+
+
+def _is_filter(name: str) -> bool:
+    return not (_is_position(name) or is_parameter("size", name) or is_parameter("rank", name))
 
 
 def _parts(url: str) -> tuple[str, set[tuple[str, str]]]:

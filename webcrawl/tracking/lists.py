@@ -95,8 +95,8 @@ class ListReader:
         template, listing = found
         if is_json:
             pager = partial(find_json_pager, visit.page, listing, choices.next)
-        elif isinstance(template.wrapper, Wrapper) and (heading := template.wrapper.last_heading(shown)):
-            pager = partial(_carrying, pager, shown, heading)
+        elif isinstance(template.wrapper, Wrapper):
+            pager = partial(_carrying_heading, pager, shown, template.wrapper)
         if has_scrambled_cells(listing):
             visit.site.alarm(Status.INCOMPLETE, f"{SCRAMBLED}: {visit.page.url}", Action.READ_BY_HAND)
         rows = self._known.identify(visit, listing, template.key_column)
@@ -155,9 +155,9 @@ class ListReader:
         return None if is_no_better else listing
 
 
-def _carrying(find: Callable[[], Pager], page: Page, heading: str) -> Pager:
-    pager = find()
-    return replace(pager, next=pager.next and with_open_heading(page, pager.next, heading))
+def _carrying_heading(find: Callable[[], Pager], page: Page, wrapper: Wrapper) -> Pager:
+    pager, heading = find(), wrapper.last_heading(page)
+    return replace(pager, next=with_open_heading(page, pager.next, heading)) if pager.next and heading else pager
 
 
 def _loads_its_rows(page: Page, pager: Callable[[], Pager]) -> bool:

@@ -8,18 +8,32 @@ from itertools import islice, pairwise, takewhile
 
 from webcrawl.dom.markup import HEADINGS, href_of, step_of
 from webcrawl.dom.outline import outline_of
-from webcrawl.dom.visible import BLOCKS, text_of
+from webcrawl.dom.visible import BLOCKS, UNSHOWN, text_of
 from webcrawl.fetch import Fetch
 from webcrawl.page import Page, view
 from webcrawl.parsing import Element
-from webcrawl.text.dates import find_dates, is_date
+from webcrawl.text.dates import find_dates, is_date, read_date
 from webcrawl.text.normalize import byte_size
 from webcrawl.urls import link_shape
+from webcrawl.wrappers.cells import OUTSIDE, Cell
 
-__all__ = ["Group", "date_groups", "headings_over", "is_date_heading", "is_day", "with_open_heading"]
+__all__ = [
+    "HEADING_SLOTS",
+    "Group",
+    "date_groups",
+    "headings_over",
+    "is_date_heading",
+    "with_heading",
+    "with_open_heading",
+]
+
+_PATH = "<heading"  # of the cell that a row gets from the date over it
+_PERIOD = "period"  # that cell's label, if it is a month or a year
+HEADING_SLOTS = (f"{_PATH}|", f":{_PERIOD}|")
 
 _CAPTIONS = HEADINGS | {"dt", "caption", "summary", "legend", "thead"}
-_LISTS = frozenset({"ul", "ol", "dl", "table", "tbody"})
+_NO_ROWS = frozenset({"ul", "ol", "dl", "table", "tbody", "td", "th"})
+_SAMPLE = 4  # rows
 _MAX_PIECES = 4  # of text in a heading
 _MAX_HEADING = 40  # characters
 _MAX_LEVELS = 4  # from a heading's sibling down to the rows
@@ -45,7 +59,7 @@ class Group:
 @view
 def date_groups(page: Page) -> list[Group]:
     """The groups that show by themselves what they are. One of a single row looks like any row with a date."""
-    outline, groups = outline_of(page), []
+    outline, groups = outline_of(page), list[Group]()
     for _, children in outline.families:
         starts = [
             place
@@ -73,14 +87,34 @@ def headings_over(page: Page, rows: list[Element], step: str, levels: int) -> di
     places = {row: [row, *islice(row.iterancestors(), levels)][-1] for row in rows}
     dates: dict[Element, str] = {}
     for turn, parent in enumerate(dict.fromkeys(place.getparent() for place in places.values())):
-        date = "" if turn else _open_heading(page)
-        for child in () if parent is None else parent:
-            if step_of(child) == step and is_date_heading(child):
-                date = _COUNT.sub("", text_of(child))
-            elif step_of(child) == step and child.tag in _CAPTIONS:
-                date = ""
-            dates[child] = date
+        if parent is not None:
+            dates.update(_dates_of_children(parent, step, "" if turn else _open_heading(page)))
     return {row: dates[place] for row, place in places.items() if dates.get(place)}
+
+
+def _dates_of_children(parent: Element, step: str, date: str) -> Iterator[tuple[Element, str]]:
+    for child in parent:
+        if step_of(child) == step and is_date_heading(child):
+            date = _COUNT.sub("", text_of(child))
+        elif step_of(child) == step and child.tag in _CAPTIONS:
+            date = ""
+        yield child, date
+
+
+def with_heading(heading: str | None, cells: list[Cell]) -> list[Cell]:
+    """The row's cells with the date over it, unless its own date says as much."""
+    if not (heading and cells):
+        return cells
+    day = None if _is_month_or_year(heading) else read_date(heading)
+    own = _own_days(cells)
+    is_said = day.day in own if day else bool(own)
+    cell = Cell(_PATH, heading, cells[0].element, track=OUTSIDE, label=None if day else _PERIOD)
+    return cells if is_said else [*cells, cell]
+
+
+def _own_days(cells: list[Cell]) -> set[object]:
+    texts = (cell.text for cell in cells if not cell.href and is_date(cell.text))
+    return {span.day for text in texts for span in find_dates(text) if span.day}
 
 
 def with_open_heading(page: Page, following: Fetch, heading: str) -> Fetch:
@@ -103,10 +137,6 @@ def _names_date(text: str) -> bool:
     return is_date(text) or (bool(_YEAR.search(text)) and _is_month_or_year(text))
 
 
-def is_day(heading: str) -> bool:
-    return not _is_month_or_year(heading)
-
-
 def _is_month_or_year(text: str) -> bool:
     days = (form.format(text) for form in _FIRST_OF_MONTH)
     return bool(_YEAR.fullmatch(text)) or any(
@@ -118,31 +148,40 @@ def _groups_under(heading: Element, nodes: list[Element]) -> Iterator[Group]:
     """The outermost first. A date in a line or in a cell heads only a list that is marked as one."""
     is_block = heading.tag in BLOCKS - {"td", "th"} | _CAPTIONS
     for levels in range(_MAX_LEVELS + 1):
-        nodes = [node for node in nodes if not _is_header_row(node) and text_of(node)]
-        if not nodes:
+        if not (nodes := list(filter(_has_content, nodes))):
             return
         rows = _like_rows(nodes)
-        if len(rows) > 1 and (is_block or rows[0].tag == "li"):
-            span = min(nodes.index(later) - nodes.index(row) - 1 for row, later in pairwise(rows[:_MAX_PIECES]))
-            if span <= _MAX_SPAN:
-                yield Group(heading, rows, levels, span)
+        if len(rows) > 1 and (is_block or rows[0].tag == "li") and (span := _span(nodes, rows)) <= _MAX_SPAN:
+            yield Group(heading, rows, levels, span)
         nodes = list(nodes[0])
 
 
-def _is_header_row(node: Element) -> bool:
-    return node.tag == "thead" or (node.tag == "tr" and node.find("td") is None)
+def _span(nodes: list[Element], rows: list[Element]) -> int:
+    return min(nodes.index(later) - nodes.index(row) - 1 for row, later in pairwise(rows[:_SAMPLE]))
+
+
+def _has_content(node: Element) -> bool:
+    is_header = node.tag == "thead" or (node.tag == "tr" and node.find("td") is None)
+    return not is_header and node.tag not in UNSHOWN and bool(text_of(node))
 
 
 def _like_rows(nodes: list[Element]) -> list[Element]:
     """The first node and its likes, if each is a row of a table or leads to a page of its own of one kind."""
     first = nodes[0]
-    if first.tag in _LISTS or first.tag in ("td", "th") or not (first.tag in BLOCKS or len(first)):
+    if first.tag in _NO_ROWS or not (first.tag in BLOCKS or len(first)):
         return []
     alike = [node for node in nodes if step_of(node) == step_of(first)]
-    if not (link := _title_link(first)):
-        return list(takewhile(lambda row: row.tag == "tr" and len(row) == len(first) > 1, alike))
-    rows = {href: node for node in reversed(alike) if (href := _title_link(node))}
-    return [node for href, node in reversed(rows.items()) if link_shape(href) == link_shape(link)]
+    if link := _title_link(first):
+        return _with_own_links(alike, link_shape(link))
+    return list(takewhile(lambda row: row.tag == "tr" and len(row) == len(first) > 1, alike))
+
+
+def _with_own_links(nodes: list[Element], shape: str) -> list[Element]:
+    rows: dict[str, Element] = {}
+    for node in nodes:
+        if (link := _title_link(node)) and link_shape(link) == shape:
+            rows.setdefault(link, node)
+    return list(rows.values())
 
 
 def _title_link(row: Element) -> str | None:

@@ -3,22 +3,35 @@
 from collections.abc import Container
 from dataclasses import replace
 
-from webcrawl.text.dates import is_date
+from webcrawl.text.dates import find_dates, is_date
 from webcrawl.wrappers.cells import Cell
 from webcrawl.wrappers.roles import is_filler
 
 
 def with_dated_title(cells: list[Cell], title_paths: Container[str]) -> list[Cell]:
     """Such a cell is the title if it stands in the title's place; or if it is the only link beside the row's date."""
-    dates = [cell for cell in cells if is_date(cell.text)]
-    linked = [cell for cell in dates if cell.href]
-    if not linked:
+    if not any(cell.href and is_date(cell.text) for cell in cells):
         return cells
-    worded = [cell for cell in cells if cell.href and cell.text and not (is_date(cell.text) or is_filler(cell.text))]
-    if any(cell.path in title_paths for cell in worded):
-        return cells
-    titles = [cell for cell in linked if cell.path in title_paths]
-    if not (titles or worded) and len(linked) == 1 < len(dates):
-        titles = linked
-    title = max(titles, key=lambda cell: len(cell.text), default=None)
+    links = [cell for cell in cells if _is_worded_link(cell)]
+    rivals = [cell for cell in links if cell.path in title_paths] or _only_link_beside_date(cells, links)
+    title = _likeliest(rivals)
     return [replace(cell, is_title=True) if cell is title else cell for cell in cells]
+
+
+def _is_worded_link(cell: Cell) -> bool:
+    return bool(cell.href and cell.text) and not is_filler(cell.text)
+
+
+def _only_link_beside_date(cells: list[Cell], links: list[Cell]) -> list[Cell]:
+    has_own_date = any(not cell.href and is_date(cell.text) for cell in cells)
+    return links if has_own_date and len(links) == 1 and _beside_date(links[0]) else []
+
+
+def _likeliest(rivals: list[Cell]) -> Cell | None:
+    """None if one of them is a title like any other."""
+    return max(rivals, key=_beside_date, default=None) if all(is_date(cell.text) for cell in rivals) else None
+
+
+def _beside_date(cell: Cell) -> int:
+    """How many characters it has that are no part of a date."""
+    return len(cell.text) - sum(span.end - span.start for span in find_dates(cell.text))

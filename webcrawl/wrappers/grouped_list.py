@@ -14,7 +14,7 @@ from webcrawl.wrappers.signposts import signposts_of
 
 _MAX_KINDS = 4  # of groups on a page
 _COVERS = 0.7  # of the text of the list that is found without a look at headings
-_MIN_DAYS = 2  # where no list is found so
+_MIN_DAYS = 2  # where no list is found so, or one elsewhere
 
 
 @view
@@ -37,12 +37,11 @@ def _is_main(page: Page, locator: Locator, heads: list[Element]) -> bool:
     if not (dates and region.rows):
         return False
     ours = candidate_of(region, place_features(region.outline, region.containers[0]), is_dated=True)
-    if (found := main_list(page)) is None:
-        return len(set(dates.values())) >= _MIN_DAYS and ours.is_list and ours.is_main_content
-    is_apart = found.region.end <= region.start or region.end <= found.region.start
-    if is_apart:
-        return len(set(dates.values())) >= _MIN_DAYS and ours.is_list and ours.score > found.score
-    return _covers(region, found, set(dates.values()))
+    found, days = main_list(page), set(dates.values())
+    if found and found.region.start < region.end and region.start < found.region.end:
+        return _covers(region, found, days)
+    is_better = ours.score > found.score if found else ours.is_main_content
+    return is_better and ours.is_list and len(days) >= _MIN_DAYS
 
 
 def _covers(region: Region, found: Candidate, headings: set[str]) -> bool:

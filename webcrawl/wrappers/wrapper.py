@@ -2,19 +2,18 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, field
 from typing import Self
 
 from webcrawl.dom.markup import is_named, step_of
 from webcrawl.page import Page
 from webcrawl.parsing import Element
-from webcrawl.text.dates import is_date, read_date
 from webcrawl.urls import link_shape
 from webcrawl.words import pattern
-from webcrawl.wrappers.cells import OUTSIDE, Cell, row_cells
+from webcrawl.wrappers.cells import Cell, row_cells
 from webcrawl.wrappers.columns import Field, Slots, align, link_among, name_fields, title_among
-from webcrawl.wrappers.date_groups import headings_over, is_day
+from webcrawl.wrappers.date_groups import HEADING_SLOTS, headings_over, with_heading
 from webcrawl.wrappers.dated_titles import with_dated_title
 from webcrawl.wrappers.grouped_list import grouped_list
 from webcrawl.wrappers.handles import handles_in
@@ -39,10 +38,6 @@ _SHARE_IF_MANY = 0.6  # of more than `_MANY_FIELDS`
 _SHARE_WITH_LINK = 0.5  # in its place; also where rows have no links
 _SHARE_WITH_USUAL_LINK = 0.3  # anywhere in it
 _MANY_FIELDS = 3
-
-_HEADING = "<heading"  # the path of the date over a row
-_PERIOD = "period"  # the name of a month or a year over a row
-_HEADING_SLOTS = (f"{_HEADING}|", f":{_PERIOD}|")
 
 
 def infer_wrapper(page: Page, rows: str | None = None) -> "Wrapper | None":
@@ -85,7 +80,7 @@ class Wrapper:
         heads = [head for head in heads if not self._is_header(page, head)]
         every, dates = set(heads), self._headings(page, heads)
         raw = [
-            _under(dates.get(head), cells)
+            with_heading(dates.get(head), cells)
             for head in heads[:: -(-len(heads) // _SAMPLE) or 1]
             if (cells := row_cells(page, self.locator.row_from(head, every)))
         ]
@@ -209,15 +204,18 @@ class Wrapper:
     def _rows(self, page: Page, elements: list[Element]) -> list[tuple[Element, Slots]]:
         if self.locator.span:
             elements = [element for element in elements if self._leads(page, element)]
-        heads, adverts, fits = set(elements), self._adverts(elements), self._fitting()
-        dates = self._headings(page, elements)
-        cells = ((head, row_cells(page, self.locator.row_from(head, heads))) for head in elements)
-        rows = ((head, self._slots(_under(dates.get(head), own))) for head, own in cells)
+        adverts, fits = self._adverts(elements), self._fitting()
         return [
             (head, row)
-            for head, row in rows
+            for head, row in self._cut(page, elements)
             if row and head not in adverts and fits(row) and not self._is_header(page, head)
         ]
+
+    def _cut(self, page: Page, heads: list[Element]) -> Iterator[tuple[Element, Slots]]:
+        every, dates = set(heads), self._headings(page, heads)
+        for head in heads:
+            cells = row_cells(page, self.locator.row_from(head, every))
+            yield head, self._slots(with_heading(dates.get(head), cells))
 
     def _slots(self, cells: list[Cell]) -> Slots:
         title_paths = [slot.partition("|")[0] for one in self.fields if one.role is Role.TITLE for slot in one.slots]
@@ -268,7 +266,7 @@ class Wrapper:
         """A test that tells a row from an advert, a toolbar or a pager among the rows."""
         if self.locator.selector:
             return lambda row: True
-        core = [one.slots for one in self.fields if one.core and not one.slots[0].startswith(_HEADING_SLOTS)]
+        core = [one.slots for one in self.fields if one.core and not one.slots[0].startswith(HEADING_SLOTS)]
         link = self._link_field
         return lambda row: not _is_total_or_toolbar(row) and self._has_enough_fields(row, core, link)
 
@@ -307,17 +305,6 @@ class Wrapper:
             if has_link and cell:
                 href = cell.href
         return Row(values, page.link(href), handles_in(elements))
-
-
-def _under(heading: str | None, cells: list[Cell]) -> list[Cell]:
-    """The row's cells with the date over it, unless its own date says as much."""
-    if not (heading and cells):
-        return cells
-    own = [date.iso or "" for cell in cells if not cell.href and is_date(cell.text) and (date := read_date(cell.text))]
-    over = read_date(heading) if is_day(heading) else None
-    is_said = any(iso.startswith(over.iso or "-") for iso in own) if over else any(own)
-    cell = Cell(_HEADING, heading, cells[0].element, track=OUTSIDE, label=None if over else _PERIOD)
-    return cells if is_said else [*cells, cell]
 
 
 def _lead_path(page: Page, rows: list[list[Cell]], trailing: list[Element]) -> str | None:
