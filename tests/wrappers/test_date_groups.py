@@ -97,6 +97,12 @@ def test_a_group_runs_over_to_the_next_page():
     assert read(next_night, wrapper) == expected((1, 1), [None, DAYS[2]])
 
 
+def test_a_row_with_only_its_year_heads_nothing():
+    rows = [f"<tr><td>{1938 + n}<td>{LINK.format(n=n)}<td>Ward {n}</tr>" for n in range(8)]
+    rows[2] = "<tr><td>1940</tr>"
+    assert "period" not in [column.name for column in infer_wrapper(page(f"<table>{''.join(rows)}</table>")).columns]
+
+
 def test_the_attachments_of_a_dated_row_are_no_rows():
     files = "".join(f'<li><a href="/f/{{n}}{part}.pdf">Drawings, part {part}</a></li>' for part in (1, 2))
     row = f"<div><h3>{LINK}</h3><p>Bids for lot {{n}} are invited.</p><div>{DAYS[0]}</div><ul>{files}</ul></div>"

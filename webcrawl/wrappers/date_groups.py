@@ -74,7 +74,9 @@ def date_groups(page: Page) -> list[Group]:
 
 
 def is_date_heading(element: Element) -> bool:
-    """A link that is a date is a row's, unless it stands in a caption."""
+    """A link that is a date is a row's, unless it stands in a caption. So is a year in one of a table's columns."""
+    if element.tag == "tr" and element.find("*[@colspan]") is None and _YEAR.fullmatch(text_of(element)):
+        return False
     is_linked = any(map(href_of, element.iter("a")))
     return (element.tag in _CAPTIONS or not is_linked) and _names_date(text_of(element))
 

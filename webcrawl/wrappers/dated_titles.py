@@ -10,12 +10,16 @@ from webcrawl.wrappers.roles import is_filler
 
 def with_dated_title(cells: list[Cell], title_paths: Container[str]) -> list[Cell]:
     """Such a cell is the title if it stands in the title's place; or if it is the only link beside the row's date."""
-    if not any(cell.href and is_date(cell.text) for cell in cells):
+    if not any(map(_is_linked_date, cells)):
         return cells
     links = [cell for cell in cells if _is_worded_link(cell)]
     rivals = [cell for cell in links if cell.path in title_paths] or _only_link_beside_date(cells, links)
     title = _likeliest(rivals)
     return [replace(cell, is_title=True) if cell is title else cell for cell in cells]
+
+
+def _is_linked_date(cell: Cell) -> bool:
+    return bool(cell.href) and is_date(cell.text)
 
 
 def _is_worded_link(cell: Cell) -> bool:
