@@ -107,7 +107,11 @@ def listing(names):
 
 def test_the_graph_grows_from_night_to_night_and_takes_new_seeds(nights, tmp_path):
     shown = DISTRICTS[:4]
-    night = nights(lambda request: listing(shown) if request.path == "/list" else Reply("<p>公告</p>"))
+
+    def notice(number):
+        return Reply(f"<h1>{shown[number]}第{number}号国有土地使用权出让公告</h1><p>现以挂牌方式出让一宗土地。</p>")
+
+    night = nights(lambda request: notice(int(request.path[3:])) if request.path.startswith("/n/") else listing(shown))
     first = night(0, expand="宝山区，武胜县,宝三区")
     assert ([e["name"] for e in first.of("entity")], first.exit) == (DISTRICTS[:4], 0)
     assert "the seed '宝三区' is in no list; the nearest names are 宝山区" in first.stderr
