@@ -1,5 +1,6 @@
 """Serving a sample site on loopback. A site is a function from a request to a reply."""
 
+import ssl
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -58,7 +59,7 @@ class _Server(ThreadingHTTPServer):
 
 
 @contextmanager
-def serve(site: Site) -> Iterator[Served]:
+def serve(site: Site, tls: ssl.SSLContext | None = None) -> Iterator[Served]:
     """Serve the site on a free port until the block ends, and keep the requests that it gets."""
     requests: list[Request] = []
 
@@ -67,7 +68,7 @@ def serve(site: Site) -> Iterator[Served]:
         disable_nagle_algorithm = True
 
         def handle(self) -> None:
-            with suppress(ConnectionError):  # a crawler may hang up, or be killed
+            with suppress(ConnectionError, ssl.SSLError):  # a crawler may hang up, or be killed
                 super().handle()
 
         def do_GET(self) -> None:
@@ -89,8 +90,10 @@ def serve(site: Site) -> Iterator[Served]:
             pass
 
     with _Server(("127.0.0.1", 0), Handler) as server:
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True, do_handshake_on_connect=False)
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         try:
-            yield Served(f"http://127.0.0.1:{server.server_port}", requests)
+            yield Served(f"{'https' if tls else 'http'}://127.0.0.1:{server.server_port}", requests)
         finally:
             server.shutdown()

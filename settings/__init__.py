@@ -74,7 +74,10 @@ WEBCRAWL_QUEUE_PATIENCE = 600.0  # seconds for which a worker waits for another 
 TELNETCONSOLE_ENABLED = False  # each of these two opens a port that runs Python
 REMOTE_CONTROL_ENABLED = False
 DOWNLOAD_VERIFY_CERTIFICATES = True
-DOWNLOAD_HANDLERS = dict.fromkeys(["data", "file", "ftp", "s3"])  # only http and https
+DOWNLOAD_HANDLERS = {
+    **dict.fromkeys(["http", "https"], "webcrawl.downloading.tls.TlsHandler"),  # Scrapy's has no roots on Windows
+    **dict.fromkeys(["data", "file", "ftp", "s3"]),  # turned off
+}
 DOWNLOAD_MAXSIZE = MAX_PAGE_BYTES  # after decompression too
 DOWNLOAD_WARNSIZE = 0
 DOWNLOAD_TIMEOUT = 60

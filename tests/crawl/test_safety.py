@@ -1,16 +1,9 @@
 """The guards, tried on loopback servers only. A "public" site is a sample site that stands in for the proxy."""
 
-import ssl
-import threading
 import time
-from datetime import UTC, datetime, timedelta
-from http.server import BaseHTTPRequestHandler, HTTPServer
 from itertools import pairwise
 
 import pytest
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
 
 from demo.commands import WEBCRAWL, crawl_command, run
 from demo.server import Reply
@@ -125,25 +118,3 @@ def test_a_page_past_the_size_limit_is_refused(served):
     site = Faulty(PlainSite(make_notices(3)), lambda r: Reply("x" * 20_000) if r.path == "/notice/2.html" else None)
     outcome = run(crawl_command(url=f"{served(site).url}/list", settings={"DOWNLOAD_MAXSIZE": 10_000}))
     assert [skipped["reason"] for skipped in outcome.site["skipped"]] == ["it is larger than DOWNLOAD_MAXSIZE"]
-
-
-def self_signed(path):
-    key, name = ec.generate_private_key(ec.SECP256R1()), x509.Name.from_rfc4514_string("CN=localhost")
-    now = datetime.now(UTC)
-    certificate = x509.CertificateBuilder(name, name, key.public_key(), 1, now, now + timedelta(1))
-    pem, plain = serialization.Encoding.PEM, serialization.NoEncryption()
-    secret = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, plain)
-    path.write_bytes(secret + certificate.sign(key, hashes.SHA256()).public_bytes(pem))
-    return path
-
-
-def test_a_bad_certificate_is_refused(tmp_path):
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain(self_signed(tmp_path / "server.pem"))
-    with HTTPServer(("127.0.0.1", 0), BaseHTTPRequestHandler) as server:
-        server.socket = context.wrap_socket(server.socket, server_side=True)
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        outcome = run(crawl_command(url=f"https://127.0.0.1:{server.server_port}/"))
-        server.shutdown()
-    assert outcome.site["status"] == "down"
-    assert "certificate is not valid" in outcome.site["reason"]

@@ -12,6 +12,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 
+from webcrawl.browser.thread import BrowserThread
 from webcrawl.downloading.failures import Cause, FetchError, failure_from, failure_in_reply, header
 from webcrawl.fetch import Fetch
 from webcrawl.jsonlists import reply_error
@@ -45,7 +46,12 @@ class Relay:
     def __init__(self, crawler: Crawler, document: Response, meta: dict[str, Any], assets: AssetCache) -> None:
         self._crawler, self._assets = crawler, assets
         self._document: Response | None = document
-        self._meta = {"site": meta["site"], "credentials": meta["credentials"], "source": document.url}
+        self._meta = {
+            "site": meta["site"],
+            "credentials": meta["credentials"],
+            "tls": meta["tls"],
+            "source": document.url,
+        }
         self._downloads: dict[asyncio.Task[Any] | None, str] = {}
         self.replies: deque[Page] = deque(maxlen=_MAX_REPLIES)
         self.failure: FetchError | None = None
@@ -73,12 +79,12 @@ class Relay:
         for download in filter(None, self._downloads):
             download.cancel()
 
-    async def answer(self, route: Route, asked: BrowserRequest) -> None:
+    async def answer(self, route: Route, asked: BrowserRequest, thread: BrowserThread) -> None:
         self._downloads[asyncio.current_task()] = asked.resource_type
         try:
             response = await self._response(asked)
             with suppress(Error):  # the page may be closed by now
-                await (route.abort() if response is None else _fulfil(route, response))
+                await thread.run(route.abort() if response is None else _fulfil(route, response))
         finally:
             del self._downloads[asyncio.current_task()]
 

@@ -128,7 +128,7 @@ class Renderer:
         return reply.request if same else None
 
     async def _download(self, request: Request, fetch: Fetch, source: str | None, *, headers: bool) -> Response:
-        meta = {name: request.meta[name] for name in ("site", "credentials")} | {"source": source}
+        meta = {name: request.meta[name] for name in ("site", "credentials", "tls")} | {"source": source}
         own = {name: value for name, value in request.headers.items() if headers and not name.startswith(b"If-")}
         plain = Request(fetch.url, NO_CALLBACK, fetch.method, own or fetch.headers, fetch.body, meta=meta)
         return await self._crawler.engine.download_async(plain)
@@ -137,7 +137,7 @@ class Renderer:
         try:
             await asyncio.wait_for(tab.close(), CLOSE_TIMEOUT)
         except TimeoutError:
-            await self._chromium.close()
+            await self._chromium.quit()
 
 
 def _is_renderable(response: Response) -> bool:

@@ -11,6 +11,7 @@ from playwright.async_api import Page as Window
 
 from webcrawl.browser.relay import Relay
 from webcrawl.browser.rows import rows_shown
+from webcrawl.browser.thread import BrowserThread
 from webcrawl.page import Page
 from webcrawl.words import pattern
 
@@ -56,26 +57,19 @@ class _Activity:
 class Tab:
     """`shown` is the page as it stands, after so many `turns`."""
 
-    def __init__(self, context: BrowserContext, window: Window, relay: Relay) -> None:
-        self.context, self.relay, self._window = context, relay, window
+    def __init__(self, context: BrowserContext, window: Window, relay: Relay, thread: BrowserThread) -> None:
+        self.context, self.relay, self._window, self._thread = context, relay, window, thread
         self.shown = Page("")
         self.turns = 0
 
     async def open(self, url: str, is_ready: Callable[[Page], bool]) -> bool:
-        await self._window.goto(url, wait_until="commit", timeout=0)
+        await self._thread.run(self._window.goto(url, wait_until="commit", timeout=0))
         return await self._wait(is_ready, _PATIENCE)
 
     async def turn(self, selector: str | None) -> bool:
         """The result is whether it now shows rows that it did not."""
         before, self.relay.count, self.relay.failure = rows_shown(self.shown), 0, None
-        if selector:
-            control = self._window.locator(
-                f"xpath={selector}" if selector.startswith(("/", "(", "./")) else selector
-            ).first
-            if clicked := bool(await control.count()):
-                await control.dispatch_event("click")
-        else:
-            clicked = await self._window.evaluate(_TURN, {name: pattern("paging", name).pattern for name in _WORDS})
+        clicked = await self._thread.run(_click_next(self._window, selector))
         self.turns += 1
         return await self._wait(
             lambda page: bool(rows_shown(page) - before), _PATIENCE if clicked else _SCROLL_PATIENCE
@@ -84,7 +78,7 @@ class Tab:
     async def close(self) -> None:
         self.relay.stop()
         with suppress(Error):
-            await self.context.close()
+            await self._thread.run(self.context.close())
 
     async def _wait(self, is_ready: Callable[[Page], bool], patience: float) -> bool:
         activity, was_ready = _Activity(), False
@@ -102,7 +96,7 @@ class Tab:
 
     async def _look(self) -> bool:
         try:
-            html = await self._window.content()
+            html = await self._thread.run(self._window.content())
         except Error as error:
             if "navigating" in error.message:
                 return False
@@ -110,3 +104,13 @@ class Tab:
         if html != self.shown.text:
             self.shown = Page(html, self._window.url)
         return True
+
+
+async def _click_next(window: Window, selector: str | None) -> bool:
+    """The result is whether there was a control to click."""
+    if not selector:
+        return bool(await window.evaluate(_TURN, {name: pattern("paging", name).pattern for name in _WORDS}))
+    control = window.locator(f"xpath={selector}" if selector.startswith(("/", "(", "./")) else selector).first
+    if is_there := bool(await control.count()):
+        await control.dispatch_event("click")
+    return is_there

@@ -1,4 +1,4 @@
-"""Every private name of Scrapy's that we use. A new release of Scrapy is checked against this file."""
+"""The private names of Scrapy's that a crawl uses. A release is checked against this and downloading/internals.py."""
 
 import argparse
 from collections.abc import Callable

@@ -16,6 +16,7 @@ from webcrawl.crawl.receiver import Budget, Receiver
 from webcrawl.downloading.credentials import Credentials
 from webcrawl.downloading.failures import failure_from
 from webcrawl.downloading.secrets import keep_out_of_log, secrets_of, split_starts
+from webcrawl.downloading.tls import SiteTls
 from webcrawl.errors import Exit, InputError, NothingToDoError, WriteError, explain
 from webcrawl.fetch import Fetch
 from webcrawl.inputs.arguments import Arguments
@@ -50,6 +51,7 @@ class Session:
         self._frontier = run.state.frontier(crawler.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN"))
         self._budget = Budget(self._arguments.max_pages or sys.maxsize)
         self._credentials: dict[int, list[Credentials]] = {}
+        self._tls: dict[int, SiteTls] = {}
         self._delivery: Delivery | None = None
         self._write_error: WriteError | None = None
         self.exit, self.outcome = Exit.ATTENTION, "webcrawl: the crawl did not end"
@@ -132,6 +134,7 @@ class Session:
         starts = split_starts(self._starts, self._arguments)
         sites = self._sites.open_all([start for start, _ in starts], self._spider.name)
         self._credentials = {site.id: credentials for site, (_, credentials) in zip(sites, starts, strict=True)}
+        self._tls = {site.id: SiteTls(site.id, site.choices.tls) for site in sites if site.choices.tls}
         keep_out_of_log(sum((start.secrets for start, _ in starts if start.secrets), Secrets()))
         for site in self._sites:
             if self._sites.asks_more(site):
@@ -156,6 +159,7 @@ class Session:
 
     def _request(self, task: Task) -> Request:
         meta = {"task": task, "site": task.site, "source": task.source, "credentials": self._credentials[task.site]}
+        meta["tls"] = self._tls.get(task.site)
         headers, meta = self._receiver.conditions(task), meta | self._receiver.rendering_meta(task)
         fetch = task.fetch
         return Request(fetch.url, self._received, fetch.method, headers, fetch.body, meta=meta, errback=self._lost)

@@ -4,10 +4,10 @@ import sys
 import zlib
 from collections.abc import Callable
 
-import brotli  # type: ignore[import-untyped]
-from scrapy.downloadermiddlewares.httpcompression import HttpCompressionMiddleware
+import brotli
 
 from webcrawl.downloading.failures import Cause, FetchError
+from webcrawl.downloading.internals import Decompression
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -18,13 +18,12 @@ _ERRORS = (EOFError, OSError, zlib.error, brotli.error, zstd.ZstdError)
 _GZIP, _ZLIB, _RAW = zlib.MAX_WBITS + 16, zlib.MAX_WBITS, -zlib.MAX_WBITS
 
 
-class CompressionMiddleware(HttpCompressionMiddleware):
-    @staticmethod
-    def _decode(body: bytes, encoding: bytes, max_size: int) -> bytes:
+class CompressionMiddleware(Decompression):
+    def decompress(self, body: bytes, encoding: bytes, max_size: int) -> bytes:
         if not body:  # as that of a 304
             return body
         try:
-            decoded = HttpCompressionMiddleware._decode(body, encoding, max_size)
+            decoded = super().decompress(body, encoding, max_size)
             # Some servers flush the whole page, and never end the stream.
             if _REACHES_END[encoding](body, len(decoded) + 1) or decoded.rstrip().lower().endswith(b"</html>"):
                 return decoded

@@ -1,10 +1,11 @@
 """What went wrong with a request, and what that says of the page or of its host."""
 
+import re
 import time
 from contextlib import suppress
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
-from enum import Enum, auto
+from enum import Enum, StrEnum, auto
 from http.client import responses
 
 from scrapy import exceptions
@@ -42,6 +43,24 @@ class FalsePageError(FetchError):
     """Another page came with HTTP 200, in place of a detail page or a story."""
 
 
+class TlsFault(StrEnum):
+    UNTRUSTED = "its TLS certificate is not valid: its issuer is unknown; name the issuer's certificate in `tls`"
+    OUT_OF_DATE = "its TLS certificate is not valid: it has expired, or its time has not begun"
+    OTHER_HOST = "its TLS certificate is not valid: it is for another host name"
+    LEGACY = "its TLS is old or weak; write legacy in `tls`"
+
+
+_TLS_ACTIONS = {
+    TlsFault.UNTRUSTED: Action.GIVE_CERTIFICATE,
+    TlsFault.OUT_OF_DATE: Action.AWAIT_CERTIFICATE,
+    TlsFault.OTHER_HOST: Action.USE_CERTIFIED_HOST,
+    TlsFault.LEGACY: Action.ALLOW_LEGACY_TLS,
+}
+# OpenSSL's words for a handshake in which the two sides share no version, cipher or signature
+_OLD_TLS = re.compile(
+    "SSL routines.*(?:unsupported protocol|alert (?:protocol version|handshake failure|insufficient security)"
+    "|unsafe legacy renegotiation|key too small|legacy sigalg|wrong signature type|wrong ssl version)"
+)
 _CAUSES = {401: Cause.REFUSED, 403: Cause.REFUSED, 407: Cause.REFUSED, 408: Cause.TRANSIENT, 412: Cause.REFUSED,
            418: Cause.REFUSED, 429: Cause.THROTTLED, 451: Cause.REFUSED}  # fmt: skip
 
@@ -61,9 +80,8 @@ def failure_from(error: BaseException) -> FetchError:
     if isinstance(error, FetchError):
         return error
     text = " ".join(str(error).split())
-    if "certificate" in text.lower() or "VerificationError" in text:
-        way_out = "if you trust the site all the same, add -s DOWNLOAD_VERIFY_CERTIFICATES=0"
-        return FetchError(Cause.UNREADABLE, f"its TLS certificate is not valid; {way_out}")
+    if fault := _tls_fault(text):
+        return FetchError(Cause.UNREADABLE, fault.value, action=_TLS_ACTIONS[fault])
     if "size" in text.lower() and isinstance(error, exceptions.DownloadCancelledError | exceptions.IgnoreRequest):
         return FetchError(Cause.UNREADABLE, "it is larger than DOWNLOAD_MAXSIZE")
     if isinstance(error, exceptions.IgnoreRequest | ValueError):  # redirects in a circle, or to a malformed URL
@@ -76,6 +94,13 @@ def failure_from(error: BaseException) -> FetchError:
         exceptions.DownloadFailedError: "the connection broke",
     }
     return FetchError(Cause.TRANSIENT, plain.get(type(error)) or text[:200] or type(error).__name__)
+
+
+def _tls_fault(text: str) -> TlsFault | None:
+    """Scrapy passes on only the text of a handshake's error."""
+    if _OLD_TLS.search(text):
+        return TlsFault.LEGACY
+    return next((fault for fault in TlsFault if fault in text), None)
 
 
 def header(response: Response, name: str) -> str:

@@ -12,6 +12,7 @@ from scrapy.exceptions import NotConfigured
 from scrapy.http.request import NO_CALLBACK
 
 from webcrawl.downloading.failures import Cause, FetchError, failure_from, failure_in_reply
+from webcrawl.downloading.tls import SiteTls
 from webcrawl.urls import host_of
 
 MAX_RULES_BYTES = 512 * 1024  # the least that the RFC asks a crawler to read
@@ -40,15 +41,15 @@ class RobotsMiddleware:
         origin = f"{request.url.partition(':')[0]}://{host_of(request.url)}"
         async with self._asking[origin]:
             if origin not in self._rules:
-                self._rules[origin] = await self._fetch_rules(origin)
+                self._rules[origin] = await self._fetch_rules(origin, request.meta.get("tls"))
         rules = self._rules[origin]
         if not rules.can_fetch(request.url, self._agent):
             raise FetchError(Cause.FORBIDDEN, "robots.txt forbids it")
         if delay := rules.crawl_delay(self._agent):
             await self._take_turn(origin, delay)
 
-    async def _fetch_rules(self, origin: str) -> Protego:
-        request = Request(f"{origin}/robots.txt", meta={"dont_obey_robotstxt": True}, callback=NO_CALLBACK)
+    async def _fetch_rules(self, origin: str, tls: SiteTls | None) -> Protego:
+        request = Request(f"{origin}/robots.txt", meta={"dont_obey_robotstxt": True, "tls": tls}, callback=NO_CALLBACK)
         try:
             response = await self._crawler.engine.download_async(request)
         except Exception as error:

@@ -7,6 +7,7 @@ from scrapy import Request
 from scrapy.http import Response
 
 from webcrawl.downloading.credentials import Credentials
+from webcrawl.downloading.internals import change_in_place
 from webcrawl.fetch import Fetch
 from webcrawl.inputs.arguments import Arguments
 from webcrawl.inputs.secrets import Secrets, secrets_in
@@ -62,7 +63,7 @@ class SecretsMiddleware:
         if secrets := sum(allowed, Secrets()):
             request.meta["masked"] = (request.url, request.body)
             body = secrets.unmask(request.body.decode("utf-8", "surrogateescape"))
-            _set(request, secrets.unmask(request.url), body.encode("utf-8", "surrogateescape"))
+            change_in_place(request, secrets.unmask(request.url), body.encode("utf-8", "surrogateescape"))
 
     def process_response(self, request: Request, response: Response) -> Response:
         was_unmasked = "masked" in request.meta
@@ -88,10 +89,4 @@ class EchoMiddleware:
 
 def _mask_again(request: Request) -> None:
     if masked := request.meta.pop("masked", None):
-        _set(request, *masked)
-
-
-def _set(request: Request, url: str, body: bytes) -> None:
-    """Scrapy has no public way."""
-    request._set_url(url)
-    request._set_body(body)
+        change_in_place(request, *masked)

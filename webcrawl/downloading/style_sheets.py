@@ -23,7 +23,7 @@ MAX_SHEET_BYTES = 4 * 1024 * 1024
 _MAX_VERSIONS = 5  # of one path; a query that differs on every page is a cache buster
 _KEPT_FOR = 30 * 86_400  # seconds
 _TIMEOUT = 20
-_SHARED_META = ("site", "credentials", "cookiejar")
+_SHARED_META = ("site", "credentials", "cookiejar", "tls")
 _MAY_HAVE_SHEETS = re.compile(r"stylesheet|@import", re.IGNORECASE)
 
 

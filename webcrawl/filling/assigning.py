@@ -77,7 +77,8 @@ def solve(pairs: Sequence[Pair], rules: Sequence[Rule] = ()) -> list[Pair]:
         program += pulp.lpSum(variables) <= 1
     given = _add_value_variables(program, by_value)
     for rule in rules:
-        program.extend(_constraints_of(rule, given))
+        for constraint in _constraints_of(rule, given):
+            program += constraint
     program.solve(pulp.HiGHS(msg=False, gapRel=0, gapAbs=0, threads=1))
     return [pair for pair, variable in zip(pairs, taken, strict=True) if round(variable.value() or 0)]
 
@@ -92,8 +93,10 @@ def _add_value_variables(
     for n, ((attribute, value), variables) in enumerate(by_value.items()):
         has_value = given[attribute][value] = program.add_variable(f"z{n}", cat="Binary")
         program += has_value <= pulp.lpSum(variables)
-        program.extend(has_value >= variable for variable in variables)
-    program.extend(pulp.lpSum(values.values()) <= 1 for values in given.values())
+        for variable in variables:
+            program += has_value >= variable
+    for values in given.values():
+        program += pulp.lpSum(values.values()) <= 1
     return given
 
 

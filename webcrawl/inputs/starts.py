@@ -3,13 +3,16 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from webcrawl.dom.selectors import compile_selector
 from webcrawl.errors import InputError
 from webcrawl.inputs.spreadsheets import Line, read_sheets, read_text
+from webcrawl.inputs.tls import Tls, read_tls
 from webcrawl.text.normalize import fold
 from webcrawl.urls import resolve
 from webcrawl.words import pattern
@@ -47,6 +50,7 @@ class Choices:
     next: str | None = None
     render: str | None = None
     curl: str | None = None  # the file of its copied request, under which `urls_file` has it in place of a URL
+    tls: Tls | None = None
 
 
 def read_urls_file(path: Path) -> dict[str, Choices]:
@@ -64,9 +68,9 @@ def _add_sites(urls: dict[str, Choices], path: Path, lines: list[Line]) -> None:
     for line in rows:
         try:
             if "curl" in places and (name := cell_at(line, places["curl"])):
-                _add_request(urls, path.parent / name, line, column, _choices(line, places))
+                _add_request(urls, path.parent / name, line, column, _choices(line, places, path.parent))
             elif cell := _url_cell(line, column):
-                _add_site(urls, cell, _choices(line, places))
+                _add_site(urls, cell, _choices(line, places, path.parent))
         except InputError as error:
             raise InputError(f"{path}, {line.where}: {error}") from None
 
@@ -159,9 +163,14 @@ def _url_cell(line: Line, column: int) -> str | None:
     return cell if re.search(r"\w\.\w|/", cell) else None
 
 
-def _choices(line: Line, places: dict[str, int]) -> Choices:
+def _choices(line: Line, places: dict[str, int], folder: Path) -> Choices:
     given = {name: text for name, place in places.items() if (text := cell_at(line, place))}
-    return Choices(**{name: read_selector(text) if name in ("rows", "next") else text for name, text in given.items()})
+    readers: dict[str, Callable[[str], Any]] = {
+        "rows": read_selector,
+        "next": read_selector,
+        "tls": partial(read_tls, folder=folder),
+    }
+    return Choices(**{name: readers.get(name, str)(text) for name, text in given.items()})
 
 
 def _add_site(urls: dict[str, Choices], cell: str, choices: Choices) -> None:

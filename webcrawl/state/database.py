@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from time import monotonic
 
@@ -24,6 +24,7 @@ from webcrawl.state.templates import TemplateStore
 from webcrawl.state.threads import ThreadStore
 
 FILE_NAME = "state.sqlite"
+MIN_SQLITE = (3, 34)
 
 
 class State:
@@ -33,6 +34,7 @@ class State:
     """
 
     def __init__(self, folder: Path | None = None, *, only_reads: bool = False) -> None:
+        _check_sqlite()
         self.folder = folder
         with ExitStack() as held:
             if folder and not only_reads:
@@ -111,6 +113,18 @@ def check_folder(folder: Path) -> None:
 def is_storage_failure(error: Exception) -> bool:
     """A full disk or a damaged file, as against a statement or a value that SQLite does not take."""
     return type(error) in (sqlite3.OperationalError, sqlite3.DatabaseError)
+
+
+def _check_sqlite() -> None:
+    way_out = "use a Python that brings a newer one, as those of python.org and conda-forge do"
+    if sqlite3.sqlite_version_info < MIN_SQLITE:
+        needed = ".".join(map(str, MIN_SQLITE))
+        raise InputError(f"this Python has SQLite {sqlite3.sqlite_version}, and {needed} or later is needed; {way_out}")
+    with closing(sqlite3.connect(":memory:")) as db:
+        try:
+            db.execute("SELECT json('1')")  # a build before 3.38 may lack it
+        except sqlite3.OperationalError:
+            raise InputError(f"this Python's SQLite {sqlite3.sqlite_version} lacks JSON functions; {way_out}") from None
 
 
 def _connect(path: Path | str) -> tuple[sqlite3.Connection, int]:

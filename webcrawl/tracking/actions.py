@@ -24,6 +24,12 @@ class Action(StrEnum):
     )
     FIND_TEXT = "Open a notice in a browser. If a script shows its text, put `always` in the site's `render` column."
     ADD_KNOWN = "Open one of its notices. If that has the values, type them into `known` as one more row."
+    GIVE_CERTIFICATE = (
+        "Save the certificate of the site's issuer from a browser, and name that file in the site's `tls` column."
+    )
+    ALLOW_LEGACY_TLS = "Write legacy in the site's `tls` column, to allow old protocols and ciphers for it alone."
+    AWAIT_CERTIFICATE = "Check this machine's clock. If it is right, ask the site's owner to renew its certificate."
+    USE_CERTIFIED_HOST = "Open the site in a browser, and use the host name that its certificate is for."
     READ_BY_HAND = "Open the pages that are named in a browser: webcrawl cannot read them."
 
 
