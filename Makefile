@@ -2,7 +2,7 @@ PYTHON ?= python3
 WORKERS ?= 4  # the tests mostly wait for servers
 BIN := .venv/bin
 
-.PHONY: demo test lint install
+.PHONY: demo test lint bounds install
 
 demo: install
 	$(BIN)/python -m demo
@@ -15,6 +15,9 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache --no-logo
+
+bounds: install
+	.ci/bounds
 
 install: .venv/installed
 

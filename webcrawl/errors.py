@@ -1,6 +1,7 @@
 """The errors that we raise on purpose. Each message names the input, the cause and the way out."""
 
 import logging
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import IntEnum
@@ -57,7 +58,9 @@ def writing(what: object) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise WriteError(f"cannot write {what}: {error.strerror or error}") from error
+        may_be_open = isinstance(error, PermissionError) and sys.platform == "win32"
+        way_out = "; if it is open in Excel or another program, close it" if may_be_open else ""
+        raise WriteError(f"cannot write {what}: {error.strerror or error}{way_out}") from error
 
 
 def explain(error: Exception) -> str:

@@ -38,7 +38,7 @@ def in_parallel(
     tick: Callable[[int], None],
 ) -> Iterator[Result]:
     """The results in the order of the input. They wait in temporary files, which only our own processes write."""
-    with TemporaryDirectory() as name:
+    with TemporaryDirectory(ignore_cleanup_errors=True) as name:  # Windows cannot delete a file that is still open
         folder, done = Path(name), multiprocessing.Value("q", 0)
         spools = [folder / f"results-{number}" for number in range(count)]
         workers = [

@@ -19,6 +19,8 @@ class AppendFile:
                 path.parent.mkdir(parents=True, exist_ok=True)
             flags = os.O_WRONLY | os.O_CREAT | os.O_APPEND | os.O_TRUNC * overwrite | getattr(os, "O_BINARY", 0)
             self._descriptor = os.open(path, flags, 0o666) if path else os.dup(sys.stdout.fileno())
+            # For a Windows console, `open` gives a writer that takes UTF-8 whatever the code page.
+            self._file = open(self._descriptor, "wb", buffering=0)  # noqa: PTH123, SIM115
             found = os.fstat(self._descriptor)
         self.path = path.resolve() if path and stat.S_ISREG(found.st_mode) else None  # if it can be read back
         self.inode = str(found.st_ino)
@@ -32,7 +34,7 @@ class AppendFile:
         with writing(self._name):
             try:
                 while rest:
-                    rest = rest[os.write(self._descriptor, rest) :]
+                    rest = rest[self._file.write(rest) :]
             except OSError:
                 with suppress(OSError):  # a pipe cannot take anything back
                     os.ftruncate(self._descriptor, self.size - (len(data) - len(rest)))
@@ -45,4 +47,4 @@ class AppendFile:
 
     def close(self) -> None:
         with writing(self._name):
-            os.close(self._descriptor)
+            self._file.close()
