@@ -58,6 +58,7 @@ class Page:
     is_from_frames: bool = False  # its text is not that of the reply to its request
     parts: list["Page"] = field(default_factory=list, init=False)  # an archive's members
     problems: list[str] = field(default_factory=list, init=False)  # what of it could not be read
+    script_files: dict[str, str] = field(default_factory=dict)
     malformed_links: set[str] = field(default_factory=set, init=False)
     _views: dict[Callable[..., Any], Any] = field(default_factory=dict, init=False)
 
@@ -77,6 +78,11 @@ class Page:
             del self.tree, self.document
             self._views.clear()
         self.style_sheets = sheets
+
+    def use_script_files(self, files: dict[str, str]) -> None:
+        """Read the page's handlers with these scripts, given by URL, from now on."""
+        self.script_files = files
+        self._views.clear()
 
     @cached_property
     def document(self) -> Element:

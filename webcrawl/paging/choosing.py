@@ -8,12 +8,12 @@ from webcrawl.fetch import Fetch
 from webcrawl.page import Page
 from webcrawl.paging.addresses import is_same_page, is_same_path, page_number, step_between
 from webcrawl.paging.controls import Control, Meaning, is_named_next, target_of
-from webcrawl.paging.forms import option_value
 from webcrawl.paging.more import continues_list, is_under_rows
 from webcrawl.paging.numbers import NumberRun
 from webcrawl.paging.scripts import request_of
 from webcrawl.paging.surroundings import is_in_other_widget, is_named_pager, with_ancestors
 from webcrawl.parsing import Element
+from webcrawl.scripting.forms import option_value
 from webcrawl.urls import host_of, without_query, without_tokens
 
 WORDS = {

@@ -11,9 +11,10 @@ from lxml import etree
 from webcrawl.dom.markup import is_named
 from webcrawl.fetch import Fetch
 from webcrawl.page import Page
-from webcrawl.paging.scripts import request_of, script_of
+from webcrawl.paging.scripts import request_of
 from webcrawl.paging.surroundings import with_wrapping
 from webcrawl.parsing import Element
+from webcrawl.scripting import script_of
 from webcrawl.text.normalize import fold
 from webcrawl.urls import without_fragment
 from webcrawl.words import pattern

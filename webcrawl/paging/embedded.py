@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from webcrawl.dom.json_values import Json, json_of
 from webcrawl.page import Page, view
-from webcrawl.paging.scripts import written_by
+from webcrawl.scripting import written_by
 
 _JSON_DEPTH = 3
 _MIN_WRITTEN_ROWS = 3

@@ -14,11 +14,11 @@ from webcrawl.paging.controls import Control, Meaning, controls_of, target_of
 from webcrawl.paging.embedded import with_embedded_rows
 from webcrawl.paging.numbers import NumberRun, runs_of
 from webcrawl.paging.pager import Pager
-from webcrawl.paging.scripts import script_of
 from webcrawl.paging.surroundings import is_named_pager, with_ancestors
 from webcrawl.paging.systems import system_pager, widget_pager
 from webcrawl.paging.totals import stated, stated_page, text_around
 from webcrawl.parsing import Element
+from webcrawl.scripting import script_of
 
 _PAGER_LEVELS = 3  # from a control up to the box that holds its numbers
 

@@ -20,10 +20,11 @@ _LINE_BREAK = re.compile(r"\r\n?|\n")
 _SPACES = re.compile(r"[ \t\n\f\r]+")
 
 
-def field_named(page: Page, name: str) -> Element | None:
-    return next(
-        (field for field in page.tree.iter("input", "select") if name in (field.get("name"), field.get("id"))), None
-    )
+def value_of(element: Element) -> str | None:
+    """As a script reads it."""
+    if element.tag in ("select", "textarea"):
+        return next(iter(_values(element, "")), "")
+    return element.get("value", "" if element.tag == "input" else None)
 
 
 def form_of(page: Page, element: Element) -> Element | None:
