@@ -16,5 +16,5 @@ class WrapperStage(Stage):
         for seen in self.trackers.lists.read(visit).rows:
             if not seen.is_before(self.arguments.since):
                 topic = self.trackers.topics.judge(seen.row.text).topic
-                record = Record(**visit.stamp(seen.id), fields=seen.row.fields, link=seen.row.link, topic=topic)
-                yield Found(record, seen.fingerprint)
+                record = Record(**visit.stamp(seen.id), fields=seen.row.fields, link=seen.row.address, topic=topic)
+                yield Found(record, seen.record_fingerprint)

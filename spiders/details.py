@@ -28,20 +28,25 @@ def detail_tasks(
         fetch, source = _detail_of(seen, visit)
         if fetch and fetch.key not in own:
             topic, bonus = topics.judge(seen.row.text)
-            task = Task(site.id, Kind.DETAIL, fetch, source, seen.id, visit.run_number + bonus, again=seen.corrected)
+            task = Task(site.id, Kind.DETAIL, fetch, source, seen.id, visit.run_number + bonus)
+            task.again = _is_due(seen, visit)
             task.key = seen.detail if source else None  # the page follows its row, wherever the link points tonight
             task.fetch = replace(fetch, memo=_memo(topic, task.key, seen))
             task.first_seen = _first_seen(visit, seen, is_backlog=is_backlog)
             yield task
 
 
+def _is_due(seen: SeenRow, visit: Visit) -> bool:
+    return seen.corrected or (seen.opens_anew and not visit.site.detail)
+
+
 def _needs_task(seen: SeenRow, visit: Visit) -> bool:
-    has_fresh_link = seen.perishable and not visit.site.detail
-    return seen.corrected or has_fresh_link or (seen.last_run or 0) < visit.site.memory.known_from
+    has_fresh_link = (seen.perishable or bool(seen.opens)) and not visit.site.detail
+    return _is_due(seen, visit) or has_fresh_link or (seen.last_run or 0) < visit.site.memory.known_from
 
 
 def _memo(topic: str | None, key: str | None, seen: SeenRow) -> dict[str, object]:
-    memo = {"topic": topic, "detail": key, "perishable": key and seen.perishable}
+    memo = {"topic": topic, "detail": key, "perishable": key and seen.perishable, "scripted": key and bool(seen.opens)}
     return {name: value for name, value in memo.items() if value}
 
 
@@ -49,12 +54,14 @@ def _detail_of(seen: SeenRow, visit: Visit) -> tuple[Fetch | None, str | None]:
     """The request for a row's detail, and the URL that leads to it; None for that if the user gave the request."""
     if fetch := visit.site.detail and detail_fetch(visit.site.detail, seen.row.fields):
         return fetch, None
+    if seen.row.opening and (fetch := seen.row.opening.fetch):
+        return replace(fetch, url=without_anchor(fetch.url)), visit.page.url
     return (Fetch(without_anchor(seen.row.link)) if seen.row.link else None), visit.page.url
 
 
 def _first_seen(visit: Visit, seen: SeenRow, *, is_backlog: bool) -> float | None:
     """When the row appeared: now, unless it is one of a backlog, which only its date can tell."""
     now = visit.page.fetched.timestamp()
-    if seen.corrected or not is_backlog:
+    if seen.corrected or not (is_backlog or seen.opens_anew):
         return now
     return min(now, datetime.combine(seen.day, time(), UTC).timestamp()) if seen.day else None

@@ -15,6 +15,7 @@ from webcrawl.jsonlists import json_of
 from webcrawl.page import Kind, Page
 from webcrawl.state.frontier import Task
 from webcrawl.tracking.lists import ListPage, notices_in_rows
+from webcrawl.tracking.openings import report_closed_rows
 from webcrawl.tracking.site import Site
 from webcrawl.tracking.visit import Visit
 from webcrawl.tracking.walk import Walk
@@ -50,7 +51,7 @@ class ListsSpider(FrontierSpider):
         walk = self._walks[visit.site.id]
         key, is_backlog = walk.place.name, walk.has_begun and walk.coverage.catches_up
         found = self._read(visit, task, walk)
-        has_news = any(walk.coverage.is_new(seen) or seen.corrected for seen in found.rows)
+        has_news = any(walk.coverage.is_new(seen) or seen.corrected or seen.opens_anew for seen in found.rows)
         goes_on = walk.advance(found, visit.page.url) if found.rows else self._after_no_rows(visit, found, walk)
         tasks = [self._list_task(visit.site)] if goes_on else []
         tasks += self._details(visit, found, key, is_backlog=is_backlog)
@@ -101,6 +102,9 @@ class ListsSpider(FrontierSpider):
         if not self.wants(Kind.DETAIL):
             return ()
         wanted = [seen for seen in found.rows if not seen.is_before(self.arguments.since)]
+        if not visit.site.detail and any(seen.row.opening for seen in wanted):
+            are_needed = bool(self.arguments.known) or self.frontier.has_read_notice(visit.site.id)
+            report_closed_rows(visit.site, [seen.row for seen in wanted], are_needed=are_needed)
         tasks = list(detail_tasks(visit, wanted, self.trackers.topics, key, is_backlog=is_backlog))
         for seen, notice in notices_in_rows(visit, found) if self.arguments.reads_attachments else ():
             tasks += self._attachments(visit, notice, f"row {seen.id}", seen.id) if seen in wanted else ()

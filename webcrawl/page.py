@@ -34,9 +34,10 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True)
 class Rendered:
-    """What the browser found: the request that leads on, if there is one."""
+    """What the browser found: the request that leads on, if there is one, and the JSON records behind the rows."""
 
     onward: Fetch | None = None
+    records: tuple[dict[str, str | None], ...] = ()
 
 
 @dataclass(eq=False, repr=False)

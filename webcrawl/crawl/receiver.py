@@ -12,6 +12,7 @@ from webcrawl.crawl.checks import DoubtfulPageError
 from webcrawl.crawl.frames import Frames
 from webcrawl.crawl.plan import Plan
 from webcrawl.crawl.rendering import NeedsBrowserError, Rendering
+from webcrawl.crawl.scripted_lists import ScriptedLists
 from webcrawl.documents.pages import as_document
 from webcrawl.downloading.conditional import Validators
 from webcrawl.downloading.failures import Cause, FetchError, failure_in_reply
@@ -57,6 +58,7 @@ class Receiver:
         self._validators = Validators(run.state.validators) if spider.arguments.state else None
         self._style_sheets = StyleSheets(crawler, run.state, run.now)
         self._frames = Frames(crawler, self._style_sheets)
+        self._scripted_lists = ScriptedLists(crawler, run, self._rendering)
         self._archive: Archive | None = None
         self.retries = Retries(self._frontier, run.state.pauses, run.clock, crawler.settings)
 
@@ -128,6 +130,7 @@ class Receiver:
         elif failure := failure_in_reply(response):
             raise failure
         page = await self._page(task, response)
+        await self._scripted_lists.prepare(page, self._sites[task.site], task, response.meta)
         visit = Visit(page, self._sites[task.site], task.kind, task.parent, self._sites.run_number, task.fetch.key)
         visit.key = task.fetch.memo.get("detail", visit.key)
         visit.topic = task.fetch.memo.get("topic")

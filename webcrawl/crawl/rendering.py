@@ -42,8 +42,10 @@ class Rendering:
         needs_it = (
             "#" in without_anchor(task.fetch.url) or task.fetch.method == TURN or _name(task) in site.memory.rendered
         )
-        wanted = {"next": site.choices.next, "render": self._browser, "dont_redirect": True}
-        return wanted if self.is_possible(site) and (is_always or needs_it) else {}
+        return self.meta_to_render(site) if self.is_possible(site) and (is_always or needs_it) else {}
+
+    def meta_to_render(self, site: Site) -> dict[str, Any]:
+        return {"next": site.choices.next, "render": self._browser, "dont_redirect": True}
 
     def remember(self, site: Site, task: Task) -> None:
         site.memory.rendered.append(_name(task))

@@ -26,16 +26,17 @@ from webcrawl.fetch import Fetch
 from webcrawl.inputs.saved import Saved, Unreadable
 from webcrawl.inputs.unpacking import as_page, decoded, read_limited
 from webcrawl.page import Kind, Page, Rendered
+from webcrawl.scripting import script_urls
 from webcrawl.state.files import FileStore
 
 _CRAWL_HEADER = "Webcrawl-Visit"  # what the spider knew of the page, so that `extract` gives the crawl's own items
-_CSS = "text/css"
+_CSS, _SCRIPT = "text/css", "text/javascript"
 _MEDIA = ("image/", "audio/", "video/", "font/", "application/font")
 _MAX_PACKING = 200  # how many times its packed size a WARC file in a WACZ file may be
 
 
 class Archive:
-    """Appends each page after its style sheets, with no cookies. A name that ends in .gz is compressed."""
+    """Appends each page after its style sheets and scripts, with no cookies. A name that ends in .gz is compressed."""
 
     def __init__(self, path: Path, files: FileStore) -> None:
         self.path, self._files = path, files
@@ -43,18 +44,19 @@ class Archive:
             _cut_torn_record(Path(killed), size)
         files.clear_archives()
         self._file = AppendFile(path)
-        self._style_sheets: set[str] = set()
+        self._linked: set[str] = set()
         self._note_size()
 
     def add(self, saved: Saved, body: bytes) -> None:
         page, buffer = saved.page, BytesIO()
         writer = WARCWriter(buffer, gzip=self.path.suffix == ".gz")
         dated = {"WARC-Date": page.fetched.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")}
-        for url in page.style_sheets.keys() - self._style_sheets:
-            _write(writer, url, f"{_CSS}; charset=utf-8", page.style_sheets[url].encode("utf-8", "replace"), dated)
+        for kind, files in ((_CSS, page.style_sheets), (_SCRIPT, page.script_files)):
+            for url in files.keys() - self._linked:
+                _write(writer, url, f"{kind}; charset=utf-8", files[url].encode("utf-8", "replace"), dated)
         _write(writer, page.url, page.content_type, body, dated | {_CRAWL_HEADER: json.dumps(_noted(saved))})
         self._file.write(buffer.getvalue())
-        self._style_sheets.update(page.style_sheets)
+        self._linked.update(page.style_sheets, page.script_files)
         self._note_size()
 
     def close(self) -> None:
@@ -126,7 +128,7 @@ def _pages_in(file: IO[bytes], name: str, sheets: dict[str, str]) -> Iterator[Sa
             url = record.rec_headers.get_header("WARC-Target-URI", "").strip("<>")
             if _is_page(record, url) and not _is_media(record):
                 try:
-                    yield from _with_style_sheets(_saved(record, url), sheets)
+                    yield from _with_linked_files(_saved(record, url), sheets)
                 except PageError as error:
                     yield Unreadable(f"{url} in {name}", str(error))
     except (ArchiveLoadFailed, zlib.error, EOFError) as error:
@@ -172,10 +174,10 @@ def _saved(record: Any, url: str) -> Saved:
     return _as_noted(page, json.loads(header)) if header else Saved(page)
 
 
-def _with_style_sheets(saved: Saved, sheets: dict[str, str]) -> Iterator[Saved]:
-    """A style sheet is no page: it is added to `sheets`, for the pages after it."""
+def _with_linked_files(saved: Saved, sheets: dict[str, str]) -> Iterator[Saved]:
+    """A style sheet or a script is no page: it is added to `sheets`, for the pages after it."""
     page = saved.page
-    if saved.kind is None and page.content_type.lower().startswith(_CSS):
+    if saved.kind is None and page.content_type.lower().startswith((_CSS, _SCRIPT)):
         sheets[page.url] = page.text
         return
     urls = sheet_urls(page) if sheets else []
@@ -183,4 +185,5 @@ def _with_style_sheets(saved: Saved, sheets: dict[str, str]) -> Iterator[Saved]:
         if (url := urls.pop()) in sheets and url not in page.style_sheets:
             page.style_sheets[url] = sheets[url]
             urls += imported_sheets(sheets[url], url)
+    page.script_files = {url: sheets[url] for url in script_urls(page) if url in sheets} if sheets else {}
     yield saved

@@ -14,7 +14,7 @@ from webcrawl.page import Page
 from webcrawl.paging.scripts import request_of
 from webcrawl.paging.surroundings import with_wrapping
 from webcrawl.parsing import Element
-from webcrawl.scripting import script_of
+from webcrawl.scripting import Caution, click, script_of
 from webcrawl.text.normalize import fold
 from webcrawl.urls import without_fragment
 from webcrawl.words import pattern
@@ -76,6 +76,16 @@ class Control:
 def controls_of(page: Page) -> list[Control]:
     controls = (_control(element, label) for element in _clickable(page) if (label := _label(element)) is not None)
     return [control for control in controls if control and (control.says is not Meaning.NOTHING or control.marked_next)]
+
+
+def calls_missing_function(page: Page) -> bool:
+    """Whether a control that may lead on calls a function that the page's scripts do not define."""
+    onward = (one.element for one in controls_of(page) if one.says in (Meaning.NEXT, Meaning.ARROW, Meaning.NUMBER))
+    scripted = [
+        node for node in onward if script_of(node) and not page.link(node.get("href", "#").partition("#")[0] or None)
+    ]
+    effects = (click(page, node, Caution.GUESSING) for node in scripted)
+    return any(one.unknown_calls and not any(one.requests) for one in effects)
 
 
 def _control(element: Element, label: str) -> Control | None:

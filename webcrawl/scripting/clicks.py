@@ -57,6 +57,12 @@ def is_listened_to(page: Page, element: Element) -> bool:
     return _binds_clicks(page) and element in _loaded(page, Caution.SURE).listeners
 
 
+def script_urls(page: Page) -> list[str]:
+    return list(
+        dict.fromkeys(url for node in page.document.iter("script") if (url := page.link(node.get("src") or None)))
+    )
+
+
 def written_by(script: str) -> str:
     """What a script's `document.write` calls put into the page. Of two unknown branches, the last counts."""
     window = Window(_NOWHERE, [], Caution.GUESSING)

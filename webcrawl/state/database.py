@@ -9,7 +9,7 @@ from time import monotonic
 from webcrawl.errors import BusyError, InputError, WriteError, writing
 from webcrawl.state.addresses import AddressStore
 from webcrawl.state.aliases import AliasStore
-from webcrawl.state.downloads import PauseStore, StyleSheetStore, ValidatorStore
+from webcrawl.state.downloads import LinkedFileStore, PauseStore, ValidatorStore
 from webcrawl.state.files import FileStore
 from webcrawl.state.filling import FillStore
 from webcrawl.state.frontier import Frontier
@@ -61,7 +61,7 @@ class State:
         self.rows = RowStore(db)
         self.sets = SetStore(db)
         self.sites = SiteStore(db)
-        self.style_sheets = StyleSheetStore(db)
+        self.linked_files = LinkedFileStore(db)
         self.templates = TemplateStore(db)
         self.threads = ThreadStore(db)
         self.validators = ValidatorStore(db)

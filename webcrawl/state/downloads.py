@@ -1,4 +1,4 @@
-"""What spares a host needless requests: validators, the pauses that it asked for, and its style sheets."""
+"""What spares a host needless requests: validators, the pauses that it asked for, and its style sheets and scripts."""
 
 import json
 import zlib
@@ -44,21 +44,21 @@ class PauseStore(Store):
         self._db.execute("INSERT OR REPLACE INTO pauses (host, until) VALUES (?, ?)", (host, until))
 
 
-class StyleSheet(NamedTuple):
-    """`rules` is empty for one that could not be had."""
+class LinkedFile(NamedTuple):
+    """`text` is empty for one that could not be had."""
 
     url: str
-    rules: str
+    text: str
     fetched: float
 
 
-class StyleSheetStore(Store):
-    def versions(self, path: str) -> list[StyleSheet]:
-        """The sheets whose URLs are `path` with any query, the latest first."""
-        query = "SELECT url, rules, fetched FROM style_sheets WHERE path = ? ORDER BY fetched DESC"
-        return [StyleSheet(*row) for row in self._db.execute(query, (path,))]
+class LinkedFileStore(Store):
+    def versions(self, path: str) -> list[LinkedFile]:
+        """The files whose URLs are `path` with any query, the latest first."""
+        query = "SELECT url, text, fetched FROM linked_files WHERE path = ? ORDER BY fetched DESC"
+        return [LinkedFile(*row) for row in self._db.execute(query, (path,))]
 
-    def save(self, path: str, versions: list[StyleSheet]) -> None:
-        self._db.execute("DELETE FROM style_sheets WHERE path = ?", (path,))
-        rows = [(path, *sheet) for sheet in versions]
-        self._db.executemany("INSERT INTO style_sheets (path, url, rules, fetched) VALUES (?, ?, ?, ?)", rows)
+    def save(self, path: str, versions: list[LinkedFile]) -> None:
+        self._db.execute("DELETE FROM linked_files WHERE path = ?", (path,))
+        rows = [(path, *file) for file in versions]
+        self._db.executemany("INSERT INTO linked_files (path, url, text, fetched) VALUES (?, ?, ?, ?)", rows)

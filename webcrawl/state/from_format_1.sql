@@ -10,6 +10,7 @@ ALTER TABLE threads ADD COLUMN posts TEXT NOT NULL DEFAULT '';
 ALTER TABLE rows ADD COLUMN handles TEXT NOT NULL DEFAULT 'null';
 ALTER TABLE rows ADD COLUMN detail TEXT;
 ALTER TABLE rows ADD COLUMN place INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE rows ADD COLUMN opens TEXT;
 UPDATE rows SET detail = link;
 UPDATE rows SET detail = tasks.url FROM tasks WHERE tasks.site = rows.site AND tasks.parent = rows.id AND link IS NOT NULL;
 CREATE TABLE row_keys (
@@ -49,10 +50,10 @@ ALTER TABLE fill_pages ADD COLUMN mentions TEXT;
 ALTER TABLE fill_pages ADD COLUMN lesson TEXT;
 ALTER TABLE fill_pages ADD COLUMN refused INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE fill_table ADD COLUMN unmatched TEXT NOT NULL DEFAULT '[]';
-CREATE TABLE style_sheets (
+CREATE TABLE linked_files (
     path TEXT NOT NULL,
     url TEXT NOT NULL,
-    rules TEXT NOT NULL,
+    text TEXT NOT NULL,
     fetched REAL NOT NULL,
     PRIMARY KEY (path, url)
 );

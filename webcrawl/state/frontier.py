@@ -120,17 +120,14 @@ class Frontier:
             " first_seen = excluded.first_seen, due = NULL WHERE ? AND status = 'done'",
             rows,
         )
-        self._renew(task for task in tasks if task.fetch.memo.get("perishable"))
+        self._renew(task for task in tasks if task.fetch.memo.keys() & {"perishable", "scripted"})
         self._turns.update((str(row[0]), None) for row in rows)
 
     def _renew(self, tasks: Iterable[Task]) -> None:
         self._db.executemany(
-            "UPDATE tasks SET url = ?, memo = ?, source = ?, status = iif(due = 0, ?, status), due = nullif(due, 0)"
-            " WHERE site = ? AND key = ?",
-            [
-                (t.fetch.url, json.dumps(t.fetch.memo), t.source, self._status_of(t), t.site, digest(t.key))
-                for t in tasks
-            ],
+            "UPDATE tasks SET url = ?, method = ?, body = ?, headers = ?, memo = ?, host = ?, source = ?,"
+            " status = iif(due = 0, ?, status), due = nullif(due, 0) WHERE site = ? AND key = ?",
+            [(*_request(t.fetch), t.host, t.source, self._status_of(t), t.site, digest(t.key)) for t in tasks],
         )
 
     def _status_of(self, task: Task) -> str:
@@ -251,16 +248,19 @@ class Frontier:
         return None
 
 
+def _request(fetch: Fetch) -> tuple[str, ...]:
+    return fetch.url, fetch.method, fetch.body, json.dumps(fetch.headers), json.dumps(fetch.memo)
+
+
 def _row(task: Task) -> tuple[Any, ...]:
     fetch = task.fetch
-    request = (fetch.url, fetch.method, fetch.body, json.dumps(fetch.headers), json.dumps(fetch.memo))
     key = digest(task.key or fetch.key)
     return (
         task.host,
         key,
         task.site,
         task.kind.value,
-        *request,
+        *_request(fetch),
         task.source,
         task.parent,
         task.priority,

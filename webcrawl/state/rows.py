@@ -25,9 +25,10 @@ class StoredRow:
     handles: dict[str, str] | None
     detail: str | None
     place: int
+    opens: str | None = None
 
 
-_COLUMNS = "id, name, label, fingerprint, link, fields, run, handles, detail, place"
+_COLUMNS = "id, name, label, fingerprint, link, fields, run, handles, detail, place, opens"
 
 
 class RowStore(Store):
@@ -55,7 +56,7 @@ class RowStore(Store):
     def save(self, site: int, row: StoredRow, keys: list[str]) -> None:
         names = (row.id, row.name, row.label, row.fingerprint, row.link)
         values = (site, *names, json.dumps(row.cells), row.run, json.dumps(row.handles), row.detail, row.place)
-        self._db.execute(f"INSERT OR REPLACE INTO rows (site, {_COLUMNS}) VALUES (?{', ?' * 10})", values)
+        self._db.execute(f"INSERT OR REPLACE INTO rows (site, {_COLUMNS}) VALUES (?{', ?' * 11})", (*values, row.opens))
         self._db.executemany("INSERT OR IGNORE INTO row_keys VALUES (?, ?, ?)", [(site, key, row.id) for key in keys])
 
     def hold_details(self, site: int, run: int) -> None:
@@ -71,7 +72,5 @@ class RowStore(Store):
 
 
 def _row(*values: Any) -> StoredRow:
-    row_id, name, label, fingerprint, link, fields, run, handles, detail, place = values
-    return StoredRow(
-        row_id, name, label, fingerprint, link, json.loads(fields), run, json.loads(handles), detail, place
-    )
+    row_id, name, label, fingerprint, link, fields, run, handles, *rest = values
+    return StoredRow(row_id, name, label, fingerprint, link, json.loads(fields), run, json.loads(handles), *rest)

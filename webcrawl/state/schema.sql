@@ -69,11 +69,11 @@ CREATE TABLE pauses (
     until REAL NOT NULL
 );
 
--- The sites' own style sheets.
-CREATE TABLE style_sheets (
+-- The sites' own style sheets and scripts.
+CREATE TABLE linked_files (
     path TEXT NOT NULL,  -- its URL without the query
     url TEXT NOT NULL,
-    rules TEXT NOT NULL,  -- the part of it that bears on what is shown; empty if it could not be had
+    text TEXT NOT NULL,  -- of a sheet, the part that bears on what is shown; empty if it could not be had
     fetched REAL NOT NULL,
     PRIMARY KEY (path, url)
 );
@@ -101,6 +101,7 @@ CREATE TABLE rows (
     handles TEXT NOT NULL DEFAULT 'null',  -- JSON: see wrappers/handles.py; null if it was last met in format 1
     detail TEXT,  -- what names its detail page: its first link, or its id where links are perishable
     place INTEGER NOT NULL DEFAULT 0,  -- how many rows were known before it, which keeps twins in order
+    opens TEXT,  -- if a script opens it: the shapes of its link and of its request, a line each
     PRIMARY KEY (site, id)
 ) WITHOUT ROWID;
 CREATE INDEX rows_by_name ON rows (site, name, fingerprint);

@@ -27,6 +27,7 @@ class Memory:
     volatile_clues: list[str] = field(default_factory=list)  # parts of links, and handles: see tracking/clues.py
     stories: dict[str, Any] = field(default_factory=dict)  # where its stories have their text: see news/article.py
     rendered: list[str] = field(default_factory=list)  # the pages that need a browser: see crawl/rendering.py
+    clicks: dict[str, Any] = field(default_factory=dict)  # what clicks on its rows showed: see browser/clicks.py
     unread: list[str] = field(default_factory=list)  # notices that failed since one was read: see tracking/unread.py
     false_pages: dict[str, float] = field(default_factory=dict)  # URLs that show another page, and since when
     closing_kinds: list[str] = field(default_factory=list)  # of pages that end in </html>: see truncation.py

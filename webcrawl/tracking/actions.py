@@ -30,6 +30,10 @@ class Action(StrEnum):
     ALLOW_LEGACY_TLS = "Write legacy in the site's `tls` column, to allow old protocols and ciphers for it alone."
     AWAIT_CERTIFICATE = "Check this machine's clock. If it is right, ask the site's owner to renew its certificate."
     USE_CERTIFIED_HOST = "Open the site in a browser, and use the host name that its certificate is for."
+    COPY_DETAIL = (
+        "Click a row in a browser, copy the request for its notice as cURL, and give it as the second request in "
+        "`curl`. If this crawl had no browser, install Chromium and 'webcrawl[browser]' first."
+    )
     READ_BY_HAND = "Open the pages that are named in a browser: webcrawl cannot read them."
 
 

@@ -48,7 +48,7 @@ class Coverage:
     def add(self, place: Place, fresh: list[SeenRow], *, has_news: bool = False) -> None:
         """`fresh` are the page's rows that this walk has not passed before."""
         ids = [seen.id for seen in fresh]
-        signs = (has_news, self._note_news(place, fresh), self._pass_gaps(ids))
+        signs = (has_news, any(seen.opens_anew for seen in fresh), self._note_news(place, fresh), self._pass_gaps(ids))
         self._quiet = 0 if any(signs) else self._quiet + 1
         if self._is_at_last_end and self._last_page is None:  # yet the list goes on
             self._last_end, self._head = None, SHORT_LIST

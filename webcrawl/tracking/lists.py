@@ -17,6 +17,7 @@ from webcrawl.state.rows import RowStore
 from webcrawl.state.templates import Template, TemplateStore
 from webcrawl.tracking.actions import Action
 from webcrawl.tracking.health import SCRAMBLED, emptied_columns, has_scrambled_cells
+from webcrawl.tracking.openings import with_openings
 from webcrawl.tracking.rows import KnownRows, SeenRow, key_column
 from webcrawl.tracking.visit import Visit
 from webcrawl.wrappers import Wrapper, describe_regions, infer_wrapper, is_list_page
@@ -99,6 +100,7 @@ class ListReader:
             pager = partial(_carrying_heading, pager, shown, template.wrapper)
         if has_scrambled_cells(listing):
             visit.site.alarm(Status.INCOMPLETE, f"{SCRAMBLED}: {visit.page.url}", Action.READ_BY_HAND)
+        listing = with_openings(visit.site, shown, listing)
         rows = self._known.identify(visit, listing, template.key_column)
         return ListPage(listing, pager, rows, has_new_layout=bool(known) and template not in known)
 
@@ -183,5 +185,5 @@ def notices_in_rows(visit: Visit, found: ListPage) -> Iterator[tuple[SeenRow, Pa
     if json_of(visit.page) is None or visit.site.detail:
         return
     for seen in found.rows:
-        if not seen.row.link and (notice := notice_in(seen.row.fields, visit.page)):
+        if not (seen.row.link or seen.opens) and (notice := notice_in(seen.row.fields, visit.page)):
             yield seen, notice

@@ -4,6 +4,7 @@ For each page we find the known rows that its rows may be, learn from them what 
 and pair them off, the surest pairs first. Rows that nothing tells apart are counted.
 """
 
+import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -16,7 +17,7 @@ from webcrawl.tracking.matching import Match, Matcher, Says
 from webcrawl.tracking.readings import Columns, Reading, clues_of
 from webcrawl.tracking.visit import Visit
 from webcrawl.tracking.volatility import Twins, volatile_clues
-from webcrawl.urls import without_tokens
+from webcrawl.urls import link_shape, without_tokens
 from webcrawl.wrappers.listing import Listing, Role, Row
 
 _MAX_TRAILS = 1000  # sites
@@ -27,6 +28,7 @@ class SeenRow:
     """`fingerprint` changes when the row is `corrected`. `last_run` is None for a row that was never met.
 
     `detail` names its detail page in every run. A `perishable` link may lead elsewhere, or nowhere, in the next.
+    `opens` is as in schema.sql. A known row `opens_anew` if that has changed, as when its script is first understood.
     """
 
     row: Row
@@ -37,6 +39,14 @@ class SeenRow:
     corrected: bool = False
     detail: str | None = None
     perishable: bool = False
+    opens: str | None = None
+    opens_anew: bool = False
+
+    @property
+    def record_fingerprint(self) -> str:
+        """It also changes when a script gives the row a link, or one of another form."""
+        link = (self.opens or "").partition("\n")[0]
+        return digest(self.fingerprint, link) if link else self.fingerprint
 
     def is_before(self, since: date | None) -> bool:
         return bool(since and self.day and self.day < since)
@@ -185,7 +195,8 @@ class _PageOfRows:
         groups = [_twins(readings, partners[readings[0]]) for readings in twins.values()]
         if learned := volatile_clues(groups, self._clues):
             self._memory.volatile_clues = sorted({*self._memory.volatile_clues, *learned})
-            if any(map(is_of_link, learned)) and not self._visit.site.detail:
+            is_in_request = any(self._is_sent(name, reading) for name in learned for reading in self._readings)
+            if (any(map(is_of_link, learned)) or is_in_request) and not self._visit.site.detail:
                 self._rows.hold_details(self._site, self._run)
             self._judge_anew()
             self._find_candidates()
@@ -275,7 +286,15 @@ class _PageOfRows:
     # Keeping them
 
     def _is_perishable(self, reading: Reading) -> bool:
+        if reading.row.opening and (fetch := reading.row.opening.fetch):
+            return not fetch.is_lasting or any(self._is_sent(name, reading) for name in self._clues.volatile)
         return self._clues.is_perishable(link_clues(reading.row.link))
+
+    @staticmethod
+    def _is_sent(handle: str, reading: Reading) -> bool:
+        """Whether it is part of the request that the row's script makes."""
+        fetch, value = reading.row.opening and reading.row.opening.fetch, reading.row.handles.get(handle)
+        return bool(fetch and value and re.search(rf"(?<![\d.]){re.escape(value)}(?!\d)", f"{fetch.url} {fetch.body}"))
 
     def _new_id(self, reading: Reading) -> str:
         """As far as it can be, made of what the row shows, so that it is the same without a state."""
@@ -302,7 +321,9 @@ class _PageOfRows:
     def _keep(self, match: Match) -> SeenRow:
         reading, old = match.reading, match.known
         if match.changed and old.run == self._run:  # a copy, whose cells are not the row's
-            return SeenRow(reading.row, old.id, old.fingerprint, old.run, reading.day, False, old.detail)
+            return SeenRow(
+                reading.row, old.id, old.fingerprint, old.run, reading.day, False, old.detail, opens=old.opens
+            )
         # An emptied column keeps its value, so that its return is no change.
         cells = reading.row.fields | {name: old.cells.get(name) for name in self._sweeps.emptied}
         known = replace(self._stored(reading, old.id), cells=cells, place=old.place)
@@ -310,18 +331,29 @@ class _PageOfRows:
             known = replace(known, fingerprint=old.fingerprint)
         if old.detail and (self._is_perishable(reading) or match.says is not Says.OTHER_FORM):
             known = replace(known, detail=old.detail)
-        return self._save(reading, known, old.run, corrected=bool(match.changed))
+        opens = known.opens or (None if reading.row.link else old.opens)
+        seen = self._save(reading, replace(known, opens=opens), old.run, corrected=bool(match.changed))
+        return replace(seen, opens_anew=True) if opens and opens != old.opens else seen
 
     def _stored(self, reading: Reading, row_id: str) -> StoredRow:
         row = reading.row
         names = (row_id, reading.name, reading.label, reading.fingerprint)
-        detail = row.link and without_tokens(row.link)
-        return StoredRow(*names, row.link, row.fields, self._run, row.handles, detail, self._memory.rows)
+        opens = _opens(row)
+        detail = row_id if opens else row.link and without_tokens(row.link)
+        return StoredRow(*names, row.link, row.fields, self._run, row.handles, detail, self._memory.rows, opens)
 
     def _save(self, reading: Reading, known: StoredRow, last_run: int | None, *, corrected: bool = False) -> SeenRow:
         self._rows.save(self._site, known, self._keys(reading))
         detail, perishable = known.detail and without_tokens(known.detail), self._is_perishable(reading)
-        return SeenRow(reading.row, known.id, known.fingerprint, last_run, reading.day, corrected, detail, perishable)
+        names = (reading.row, known.id, known.fingerprint)
+        return SeenRow(*names, last_run, reading.day, corrected, detail, perishable, known.opens)
+
+
+def _opens(row: Row) -> str | None:
+    if not (row.opening and (fetch := row.opening.fetch)):
+        return None
+    fields = re.findall(r'(?:^|&)([^&=]+)=|"([^"]+)":', fetch.body)
+    return f"{link_shape(row.opening.link)}\n{digest(fetch.method, link_shape(fetch.url), fields)}"
 
 
 def _twins(readings: list[Reading], partners: list[StoredRow]) -> Twins:

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from webcrawl.fetch import Fetch
+from webcrawl.parsing import Element
 from webcrawl.text.fingerprints import same_text
 from webcrawl.text.names import free_name
 
-__all__ = ["Column", "Listing", "Role", "Row", "carried_names"]
+__all__ = ["Column", "Listing", "Opening", "Role", "Row", "carried_names"]
 
 
 class Role(StrEnum):
@@ -30,12 +32,28 @@ class Column:
 
 
 @dataclass(frozen=True, slots=True)
+class Opening:
+    """How a script opens a row's page: its request and the `link` that people see; or else only its `handler`."""
+
+    fetch: Fetch | None = None
+    link: str | None = None
+    handler: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class Row:
     """`fields` has every column of the listing, in order; a cell that the row lacks is None."""
 
     fields: dict[str, str | None]
     link: str | None
     handles: dict[str, str] = field(default_factory=dict, compare=False)  # see handles.py
+    elements: tuple[Element, ...] = field(default=(), compare=False, repr=False)
+    opening: Opening | None = field(default=None, compare=False)  # it has no part in telling which row is which
+
+    @property
+    def address(self) -> str | None:
+        """Where people see its page."""
+        return self.opening.link if self.opening and self.opening.fetch else self.link
 
     @property
     def text(self) -> str:

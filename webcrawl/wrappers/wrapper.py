@@ -304,7 +304,7 @@ class Wrapper:
                 values[one.name] = (cell and cell.text) or None
             if has_link and cell:
                 href = cell.href
-        return Row(values, page.link(href), handles_in(elements))
+        return Row(values, page.link(href), handles_in(elements), tuple(elements))
 
 
 def _lead_path(page: Page, rows: list[list[Cell]], trailing: list[Element]) -> str | None:
