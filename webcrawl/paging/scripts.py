@@ -35,7 +35,8 @@ def request_of(page: Page, control: Element, chosen: Element | None = None) -> F
         effects = click(page, control, caution, value=value)
         if fetch := _likeliest(effects):
             return fetch
-    return _guessed(page, effects) or (_submitted(page, control, own) if own else None)
+    submits = own or control.get("formaction")
+    return _guessed(page, effects) or (_submitted(page, control, own) if submits else None)
 
 
 def link_request(page: Page, href: str) -> Fetch | None:
@@ -87,4 +88,4 @@ def _own_value(control: Element, chosen: Element | None) -> dict[str, str]:
 
 def _submitted(page: Page, inside: Element, values: dict[str, str]) -> Fetch | None:
     form = form_of(page, inside)
-    return None if form is None else submit(page, form, values)
+    return None if form is None else submit(page, form, values, inside.get("formaction"), inside.get("formmethod"))

@@ -23,7 +23,7 @@ _SPACES = re.compile(r"[ \t\n\f\r]+")
 def value_of(element: Element) -> str | None:
     """As a script reads it."""
     if element.tag in ("select", "textarea"):
-        return next(iter(_values(element, "")), "")
+        return next(iter(_values(element, _kind(element))), "")
     return element.get("value", "" if element.tag == "input" else None)
 
 
@@ -91,8 +91,9 @@ def _written_in(page: Page) -> dict[Element, Element | None]:
 
 
 def _entries(page: Page, form: Element, encoding: str) -> Iterator[tuple[str, str]]:
-    fields = [field for field in page.tree.iter(*_FIELDS) if field.get("name") and _owner(page, field) is form]
-    for field in _sent(fields):
+    is_made_by_script = form.getroottree().getroot() is not page.tree
+    owned = (field for field in page.tree.iter(*_FIELDS) if _owner(page, field) is form)
+    for field in _sent([one for one in (form.iter(*_FIELDS) if is_made_by_script else owned) if one.get("name")]):
         name, kind = field.get("name", ""), _kind(field)
         is_charset = (kind, name.lower()) == ("hidden", "_charset_")
         for value in [encoding.upper()] if is_charset else _values(field, kind):

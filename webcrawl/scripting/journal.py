@@ -37,10 +37,11 @@ class Journal:
         for name, (holder, _) in (first | second).items():
             values = [side[name][1] if name in side else holder.get(name[1], _UNSET) for side in (first, second)]
             values = [value for value in values if value is not _UNSET]
-            is_fresh = len(values) == 1 and isinstance(values[0], Function | dict)
-            is_sure = is_fresh or (len(values) > 1 and values[0] is values[1]) or _are_equal_texts(values)
-            self.write(holder, name[1], values[-1] if is_sure or guessing else UNKNOWN)
+            self.write(holder, name[1], values[-1] if guessing or _agree(*values) else UNKNOWN)
 
 
-def _are_equal_texts(values: list[Value]) -> bool:
-    return len(values) > 1 and isinstance(values[0], str | int) and values[0] == values[1]
+def _agree(one: Value, other: Value = _UNSET) -> bool:
+    """A function or an object that only one branch defines is taken to be there."""
+    if other is _UNSET:
+        return isinstance(one, Function | dict)
+    return one is other or (isinstance(one, str | int) and one == other)

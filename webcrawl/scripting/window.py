@@ -91,7 +91,7 @@ class Window:
         elif isinstance(target, Elements):
             self._set_attribute(target, name, value)
         elif name == "action":  # of a form that we could not find
-            self._set_attribute(Elements.of([form_of(self._page, None)]), name, value)
+            self._set_attribute(Elements.of([form_of(self._page, self._page.tree)]), name, value)
 
     def call(self, target: Value, name: str, arguments: list[Value]) -> Value:
         if isinstance(target, Elements):
@@ -161,8 +161,7 @@ class Window:
             return self.reader.call(Function(node, ()), UNKNOWN, arguments)
         if not _ASKS_FOR_NOTHING.fullmatch(path):
             self.effects.unknown_calls.append((path, arguments))
-        options = [value for one in arguments if isinstance(one, dict) for value in one.values()]
-        for callback in (one for one in (*arguments, *options) if isinstance(one, Function)):
+        for callback in _callbacks(arguments):
             self.reader.maybe(partial(self.reader.call, callback, UNKNOWN, [UNKNOWN, UNKNOWN]))
         return UNKNOWN
 
@@ -185,7 +184,7 @@ class Window:
             self._go_to(content[0] if isinstance(content, list) and content else content)
 
     def _post_back(self, target: Value, argument: Value) -> None:
-        form, values = form_of(self._page, None), {"__EVENTTARGET": target, "__EVENTARGUMENT": argument}
+        form, values = form_of(self._page, self._page.tree), {"__EVENTTARGET": target, "__EVENTARGUMENT": argument}
         is_known = all(isinstance(value, str) for value in values.values())
         self.effects.requests.append(self.form_request(form, values) if is_known else None)
 
@@ -253,9 +252,8 @@ class Window:
         if event in ("DOMContentLoaded", "load"):
             self._call_all(rest)
         if isinstance(event, str) and "click" in event:
-            css = next((one for one in rest if isinstance(one, str)), None)
-            for node in [n for root in target.nodes for n in select(root, css)] if css else target.nodes:
-                self.listeners.setdefault(node, []).extend(one for one in rest if isinstance(one, Function))
+            for node in _delegates(target, rest):
+                self.listeners.setdefault(node, []).extend(_callbacks(rest))
 
     def _click(self, target: Elements, arguments: list[Value]) -> None:
         if arguments:
@@ -295,6 +293,17 @@ class Window:
     def _load(self, target: Elements, arguments: list[Value]) -> None:
         if arguments and isinstance(arguments[0], str):
             self._go_to(arguments[0].partition(" ")[0] if len(arguments) == 1 else UNKNOWN)
+
+
+def _callbacks(arguments: list[Value]) -> list[Function]:
+    options = [value for one in arguments if isinstance(one, dict) for value in one.values()]
+    return [one for one in (*arguments, *options) if isinstance(one, Function)]
+
+
+def _delegates(target: Elements, arguments: list[Value]) -> list[Element]:
+    """The elements whose events a listener is for: those of its selector, if it has one."""
+    css = next((one for one in arguments if isinstance(one, str)), None)
+    return [node for root in target.nodes for node in select(root, css)] if css else list(target.nodes)
 
 
 def _data_attribute(name: Value) -> Value:
