@@ -10,6 +10,8 @@ from zipfile import ZipFile
 
 from olefile import OleFileIO
 
+from webcrawl.documents.packages import unpack
+
 _DATE, _TIME = 14, 21
 # ECMA-376 part 1, 18.8.30, for zh-cn
 _KNOWN_FORMAT = {
@@ -28,21 +30,16 @@ def xlsx_with_known_dates(body: bytes) -> bytes:
     package = ZipFile(BytesIO(body))
     if _STYLES not in package.namelist():
         return body
-    styles = _member(package, _STYLES)
+    styles = unpack(package, package.getinfo(_STYLES))
     defined = set(map(int, _DEFINED_FORMAT.findall(styles)))
     known = {old: new for old, new in _KNOWN_FORMAT.items() if old not in defined}
     mended = _STYLE_FORMAT.sub(lambda match: b"%s%d" % (match[1], known.get(int(match[2]), int(match[2]))), styles)
     if mended == styles:
         return body
     with ZipFile(file := BytesIO(), "w") as copy:
-        for name in package.namelist():
-            copy.writestr(name, mended if name == _STYLES else _member(package, name))
+        for member in package.infolist():
+            copy.writestr(member.filename, mended if member.filename == _STYLES else unpack(package, member))
     return file.getvalue()
-
-
-def _member(package: ZipFile, name: str) -> bytes:
-    with package.open(name) as stream:
-        return stream.read(package.getinfo(name).file_size)
 
 
 def xls_with_known_dates(body: bytes) -> bytes:

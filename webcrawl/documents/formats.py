@@ -29,8 +29,8 @@ _PACKAGES = {
     "xl/workbook.bin": "xlsb",
     "ppt/presentation.xml": "pptx",
     "OFD.xml": "ofd",
+    "META-INF/manifest.xml": "odf",
 }
-_OPEN_DOCUMENTS = {b"text": "odt", b"spreadsheet": "ods"}
 _OLE_STREAMS = {"WordDocument": "doc", "Workbook": "xls", "Book": "xls", "EncryptedPackage": "locked"}
 
 
@@ -42,9 +42,6 @@ def format_of(body: bytes) -> str | None:
 def package_format(archive: ZipFile) -> str:
     """Many formats are a zip with a member of a set name."""
     names = set(archive.namelist())
-    if {"mimetype", "content.xml"} <= names:
-        with archive.open("mimetype") as member:
-            return _OPEN_DOCUMENTS.get(member.read(HEAD).rpartition(b".")[2], "odf")
     return next((extension for name, extension in _PACKAGES.items() if name in names), "zip")
 
 

@@ -9,10 +9,12 @@ MIB = 2**20
 
 MAX_BYTES = 64 * MIB  # of a file or a member
 MAX_UNPACKED = 256 * MIB  # of everything in one file
-MAX_XML = 32 * MIB  # of the text and tables in a Word or Excel file, whose tree takes some thirty times that
+MAX_XML = 32 * MIB  # of the text and tables in a Word or Excel file
+MAX_MEMORY = 1024 * MIB  # for reading a large Word or Excel file
 MAX_MEMBERS = 500
 MAX_NESTING = 3  # zips, one inside the other
 MAX_CELLS = 500_000
+MAX_TEXT = 20_000_000  # characters in sheets, where any number of cells can show one long text
 MAX_PDF_PAGES = 1000
 MAX_PDF_STREAM = 32 * MIB  # of a font or the like
 MAX_PAGE_CONTENT = 4 * MIB  # of one PDF page's drawing instructions
@@ -33,6 +35,7 @@ class Budget:
     unpacked: int = 0
     members: int = 0
     cells: int = 0
+    text: int = 0
     started: float = field(default_factory=time.thread_time)
 
     def unpack(self, size: int) -> None:
@@ -44,6 +47,11 @@ class Budget:
         if self.cells + count > MAX_CELLS:
             raise LimitError(f"{MAX_CELLS:,} cells")
         self.cells += count
+
+    def add_text(self, length: int) -> None:
+        self.text += length
+        if self.text > MAX_TEXT:
+            raise LimitError(f"{MAX_TEXT:,} characters in cells")
 
     def check_time(self) -> None:
         if time.thread_time() - self.started > MAX_SECONDS:

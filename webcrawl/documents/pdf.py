@@ -96,17 +96,25 @@ def _page(drawing: Drawing, budget: Budget) -> _Page:
 
 def _html(pages: list[_Page]) -> str:
     blocks = _flow(pages)
-    lines = [block for block in blocks if isinstance(block, Line)]
-    size = median([line.size for line in lines for _ in line.text] or [0])
-    width = min((page.width for page in pages), default=0)
-    margin = max([_MIN_TEXT_WIDTH * width, *(line.right for line in lines if line.right < width)])
+    size, margin = _body_size_and_margin(_lines(blocks), pages)
     html = []
     for _, group in groupby(blocks, type):
         run = list(group)
         html += [block.html() for block in run if isinstance(block, Grid)]
-        html.append(prose_html([block for block in run if isinstance(block, Line)], size, margin))
+        html.append(prose_html(_lines(run), size, margin))
     html += [f'<a href="{escape(link)}"></a>' for page in pages for link in page.links]
     return page_html("".join(html))
+
+
+def _lines(blocks: list[Line | Grid]) -> list[Line]:
+    return [block for block in blocks if isinstance(block, Line)]
+
+
+def _body_size_and_margin(lines: list[Line], pages: list[_Page]) -> tuple[float, float]:
+    """The size of most text, and where a full line ends on the narrowest page."""
+    size = median([line.size for line in lines for _ in line.text] or [0])
+    width = min((page.width for page in pages), default=0)
+    return size, max([_MIN_TEXT_WIDTH * width, *(line.right for line in lines if line.right < width)])
 
 
 def _flow(pages: list[_Page]) -> list[Line | Grid]:
@@ -122,7 +130,7 @@ def _flow(pages: list[_Page]) -> list[Line | Grid]:
             else:
                 blocks.append(block)
         _add_page(flow, blocks, running, in_margins)
-    shown = {block.text for block in flow if isinstance(block, Line)}
+    shown = {line.text for line in _lines(flow)}
     return flow + [line for text, line in in_margins.items() if text and line.text not in shown]
 
 
@@ -135,7 +143,7 @@ def _running_lines(pages: list[_Page]) -> set[str]:
     counts = Counter(
         text
         for page in pages
-        for text in {_without_number(b) for b in page.blocks if isinstance(b, Line) and page.is_within(b, _NEAR_MARGIN)}
+        for text in {_without_number(line) for line in _lines(page.blocks) if page.is_within(line, _NEAR_MARGIN)}
     )
     return {text for text, count in counts.items() if count > 1 and 2 * count >= len(pages)}
 
@@ -157,7 +165,7 @@ def _add_page(flow: list[Line | Grid], blocks: list[Line | Grid], running: set[s
     first = next((index for index, block in enumerate(blocks) if is_content(block)), None)
     if last is not None and first is not None and _joined(flow[last], blocks[first]):
         between = [*flow[last + 1 :], *blocks[:first]]
-        dropped.update({_without_number(line): line for line in between if isinstance(line, Line)})
+        dropped.update({_without_number(line): line for line in _lines(between)})
         flow[last + 1 :] = blocks[first + 1 :]
     else:
         flow += blocks

@@ -19,6 +19,7 @@ _OVERPRINT = 0.3  # of its width: bold is faked by printing twice
 
 _IS_CHINESE = re.compile(f"[{CHINESE}]")
 _WHOLE_VALUE = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d\d$|%$")
+_DIGIT = re.compile(r"\d")
 _DECIMAL = re.compile(r"\d\.\d+$")
 _OWN_START = re.compile(r"[\d,]+\.\d|\d\d?:\d\d")
 # Fonts give Kangxi radicals for the characters that look the same, and ligatures for letters.
@@ -96,15 +97,14 @@ def _is_word_gap(last: Char, char: Char) -> bool:
 def joint(line: Line, following: Line, *, is_full: bool) -> str:
     """What stood between two lines: a space or nothing. A full line has no room for one more character."""
     end, start = line.text.rpartition(" ")[2], following.text.partition(" ")[0]
-    chinese_sides = len(_IS_CHINESE.findall(end[-1:] + start[:1]))
-    if chinese_sides:
-        return "" if is_full or chinese_sides > 1 or not end[-1].isascii() else " "
+    if _IS_CHINESE.match(end[-1:]):
+        return ""
+    if _IS_CHINESE.match(start):
+        return "" if is_full else " "
     if line.ends_in_space or are_two_values(end, start):
         return " "
-    if end.endswith(("-", "/")):
-        return ""
-    is_cut_code = is_full and end == line.text and any(map(str.isdigit, end + start))
-    return "" if is_cut_code else " "
+    is_cut_code = is_full and end == line.text and bool(_DIGIT.search(end + start))
+    return "" if is_cut_code or end.endswith(("-", "/")) else " "
 
 
 def are_two_values(end: str, start: str) -> bool:

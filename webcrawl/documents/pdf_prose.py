@@ -42,13 +42,16 @@ def _unruled_table(lines: list[Line], following: list[Line]) -> str | None:
     """Only where it is beyond doubt: clear gaps run down between the columns, and no cell wraps."""
     columns = _columns([span for line in lines for span in line.spans])
     rows = [{_column_of(span, columns): span.text for span in line.spans} for line in lines]
-    is_aligned = all(len(row) == len(line.spans) for row, line in zip(rows, lines, strict=True))
-    is_whole = len(rows[0]) == len(columns) and all(0 in row for row in rows)
-    has_data = len(rows) > 1 and has_values(rows[-1].values())
     wraps = any(_is_wrapped_cell(line, lines[-1], columns) for line in following)
-    if wraps or not (is_aligned and is_whole and has_data):
+    if wraps or not _fill_columns(rows, lines, len(columns)):
         return None
     return table_html([cell_html(escape(row.get(number, ""))) for number in range(len(columns))] for row in rows)
+
+
+def _fill_columns(rows: list[dict[int, str]], lines: list[Line], width: int) -> bool:
+    is_aligned = all(len(row) == len(line.spans) for row, line in zip(rows, lines, strict=True))
+    is_whole = len(rows[0]) == width and all(0 in row for row in rows)
+    return is_aligned and is_whole and len(rows) > 1 and has_values(rows[-1].values())
 
 
 def _columns(spans: list[Span]) -> list[Span]:

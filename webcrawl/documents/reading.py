@@ -5,24 +5,25 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from io import BytesIO
 from pathlib import PurePosixPath
-from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
+from zipfile import ZipFile, ZipInfo
 
 from webcrawl.documents import limits
 from webcrawl.documents.formats import format_of, ole_format, package_format
 from webcrawl.documents.limits import MIB, Budget, LimitError
+from webcrawl.documents.packages import LOCKED, unpack
 from webcrawl.errors import PageError
 
 _DOCUMENT_TYPES = {"pdf": "pdf", "word": "doc", "excel": "xls", "spreadsheet": "xls", "xls": "xls", "/zip": "zip"}
 _DOWNLOAD_TYPES = ("octet-stream", "download")
 _EXTENSIONS = {"sheet_xml": "xls", "word_xml": "doc", "ole": "doc", "locked": "docx"}
-_OFFICE = ("doc", "docx", "rtf", "odt", "xls", "xlsx", "xlsb", "ods")
+_OFFICE = ("doc", "docx", "rtf", "xls", "xlsx")
 _REFUSALS = {
-    "locked": "it is locked with a password",
+    "locked": LOCKED,
     "image": "it is a picture, and text in pictures is not read",
     **dict.fromkeys((None, "ole", "json"), "it is damaged, or of a format that is not read"),
 }
 _SYSTEM_FILES = ("__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", "~$")
-_ENCRYPTED, _UTF8_NAME = 0x1, 0x800  # flags of a zip's member
+_UTF8_NAME = 0x800  # a flag of a zip's member
 
 
 @dataclass(frozen=True)
@@ -40,15 +41,20 @@ class Document:
 
 def read_document(body: bytes, content_type: str = "") -> Document | None:
     """None for an ordinary page, JSON or an image. Never raises: what cannot be read is in `problems`."""
-    kind, sent_as = format_of(body), content_type.partition(";")[0].lower()
+    sent_as = content_type.partition(";")[0].lower()
     declared = next((extension for word, extension in _DOCUMENT_TYPES.items() if word in sent_as), None)
-    is_download = bool(declared) or any(word in sent_as for word in _DOWNLOAD_TYPES)
-    if kind in ("image", "json") or (kind == "html" and not is_download) or (kind is None and not declared):
+    if not _is_document(format_of(body), sent_as, is_declared=bool(declared)):
         return None
     reader = _Reader(content_type)
     kind = reader.read(body, "", depth=0)
     extension = (declared or "html") if kind in (None, "html") else _EXTENSIONS.get(str(kind), str(kind))
     return Document(extension, reader.parts, reader.problems)
+
+
+def _is_document(kind: str | None, sent_as: str, *, is_declared: bool) -> bool:
+    if kind == "html":
+        return is_declared or any(word in sent_as for word in _DOWNLOAD_TYPES)
+    return is_declared if kind is None else kind not in ("image", "json")
 
 
 class _Reader:
@@ -124,14 +130,9 @@ class _Reader:
             raise LimitError(f"{limits.MAX_MEMBERS} files")
 
     def _unpack(self, archive: ZipFile, member: ZipInfo) -> bytes:
-        if member.flag_bits & _ENCRYPTED:
-            raise PageError(_REFUSALS["locked"])
-        if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):  # zipfile unpacks the others with no bound
-            raise PageError("it is packed by a method other than Deflate, which is not read")
         _check_size(member.file_size)
         self._budget.unpack(member.file_size)
-        with archive.open(member) as stream:
-            return stream.read(member.file_size + 1)  # a bare read() would trust the stated size
+        return unpack(archive, member)
 
     @contextmanager
     def _noting_failure(self, name: str) -> Iterator[None]:

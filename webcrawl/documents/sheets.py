@@ -6,17 +6,17 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from html import escape
-from typing import NamedTuple
 
 from webcrawl.documents.writing import CHINESE, cell_html, has_values, table_html
 
 _CAPTION_LINES = 2  # a title and a note of units
 _MAX_CAPTION_LINE = 80  # characters
-_LABELLED = re.compile(r"[^\d:：]{2,12}[:：]\s*\S")
+_LABELLED = re.compile(r"[^\d:：]{1,12}[:：]\s*\S")
 _WRAP = re.compile(f"(?<=[{CHINESE}]) (?=[{CHINESE}])")
 
 
-class SheetCell(NamedTuple):
+@dataclass(slots=True)
+class SheetCell:
     row: int
     column: int
     text: str
@@ -58,10 +58,16 @@ def _split(rows: Iterable[Row]) -> tuple[list[_Table], list[Row]]:
             tables[-1].rows += notes
         tables[-1].rows.append(row)
         notes, end = [], max(end, row[0].row + max([cell.rows for cell in row]))
-    if tables:
-        while notes and _is_sparse_row(notes[0], tables[-1].rows):
-            tables[-1].rows.append(notes.pop(0))
-    return tables, notes
+    return tables, _without_last_rows(notes, tables[-1].rows) if tables else notes
+
+
+def _without_last_rows(notes: list[Row], table: list[Row]) -> list[Row]:
+    """Those that are the table's own are added to it."""
+    for index, row in enumerate(notes):
+        if not _is_sparse_row(row, table):
+            return notes[index:]
+        table.append(row)
+    return []
 
 
 def _is_note(row: Row) -> bool:
@@ -100,7 +106,8 @@ def _html(table: _Table) -> str:
         lines = []
     before = _paragraphs(table.above[: len(table.above) - len(lines)])
     if not _has_values(header := table.rows[0]):
-        table.rows[0] = [cell._replace(text=_WRAP.sub("", cell.text)) for cell in header]
+        for cell in header:
+            cell.text = _WRAP.sub("", cell.text)
     return before + "".join(table_html(_laid_out(rows), " ".join(lines)) for rows in _side_by_side(table.rows))
 
 
@@ -109,8 +116,9 @@ def _paragraphs(rows: list[Row]) -> str:
 
 
 def _columns(rows: list[Row]) -> list[int]:
-    spans = {(cell.column, cell.columns) for row in rows for cell in row}
-    return sorted({column for start, width in spans for column in range(start, start + width)})
+    columns = {cell.column for row in rows for cell in row}
+    merged = {(cell.column, cell.columns) for row in rows for cell in row if cell.columns > 1}
+    return sorted(columns.union(*(range(start, start + width) for start, width in merged)))
 
 
 def _side_by_side(rows: list[Row]) -> list[list[Row]]:
@@ -144,7 +152,7 @@ def _laid_out(rows: list[Row]) -> Iterator[list[str]]:
             if cell is None:
                 line.append("<td></td>")
             elif cell.rows == cell.columns == 1:
-                line.append(f"<td>{escape(cell.text)}</td>")
+                line.append(f"<td>{escape(cell.text, quote=False)}</td>")
             else:
                 end = number + cell.rows
                 covered_until.update(dict.fromkeys(range(column, column + cell.columns), end))
