@@ -130,7 +130,7 @@ def _with_points(cells: list[str]) -> list[str]:
 def _one_number(cell: str) -> Quantity | None:
     """A code is none, and nor is a range."""
     quantity = None if _CODE.fullmatch(cell) else read_quantity(cell)
-    return quantity if quantity and not quantity.is_range else None
+    return quantity if quantity and quantity.high is None else None
 
 
 def _without_decimal_comma(cell: str) -> str:
@@ -151,13 +151,17 @@ def _attribute(header: str, cells: list[str], *, is_name: bool) -> Attribute:
     if is_name:
         return attribute
     quantities = list(map(_one_number, attribute.examples))
-    if unit or _are_of_one_dimension(quantities):
+    if unit or _are_of_one_dimension(quantities) or _is_named_as_number(attribute):
         attribute.holds = Holds.NUMBER
         attribute.unit, attribute.measure = _column_unit(unit, attribute.examples, quantities)
         attribute.numbers = list(_known_numbers(attribute, quantities))
     elif _holds_dates(attribute):
         attribute.holds = Holds.DATE
     return attribute
+
+
+def _is_named_as_number(attribute: Attribute) -> bool:
+    return not attribute.examples and bool(pattern("attributes", "numbers").search(fold(attribute.name)))
 
 
 def _are_of_one_dimension(quantities: list[Quantity | None]) -> bool:

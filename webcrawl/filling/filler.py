@@ -16,7 +16,7 @@ from webcrawl.filling.model import FEATURES, IMPOSSIBLE, Model, chances_of, weig
 from webcrawl.filling.rules import Rule
 from webcrawl.filling.snippets import Snippet, snippets_in_row, snippets_of
 from webcrawl.filling.spans import Cutter
-from webcrawl.filling.supervision import Example, examples_in, learn
+from webcrawl.filling.supervision import Example, examples_in
 from webcrawl.filling.templates import H1, Floats, Template, slots_of
 from webcrawl.items import digest, timestamp
 from webcrawl.page import Page
@@ -105,7 +105,7 @@ class Filler:
 
     def lesson(self, site: tuple[str, bool]) -> str:
         """A digest of all that was learned and bears on how this site's sources are read."""
-        return digest(self.model.naming.learned(), self.model.headed.tolist(), self.templates[site].learned())
+        return digest(*self.model.learned(), self.templates[site].learned())
 
     def _trim(self, source: Source) -> None:
         if not source.is_trimmed:
@@ -114,11 +114,7 @@ class Filler:
 
     def _learn(self, sources: Iterable[Source]) -> None:
         by_site = self._examples(sources)
-        for site, examples in by_site.items():
-            if examples:
-                learn(examples, self.templates[site], self.model.naming)
-        if headed := [example.is_headed for (_, is_row), own in by_site.items() if not is_row for example in own]:
-            self.model.headed[NAME] = np.mean(headed)
+        self.model.learn(by_site, self.templates)
         self._note_unmatched(chain.from_iterable(by_site.values()))
 
     def _examples(self, sources: Iterable[Source]) -> dict[tuple[str, bool], list[Example]]:
@@ -219,11 +215,10 @@ class Filler:
         rows, columns = np.nonzero(own > np.maximum(_FAINT, own.max(axis=0, initial=0) - _MAX_BEHIND))
         for row, attribute in sorted(zip(rows.tolist(), columns.tolist(), strict=True), key=lambda pair: -own[pair]):
             snippet = snippets[places[row]]
-            if (value := self.model.value_of(snippet, attribute, template)) is not None:
-                name = f"{snippet.label} {snippet.text}"
-                offers.setdefault(
-                    (attribute, value), Offer(attribute, value, snippet.text, round(own[row, attribute], 3), name)
-                )
+            if reading := self.model.reading(snippet, attribute, template):
+                name, score = f"{snippet.label} {snippet.text}", round(own[row, attribute], 3)
+                offer = Offer(attribute, reading.value, snippet.text, score, name, *reading[1:])
+                offers.setdefault((attribute, reading.value), offer)
         return list(offers.values())
 
 

@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from math import exp, isclose
+from math import isclose
 from typing import NamedTuple
 
 from webcrawl.filling.assigning import Pair, assign
 from webcrawl.filling.attributes import ISO_DAY, NAME, Attribute, Holds
-from webcrawl.filling.model import MAX_LOGIT
+from webcrawl.filling.confidence import confidence_of
 from webcrawl.filling.rules import Rule, Value
 from webcrawl.urls import host_of
 
@@ -26,6 +26,9 @@ class Offer(NamedTuple):
     text: str
     score: float
     snippet: str
+    low: float | None = None  # these three as in a Reading
+    high: float | None = None
+    is_guess: bool = False
 
 
 @dataclass(eq=False)
@@ -61,6 +64,8 @@ class Filled:
     text: str
     url: str
     confidence: float
+    low: float | None = None
+    high: float | None = None
 
 
 @dataclass
@@ -70,6 +75,7 @@ class Entity:
     attributes: dict[str, Filled] = field(default_factory=dict)
     solved: bool = False
     overruled: list[str] = field(default_factory=list)  # the attributes that only a rule has left empty
+    confidence: float | None = None  # of the name
 
     @property
     def urls(self) -> list[str]:
@@ -143,27 +149,35 @@ def _is_same(one: Value, other: Value) -> bool:
 def entity_of(group: list[Evidence], attributes: Sequence[Attribute], rules: Sequence[Rule]) -> Entity:
     offers: dict[Pair, tuple[Evidence, Offer]] = {}
     values: defaultdict[int, list[Value]] = defaultdict(list)
-    odds: defaultdict[int, defaultdict[Value, float]] = defaultdict(lambda: defaultdict(float))
     for one in group:
         for offer in one.offers:
             known = values[offer.attribute]
             value = next((other for other in known if _is_same(other, offer.value)), offer.value)
             known += [value] * (value not in known)
             offers[Pair((one.key, offer.snippet), offer.attribute, value, offer.score)] = one, offer
-            odds[offer.attribute][value] += exp(min(offer.score, MAX_LOGIT))
     chosen, solved = assign(list(offers), rules)
     entity = Entity(None, group, solved=solved)
+    confidences = {key: _confidence(*key, offers) for key in {(pair.attribute, pair.value) for pair in chosen}}
     for pair in sorted(chosen, key=lambda pair: (pair.attribute, pair.score)):
         attribute, (one, offer) = attributes[pair.attribute], offers[pair]
-        confidence = round(odds[pair.attribute][pair.value] / (1 + sum(odds[pair.attribute].values())), 3)
+        confidence = confidences[pair.attribute, pair.value]
         if pair.attribute == NAME:
-            entity.name = offer.text
+            entity.name, entity.confidence = offer.text, confidence
         else:
             value = offer.text if attribute.holds is Holds.TEXT else offer.value
-            entity.attributes[attribute.name] = Filled(value, attribute.unit, offer.text, one.url, confidence)
+            entity.attributes[attribute.name] = Filled(
+                value, attribute.unit, offer.text, one.url, confidence, offer.low, offer.high
+            )
     if rules:
         entity.overruled = [attributes[n].name for n in _overruled(offers, chosen, rules)]
     return entity
+
+
+def _confidence(attribute: int, value: Value, offers: dict[Pair, tuple[Evidence, Offer]]) -> float:
+    own = [offer for pair, (_, offer) in offers.items() if (pair.attribute, pair.value) == (attribute, value)]
+    rivals = (pair.score for pair in offers if pair.attribute == attribute and pair.value != value)
+    is_guess = all(offer.is_guess for offer in own if offer.score > 0)
+    return confidence_of((offer.score for offer in own), rivals, is_guess=is_guess)
 
 
 def _overruled(offered: Iterable[Pair], chosen: list[Pair], rules: Sequence[Rule]) -> list[int]:

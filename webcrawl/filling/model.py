@@ -5,8 +5,8 @@ attributes share the weights. Five rows cannot fit those, so they come fitted: s
 """
 
 import tomllib
-from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import chain
@@ -14,13 +14,15 @@ from itertools import chain
 import numpy as np
 
 from webcrawl.filling import values
-from webcrawl.filling.attributes import NAME, Known, Notation, key_of
+from webcrawl.filling.attributes import NAME, Holds, Known, Notation, key_of
 from webcrawl.filling.naming import Naming
-from webcrawl.filling.rules import Value
+from webcrawl.filling.ranges import read_range
 from webcrawl.filling.snippets import Snippet
+from webcrawl.filling.supervision import Example, end_shown, learn
 from webcrawl.filling.templates import H1, TITLE, Floats, Template, slots_of
 from webcrawl.text.labels import ends_in_colon
 
+Site = tuple[str, bool]  # a host, and whether its lists' rows are meant
 _Slots = tuple[Hashable, Hashable]
 
 _LABEL = ("label", "label_like", "rival")  # as a LabelMatch has them
@@ -64,22 +66,44 @@ _FAR, _CROWDED = _PLACE.index("far"), _PLACE.index("crowded")
 
 
 @cache
+def fitted() -> dict[str, float]:
+    return tomllib.loads((files(__package__) / "weights.toml").read_text(encoding="utf-8"))
+
+
+@cache
 def weights() -> Floats:
-    table = tomllib.loads((files(__package__) / "weights.toml").read_text(encoding="utf-8"))
-    return np.array([table[name] for name in FEATURES])
+    return np.array([fitted()[name] for name in FEATURES])
 
 
 class Model:
     def __init__(self, known: Known) -> None:
+        self._known = known
         self.naming = Naming(known.attributes)
         self.values = [values.Values(attribute) for attribute in known.attributes]
         self.headed = np.zeros(len(self.values))  # for each attribute, how often it is a page's heading
         self.headed[NAME] = 0.0 if self.naming.of_label("编号")[NAME].same else _HEADED_PRIOR
         self._varies = np.array([one.varies for one in self.values])
+        self._is_number = np.array([attribute.holds is Holds.NUMBER for attribute in known.attributes])
         self._of_text = lru_cache(maxsize=32768)(self._value_features)
 
-    def value_of(self, snippet: Snippet, attribute: int, template: Template) -> Value | None:
-        return self.values[attribute].read(
+    def learn(self, by_site: Mapping[Site, Sequence[Example]], templates: Mapping[Site, Template]) -> None:
+        """From the pages about known entities."""
+        lessons = {site: own for site, examples in by_site.items() if (own := [e for e in examples if e.teaches])}
+        for site, examples in lessons.items():
+            learn(examples, templates[site], self.naming)
+        if headed := [example.is_headed for (_, is_row), own in lessons.items() if not is_row for example in own]:
+            self.headed[NAME] = np.mean(headed)
+        for attribute in np.flatnonzero(self._is_number).tolist():
+            column = self.values[attribute]
+            column.end = end_shown(list(chain(*lessons.values())), self._known, attribute) or column.end
+        self._of_text.cache_clear()
+
+    def learned(self) -> list[object]:
+        """All that bears on every site, in a form that is the same in every run."""
+        return [self.naming.learned(), self.headed.tolist(), [repr(column.end) for column in self.values]]
+
+    def reading(self, snippet: Snippet, attribute: int, template: Template) -> values.Reading | None:
+        return self.values[attribute].reading(
             snippet.text, snippet.unit or template.units.get((slots_of(snippet)[0], attribute)), snippet.notation
         )
 
@@ -92,7 +116,7 @@ class Model:
         of_text = self._text_features(snippets, slots, template)
         of_label = _gathered([s.label for s in snippets], self.naming.of_label)
         mixed = self._mixed_features(snippets, template, of_label, _by_slot(slots, template.known_slots, width))
-        mixed["impossible"] = of_text[..., -1]
+        mixed["impossible"] = np.maximum(of_text[..., -1], np.outer(_are_in_ranges(snippets), self._is_number))
         place = np.repeat(self._place_features(snippets)[:, None, :], width, axis=1)
         stacked = np.stack([mixed[name] for name in _MIXED], axis=2)
         return with_votes(np.concatenate([of_text[..., :-1], of_label, place, stacked], axis=2), snippets, template)
@@ -161,6 +185,24 @@ def _part_features(part: str) -> tuple[bool, ...]:
         "loose" in part,
         part == "joined",
     )
+
+
+def _are_in_ranges(snippets: Sequence[Snippet]) -> list[bool]:
+    """Whether each is a piece of a range, with fewer ends than the whole."""
+    ranges: defaultdict[Hashable, list[tuple[str, int]]] = defaultdict(list)
+    counted = [(s.text, (s.setting.path, s.ordinal, s.line), _count_ends(s)) for s in snippets]
+    for text, place, ends in counted:
+        if ends:
+            ranges[place].append((text, ends))
+    return [
+        place in ranges and any(text in whole and ends < all_ends for whole, all_ends in ranges[place])
+        for text, place, ends in counted
+    ]
+
+
+def _count_ends(snippet: Snippet) -> int:
+    bounds = read_range(snippet.text, snippet.notation.decimal_comma)
+    return len(bounds.ends) if bounds else 0
 
 
 def _slot_sizes(snippets: Sequence[Snippet]) -> list[int]:

@@ -8,12 +8,14 @@ import numpy as np
 
 from webcrawl.filling.attributes import ISO_DAY, NAME, Attribute, Holds, Known, day_in, key_of, number_of
 from webcrawl.filling.naming import LabelMatch, Naming
+from webcrawl.filling.ranges import End, Range, read_range
 from webcrawl.filling.snippets import Snippet
 from webcrawl.filling.templates import H1, Template, slots_of
 from webcrawl.text.quantities import Quantity, Unit, read_quantity, read_unit, units_like
 
 _USUAL_UNITS = ("平方米", "公顷", "亩", "元", "万元", "亿元", "m", "cm", "mm", "kg", "g", "t")
 _MIN_SHOWN, _SHOWN_SHARE = 2, 0.7  # of a row's cells, where its name is in no heading and has no label
+_CORRECTION_SHARE = 0.25  # of its cells, that a row has at most if it only corrects
 _MAX_ROUNDING = 0.02  # the share by which a page's number may differ from the known one
 _EPSILON = 1e-9
 _LESSER_HEADING = 0.5  # what a name in any heading adds to an example's strength, where a cell adds 1
@@ -21,6 +23,7 @@ _MAX_WEAKER = 1  # than its row's strongest, for an example to count
 _RECALL_SMOOTHING = 0.3  # pages
 _SURE_SLOT = 0.8  # the score above which a slot's label becomes a name of the attribute
 
+_Implied = list[Unit | None]
 _Units = dict[tuple[Hashable, int], str]  # of bare numbers, by slot and attribute
 
 
@@ -33,11 +36,14 @@ class Example:
     matches: list[list[Snippet]]
     units: _Units
     strength: float
+    teaches: bool = True
 
     @property
     def is_headed(self) -> bool:
-        """Whether the name is a heading; one that no snippet equals was part of one."""
-        return not self.matches[NAME] or any(snippet.setting.heading for snippet in self.matches[NAME])
+        """Whether the name is a heading and has no label; one that no snippet equals was part of a heading."""
+        named = self.matches[NAME]
+        is_labelled = any(snippet.firm and not (snippet.part or snippet.setting.heading) for snippet in named)
+        return not named or (not is_labelled and any(snippet.setting.heading for snippet in named))
 
 
 @dataclass
@@ -79,7 +85,14 @@ def examples_in(snippets: Sequence[Snippet], known: Known, naming: Naming) -> It
         shown, given = sum(map(bool, matches[NAME + 1 :])), sum(map(bool, row[NAME + 1 :]))
         needed = min(given, 1) if mention.is_prominent else max(_MIN_SHOWN, _SHOWN_SHARE * given)
         if shown >= needed:
-            yield Example(number, own, matches, units, shown + mention.strength)
+            yield Example(number, own, matches, units, shown + mention.strength, not is_correction(row))
+
+
+def is_correction(row: Sequence[str]) -> bool:
+    """A row with hardly more than a name corrects a value. Where a page happens to show that, it teaches nothing."""
+    cells = row[NAME + 1 :]
+    given = sum(map(bool, cells))
+    return given < len(cells) and given <= max(1, _CORRECTION_SHARE * len(cells))
 
 
 def _mentions(snippets: Sequence[Snippet], known: Known, naming: Naming) -> Iterator[_Mention]:
@@ -105,10 +118,11 @@ def _showing(snippets: Sequence[Snippet], cell: str, place: int, attribute: Attr
     if quantity is None:
         return [snippet for snippet in snippets if key_of(snippet.text) == key]
     found = []
-    for snippet, implied in _showing_number(snippets, quantity, attribute.measure):
-        found.append(snippet)
-        if implied and (name := _name_of(implied, attribute)):
-            units[slots_of(snippet)[0], place] = name
+    for snippet in snippets:
+        for implied in _units_showing(_quantities_in(snippet), snippet.unit, quantity, attribute.measure)[:1]:
+            found.append(snippet)
+            if implied and (name := _name_of(implied, attribute)):
+                units[slots_of(snippet)[0], place] = name
     return found
 
 
@@ -119,27 +133,57 @@ def _showing_day(snippets: Sequence[Snippet], cell: str) -> list[Snippet]:
     ]
 
 
-def _showing_number(
-    snippets: Sequence[Snippet], quantity: Quantity, measure: Unit | None
-) -> Iterator[tuple[Snippet, Unit | None]]:
-    """Each with the unit that it must have, if it is a bare number."""
-    wanted, rounding = (number_of(q, measure) or 0.0 for q in (quantity, quantity._replace(number=quantity.step / 2)))
+def _units_showing(shown: list[Quantity], of_label: str | None, cell: Quantity, measure: Unit | None) -> _Implied:
+    """For each way in which one of these is the known number: the unit that it must then have, if it is bare."""
+    if not shown:
+        return []
+    wanted, rounding = (number_of(q, measure) or 0.0 for q in (cell, cell._replace(number=cell.step / 2)))
     tolerance = min(rounding, _MAX_ROUNDING * abs(wanted)) + _EPSILON
-    for snippet in snippets:
-        if not (shown := read_quantity(snippet.text, snippet.notation.decimal_comma)):
-            continue
-        for unit, is_implied in _possible_units(shown, snippet.unit, measure):
-            number = number_of(shown._replace(unit=unit), measure)
-            if number is not None and abs(number - wanted) <= tolerance:
-                yield snippet, unit if is_implied else None
-                break
+    possible = (
+        (number_of(quantity._replace(unit=unit), measure), unit if is_implied else None)
+        for quantity in shown
+        for unit, is_implied in _possible_units(quantity, of_label, measure)
+    )
+    return [implied for number, implied in possible if number is not None and abs(number - wanted) <= tolerance]
+
+
+def _quantities_in(snippet: Snippet) -> list[Quantity]:
+    """The one that it is, or the ends of its range."""
+    if bounds := read_range(snippet.text, snippet.notation.decimal_comma):
+        return list(bounds.ends.values())
+    return list(filter(None, [read_quantity(snippet.text, snippet.notation.decimal_comma)]))
+
+
+def end_shown(examples: Sequence[Example], known: Known, attribute: int) -> End | None:
+    """The end of the pages' ranges that most known cells are."""
+    votes: Counter[End] = Counter()
+    measure = known.attributes[attribute].measure
+    for example in examples:
+        cell = read_quantity(known.rows[example.row][attribute])
+        for snippet in example.matches[attribute]:
+            if cell and (bounds := read_range(snippet.text, snippet.notation.decimal_comma)):
+                votes.update(_ends_showing(bounds, snippet, cell, measure))
+    if votes[End.LOW] == votes[End.HIGH]:
+        return None
+    return max(End, key=votes.__getitem__)
+
+
+def _ends_showing(bounds: Range, snippet: Snippet, cell: Quantity, measure: Unit | None) -> list[End]:
+    return [end for end, shown in bounds.ends.items() if _units_showing([shown], snippet.unit, cell, measure)]
 
 
 def _possible_units(shown: Quantity, of_label: str | None, measure: Unit | None) -> list[tuple[Unit | None, bool]]:
     """Each with whether it is a guess. A bare number may be in any unit like the column's."""
     if measure and not (shown.unit or of_label) and (alike := units_like(measure)):
         return [(unit, True) for unit in alike]
-    return [(shown.unit or read_unit((of_label or "").partition("|")[0]), False)]
+    return [(shown.unit or _unit_noted(of_label, measure), False)]
+
+
+def _unit_noted(of_label: str | None, measure: Unit | None) -> Unit | None:
+    """Of several units in a table's note, the column's measure picks one."""
+    noted = list(filter(None, map(read_unit, (of_label or "").split("|"))))
+    fitting = [unit for unit in noted if measure and unit.dimension == measure.dimension]
+    return next(iter(fitting + noted), None)
 
 
 def _name_of(unit: Unit, attribute: Attribute) -> str | None:

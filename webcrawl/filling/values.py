@@ -4,13 +4,24 @@ import re
 from collections import Counter
 from functools import lru_cache
 from math import exp, log
-from statistics import pstdev
+from statistics import pvariance
 from typing import NamedTuple
 
 from webcrawl.filling.attributes import UNTOLD, Attribute, Holds, Notation, day_in, is_empty, key_of, number_of
+from webcrawl.filling.ranges import End, Range, read_range
 from webcrawl.filling.rules import Value
 from webcrawl.text.quantities import Quantity, Unit, read_quantity, read_unit, units_like, without_scale
 from webcrawl.text.tokens import tokens_of
+from webcrawl.words import pattern
+
+
+class Reading(NamedTuple):
+    """`low` and `high` are a range's ends. It `is_guess` if nothing shows which end is meant, or a number's unit."""
+
+    value: Value
+    low: float | None = None
+    high: float | None = None
+    is_guess: bool = False
 
 
 class ValueFeatures(NamedTuple):
@@ -44,13 +55,14 @@ _FORMS = {
     "with digits": re.compile(r"\D*\d.*"),
 }
 _CLEAR = 1.5  # by how much one unit must fit a bare number better than any other
+_OWN_UNIT = 3.0  # and by how much another must fit better than the column's own
 _COMMON_FORMS = ("", "with digits", "wordless")  # that say little of an attribute
 _UNKNOWN = 0.5  # a feature from 0 to 1 that nothing tells
 _BARE = -0.3  # the `unit` of a number without one
 _NOT_POSITIVE = -0.3  # the `density` of a number that has no logarithm
 _FAR = 8  # the fall in log density at which `density` is -1
-_MIN_BANDWIDTH, _BANDWIDTH_PER_DEVIATION, _DEFAULT_BANDWIDTH = 0.25, 1.5, 2.0
-_MIN_NUMBERS = 3  # from which a bandwidth is estimated
+_BANDWIDTH_PER_DEVIATION = 1.5
+_PRIOR_VARIANCE, _PRIOR_ROWS = 1.8, 0.5  # of a column's logarithms, and as how many known rows that counts
 _LONG_TEXT = 100  # characters
 _MAX_LENGTH_GAP = 2.0  # between logarithms
 _KNOWN_WORD, _PER_EXAMPLE = 0.3, 0.35  # what a word counts that known values have, and for each that has it
@@ -68,20 +80,25 @@ class Values:
         self._forms = Counter(map(_form, examples))
         self._logs = [log(number) for number in attribute.numbers if number > 0]
         self._bandwidth = _bandwidth(self._logs)
+        self.end = _end_named(attribute.name)  # of a range, that is the value
         self.varies = (len(self._keys) - 1) / (len(examples) - 1) if len(examples) > 1 else _UNKNOWN
 
     def read(self, text: str, hint: str | None = None, notation: Notation = UNTOLD) -> Value | None:
         """The value to compare; None if the text can be none of this attribute's. `hint` is the label's unit."""
+        reading = self.reading(text, hint, notation)
+        return None if reading is None else reading.value
+
+    def reading(self, text: str, hint: str | None = None, notation: Notation = UNTOLD) -> Reading | None:
         if self.attribute.holds is Holds.NUMBER:
             return self._number(text, hint, notation)[0]
         if self.attribute.holds is Holds.DATE:
-            return day_in(text, notation.day_first)
-        return None if is_empty(text) else key_of(text)
+            return Reading(day) if (day := day_in(text, notation.day_first)) else None
+        return None if is_empty(text) else Reading(key_of(text))
 
     def features(self, text: str, hint: str | None, notation: Notation = UNTOLD) -> ValueFeatures | None:
         if self.attribute.holds is Holds.NUMBER:
-            number, has_unit = self._number(text, hint, notation)
-            return None if number is None else ValueFeatures(typed=1, unit=has_unit, density=self._density(number))
+            reading, has_unit = self._number(text, hint, notation)
+            return reading and ValueFeatures(typed=1, unit=has_unit, density=self._density(float(reading.value)))
         if self.read(text) is None:
             return None
         if self.attribute.holds is Holds.DATE:
@@ -104,28 +121,46 @@ class Values:
             misform=not share,
         )
 
-    def unit_by_density(self, number: float) -> Unit | None:
-        """The unit of a bare number: the column's own if none fits clearly better; None if that cannot be told."""
-        measure = self.attribute.measure
-        if measure is None or not self._logs or number <= 0:
-            return measure
-        fits = sorted(
-            ((self._log_density(number * unit.size / measure.size), unit) for unit in units_like(measure)), reverse=True
-        )
-        if fits[0][1] == measure or len(fits) < 2 or fits[0][0] - fits[1][0] > _CLEAR:
-            return fits[0][1]
-        return None
+    def _number(self, text: str, hint: str | None, notation: Notation) -> tuple[Reading | None, float]:
+        """With its feature `unit`."""
+        if bounds := read_range(text, notation.decimal_comma):
+            return self._range(bounds, hint)
+        quantity = read_quantity(text, notation.decimal_comma)
+        return self._converted(quantity, hint) if quantity else (None, 0)
 
-    def _number(self, text: str, hint: str | None, notation: Notation) -> tuple[float | None, float]:
-        quantity, measure = read_quantity(text, notation.decimal_comma), self.attribute.measure
-        if quantity is None:
+    def _range(self, bounds: Range, hint: str | None) -> tuple[Reading | None, float]:
+        """A lone bound is the value, and a guess only if the column wants the other end."""
+        converted = {end: self._converted(quantity, hint) for end, quantity in bounds.ends.items()}
+        numbers = {end: float(reading.value) for end, (reading, _) in converted.items() if reading}
+        end = self.end if self.end in converted else next(iter(converted))
+        reading, has_unit = converted[end]
+        if reading is None or len(numbers) < len(converted):
             return None, 0
+        is_guess = end is not self.end if self.end else len(set(numbers.values())) > 1
+        return Reading(
+            reading.value, numbers.get(End.LOW), numbers.get(End.HIGH), reading.is_guess or is_guess
+        ), has_unit
+
+    def _converted(self, quantity: Quantity, hint: str | None) -> tuple[Reading | None, float]:
+        measure = self.attribute.measure
         if hint and not (quantity.unit and quantity.unit.dimension):
             quantity = _in_hinted_unit(quantity, hint, measure)
         if quantity.unit is None and measure:
-            unit_of_bare = self.unit_by_density(quantity.number)
-            return (unit_of_bare and quantity._replace(unit=unit_of_bare).to(measure)), _BARE
-        return number_of(quantity, measure), float(bool(measure and quantity.unit))
+            return self._bare(quantity, measure), _BARE
+        number = number_of(quantity, measure)
+        return None if number is None else Reading(number), float(bool(measure and quantity.unit))
+
+    def _bare(self, quantity: Quantity, measure: Unit) -> Reading | None:
+        """In the column's unit, unless another is far nearer the known values. Only the first can be sure."""
+        others = [unit for unit in units_like(measure) if unit != measure]
+        if not (others and self._logs and quantity.number > 0):
+            return Reading(quantity.number, is_guess=bool(others and quantity.number))
+        numbers = [quantity._replace(unit=unit).to(measure) for unit in others]
+        (best, number), *rest = sorted(((self._log_density(number), number) for number in numbers), reverse=True)
+        lead = self._log_density(quantity.number) - best
+        if lead > -_OWN_UNIT:
+            return Reading(quantity.number, is_guess=lead < _CLEAR)
+        return Reading(number, is_guess=True) if not rest or best - rest[0][0] > _CLEAR else None
 
     def _density(self, number: float) -> float:
         """From 0 among the known values down to -1 far from them, on a logarithmic scale."""
@@ -152,11 +187,18 @@ def _in_hinted_unit(quantity: Quantity, hint: str, measure: Unit | None) -> Quan
     return quantity._replace(number=quantity.number * scale, unit=unit)
 
 
+def _end_named(column: str) -> End | None:
+    """The last word tells: 容积率下限 is a low end."""
+    lists = {End.LOW: "lowest", End.HIGH: "highest"}
+    found = [(m.end(), end) for end, key in lists.items() for m in pattern("attributes", key).finditer(column.lower())]
+    return max(found, key=lambda one: one[0])[1] if found else None
+
+
 def _bandwidth(logs: list[float]) -> float:
-    """Five values make a poor range, so the kernel is wide."""
-    if len(logs) < _MIN_NUMBERS:
-        return _DEFAULT_BANDWIDTH
-    return max(_MIN_BANDWIDTH, _BANDWIDTH_PER_DEVIATION * pstdev(logs))
+    """Five values make a poor range, so the kernel is wide, and the wider the fewer they are."""
+    freedom = max(0, len(logs) - 1)
+    spread = len(logs) * pvariance(logs) if freedom else 0
+    return float(_BANDWIDTH_PER_DEVIATION * ((spread + _PRIOR_ROWS * _PRIOR_VARIANCE) / (freedom + _PRIOR_ROWS)) ** 0.5)
 
 
 def _log_length(text: str) -> float:

@@ -63,14 +63,14 @@ class Unit(NamedTuple):
 
 
 class Quantity(NamedTuple):
-    """`step` is the worth of its last digit. Of a range, `number` is the low end."""
+    """`step` is the worth of its last digit. Of a range, `number` is the low end and `high` the other."""
 
     number: float
     unit: Unit | None = None
     step: float = 1.0
     start: int = 0
     end: int = 0
-    is_range: bool = False
+    high: float | None = None
 
     def to(self, unit: Unit) -> float:
         return float(f"{self.number * (self.unit or unit).size / unit.size:.12g}")
@@ -141,7 +141,7 @@ class _Amount(NamedTuple):
     scale: str
     name: str
     per: str
-    is_range: bool = False
+    high: float | None = None
 
     @property
     def unit(self) -> Unit | None:
@@ -173,7 +173,7 @@ def find_quantities(text: str, decimal_comma: bool | None = None) -> list[Quanti
         previous = found[-1].unit if adjoins else None
         is_minutes = amount.name == "m" and previous == _units()["h"]
         unit = _units()["min"] if is_minutes else amount.unit
-        one = Quantity(amount.number, unit, amount.step, amount.start, amount.end, amount.is_range)
+        one = Quantity(amount.number, unit, amount.step, amount.start, amount.end, amount.high)
         if previous and unit and _goes_on(previous, unit):
             larger = found.pop()
             one = one._replace(number=larger.to(unit) + amount.number, start=larger.start)
@@ -200,7 +200,10 @@ def _linked(low: _Amount, high: _Amount, link: str) -> list[_Amount]:
         return [] if link == "-" else [low]
     if len({unit.dimension.partition("/")[0] for unit in (low.unit, high.unit) if unit and unit.dimension}) > 1:
         return [low, high]
-    return [whole._replace(end=high.end, is_range=True)] if (whole := _low_end(low, high)) else []
+    if not (whole := _low_end(low, high)):
+        return []
+    top = high.worth / whole.unit.size if whole.unit and high.unit else high.number
+    return [whole._replace(end=high.end, high=float(f"{top:.12g}"))]
 
 
 def _low_end(low: _Amount, high: _Amount) -> _Amount | None:
