@@ -14,6 +14,7 @@ from webcrawl.items import Status
 from webcrawl.jsonlists import json_of
 from webcrawl.page import Kind, Page
 from webcrawl.state.frontier import Task
+from webcrawl.tracking.guesses import Miss
 from webcrawl.tracking.lists import ListPage, notices_in_rows
 from webcrawl.tracking.openings import report_closed_rows
 from webcrawl.tracking.site import Site
@@ -131,6 +132,8 @@ class ListsSpider(FrontierSpider):
         if not walk.has_begun:
             report_no_list(visit, gate, self.trackers.lists)
             return False
+        if (goes_on := walk.guess_again(Miss.EMPTY if found.listing else Miss.ERROR)) is not None:
+            return goes_on
         return walk.pass_over(
             "shows no rows", following, page.url, may_be_end=bool(found.listing) or gate is Gate.NOTHING
         )
@@ -141,6 +144,8 @@ def _after_failure(site: Site, walk: Walk, failure: FetchError) -> bool:
     fault = f"could not be read: {failure.reason}"
     if failure.cause in (Cause.REFUSED, Cause.THROTTLED, Cause.FORBIDDEN):
         raise_alarm(site, failure, f"page {walk.place.number} of the list {fault}")
+    elif (failure.cause is Cause.GONE or walk.is_inventing) and (goes_on := walk.guess_again(Miss.ERROR)) is not None:
+        return goes_on
     elif failure.cause is Cause.GONE or walk.extent.seems_over or walk.is_looking_past:
         is_missing = failure.status in (None, HTTPStatus.NOT_FOUND, HTTPStatus.GONE)
         return walk.pass_over(fault, may_be_end=is_missing or walk.is_json)

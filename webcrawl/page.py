@@ -1,7 +1,7 @@
 """A page, decoded and parsed once, with the views that spiders and stages share."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from enum import StrEnum
@@ -16,11 +16,18 @@ from webcrawl.fetch import Fetch
 from webcrawl.parsing import Element, parse_html
 from webcrawl.urls import resolve
 
-__all__ = ["Kind", "Page", "Rendered", "view"]
+__all__ = ["Kind", "Page", "Rendered", "paging_headers", "view"]
 
 T = TypeVar("T")
 
 _TEXTUAL = re.compile(r"\s*(?:text/|[^;]*(?:html|[/+]xml|json|javascript))", re.IGNORECASE)
+# JSON, bare or in a script, and XML are read under any type but that of an office document.
+_DATA = re.compile(rb"""(?:\xef\xbb\xbf)?\s*+(?:<\?xml|[ -$&-;=-~\s]{0,200}?(?:\{\s*"|\[\s*[\[\]{]))""")
+_DOCUMENT = re.compile(r"word|excel|rtf|pdf|image/", re.IGNORECASE)
+_PAGING_HEADER = re.compile(
+    r"link|content-range|(?!.*(?:limit-|cookie|auth|session|csrf))"
+    r"(?:\w+-)*(?:total\w*|count|pages?|pagination|next\w*|cursor|continuation|more)(?:-\w+)*"
+)
 
 
 class Kind(StrEnum):
@@ -44,6 +51,7 @@ class Rendered:
 class Page:
     """`Page(html, url)` is all that the methods need. `request` is what was sent to get it, if that is known.
 
+    `headers` holds those of the reply that page a list, as `paging_headers` picks them.
     `style_sheets` holds the CSS of linked sheets by URL. Once `tree` may have been read, set it by `use_style_sheets`.
     """
 
@@ -60,13 +68,14 @@ class Page:
     parts: list["Page"] = field(default_factory=list, init=False)  # an archive's members
     problems: list[str] = field(default_factory=list, init=False)  # what of it could not be read
     script_files: dict[str, str] = field(default_factory=dict)
+    headers: dict[str, str] = field(default_factory=dict)
     malformed_links: set[str] = field(default_factory=set, init=False)
     _views: dict[Callable[..., Any], Any] = field(default_factory=dict, init=False)
 
     @classmethod
     def decode(cls, body: bytes, url: str, content_type: str | None = None, **known: Any) -> Self:
         """The page in these bytes, decoded as a browser would. A document or an image has no text."""
-        binary = content_type and not _TEXTUAL.match(content_type)
+        binary = content_type and not _TEXTUAL.match(content_type) and not _is_data(body, content_type)
         encoding, text = ("utf-8", "") if binary else html_to_unicode(content_type, body, url=url)
         return cls(text, url, encoding=encoding, content_type=content_type or "text/html", **known)
 
@@ -111,6 +120,19 @@ class Page:
         except ValueError:
             self.malformed_links.add(href)
             return None
+
+
+def _is_data(body: bytes, content_type: str) -> bool:
+    return bool(_DATA.match(body)) and not _DOCUMENT.search(content_type)
+
+
+def paging_headers(headers: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """Links, totals and cursors, by their names in lower case. Cookies and all others are left out."""
+    kept: dict[str, str] = {}
+    for name, value in ((name.lower(), value) for name, value in headers):
+        if _PAGING_HEADER.fullmatch(name):
+            kept[name] = f"{kept[name]}, {value}" if name == "link" and name in kept else value
+    return kept
 
 
 def view(compute: Callable[[Page], T]) -> Callable[[Page], T]:

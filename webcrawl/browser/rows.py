@@ -38,7 +38,8 @@ def reply_behind(page: Page, replies: Iterable[Page]) -> Page | None:
 
 def _paged_json_listing(reply: Page) -> Listing | None:
     listing = listing_of(reply) if json_of(reply) is not None else None
-    return listing if listing and listing.rows and find_json_pager(reply, listing).next else None
+    pager = find_json_pager(reply, listing)
+    return listing if pager.next and not pager.is_invented else None
 
 
 def _has_links_of(shown: Listing, listing: Listing) -> bool:

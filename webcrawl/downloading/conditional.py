@@ -7,6 +7,7 @@ from http import HTTPStatus
 from scrapy.http import Response
 
 from webcrawl.downloading.failures import header
+from webcrawl.downloading.responses import paging_headers_in
 from webcrawl.items import digest
 from webcrawl.state.downloads import Validator, ValidatorStore
 from webcrawl.state.frontier import Task
@@ -28,8 +29,9 @@ class Validators:
         validator = self._store.get(*_key(task))
         if not (validator and validator.body):
             return None
-        headers = {"Content-Type": validator.content_type}
-        return Response(response.url, response.status, headers, validator.body, request=response.request)
+        headers = {"Content-Type": validator.content_type} | validator.paging | paging_headers_in(response)
+        lines = {name: value.encode("latin-1") for name, value in headers.items()}
+        return Response(response.url, response.status, lines, validator.body, request=response.request)
 
     def note(self, task: Task, response: Response, *, keep_body: bool) -> None:
         if response.status == HTTPStatus.NOT_MODIFIED or task.fetch.method != "GET":
@@ -37,7 +39,8 @@ class Validators:
         headers = _conditions(response) if keep_body or task.first_seen is not None else {}
         if headers:
             body = response.body if keep_body else None
-            self._store.save(*_key(task), Validator(headers, header(response, "Content-Type"), body))
+            paging = paging_headers_in(response) if keep_body else {}
+            self._store.save(*_key(task), Validator(headers, header(response, "Content-Type"), body, paging))
         else:
             self._store.delete(*_key(task))
 

@@ -25,7 +25,7 @@ from webcrawl.feeds.appending import AppendFile
 from webcrawl.fetch import Fetch
 from webcrawl.inputs.saved import Saved, Unreadable
 from webcrawl.inputs.unpacking import as_page, decoded, read_limited
-from webcrawl.page import Kind, Page, Rendered
+from webcrawl.page import Kind, Page, Rendered, paging_headers
 from webcrawl.scripting import script_urls
 from webcrawl.state.files import FileStore
 
@@ -53,8 +53,9 @@ class Archive:
         dated = {"WARC-Date": page.fetched.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")}
         for kind, files in ((_CSS, page.style_sheets), (_SCRIPT, page.script_files)):
             for url in files.keys() - self._linked:
-                _write(writer, url, f"{kind}; charset=utf-8", files[url].encode("utf-8", "replace"), dated)
-        _write(writer, page.url, page.content_type, body, dated | {_CRAWL_HEADER: json.dumps(_noted(saved))})
+                _write(writer, url, f"{kind}; charset=utf-8", files[url].encode("utf-8", "replace"), dated, {})
+        noted = dated | {_CRAWL_HEADER: json.dumps(_noted(saved))}
+        _write(writer, page.url, page.content_type, body, noted, page.headers)
         self._file.write(buffer.getvalue())
         self._linked.update(page.style_sheets, page.script_files)
         self._note_size()
@@ -67,8 +68,10 @@ class Archive:
         self._files.note_archive(str(self.path.resolve()), self._file.size)
 
 
-def _write(writer: Any, url: str, content_type: str, body: bytes, warc_headers: dict[str, str]) -> None:
-    headers = [("Content-Type", content_type), ("Content-Length", str(len(body)))]
+def _write(
+    writer: Any, url: str, content_type: str, body: bytes, warc_headers: dict[str, str], paging: dict[str, str]
+) -> None:
+    headers = [("Content-Type", content_type), ("Content-Length", str(len(body))), *paging.items()]
     http = StatusAndHeaders("200 OK", headers, protocol="HTTP/1.1")
     options = {"payload": BytesIO(body), "length": len(body), "http_headers": http, "warc_headers_dict": warc_headers}
     writer.write_record(writer.create_warc_record(url, "response", **options))
@@ -171,6 +174,7 @@ def _saved(record: Any, url: str) -> Saved:
         raise PageError("its WARC-Date is missing or is no date") from None
     page = as_document(Page.decode(body, url, content_type, fetched=fetched), body)
     header = record.rec_headers.get_header(_CRAWL_HEADER)
+    page.headers = paging_headers(record.http_headers.headers if record.http_headers else ())
     return _as_noted(page, json.loads(header)) if header else Saved(page)
 
 

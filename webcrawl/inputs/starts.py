@@ -180,7 +180,7 @@ def _add_site(urls: dict[str, Choices], cell: str, choices: Choices) -> None:
 
 
 def read_selector(text: str) -> str:
-    if not re.fullmatch(r"(?:\$\.)?[\w@-]+(?:\.[\w@-]+|\[(?:\w*|\*)\])*", text):  # a path into JSON
+    if not re.fullmatch(r"(?:\$\.)?[\w@$-]+(?:[.:][\w@$-]+|\[(?:\w*|\*)\])*", text):  # a path into JSON, or a parameter
         compile_selector(text)
     return text
 

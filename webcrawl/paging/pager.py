@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 from webcrawl.fetch import Fetch
 
-__all__ = ["Pager"]
+__all__ = ["AFTER_REPEAT", "Pager"]
+
+AFTER_REPEAT = "after_repeat"  # in the memo of a guess that would skip a page, unless the guess before it repeated one
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,6 +14,7 @@ class Pager:
     """`next` is None on the last page. The totals are those that the page states, if it does.
 
     `stuck` is set, as a phrase for the user, when the page offers a next page that we found no way to request.
+    Beside `next`, it holds only if neither that nor any of the other `guesses` brings new rows.
     """
 
     next: Fetch | None = None
@@ -20,3 +23,7 @@ class Pager:
     stuck: str | None = None
     pages_ahead: int | None = None  # to which its numbers link, if it has any
     is_unmatched: bool = False  # the user's selector finds nothing on the page
+    guesses: tuple[Fetch, ...] = ()
+    is_invented: bool = False  # neither the request nor the reply speaks for `next`
+    has_more: bool = False  # the reply says so
+    is_total_wrong: bool = False  # more rows were read than it states

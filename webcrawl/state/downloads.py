@@ -13,19 +13,25 @@ class Validator(NamedTuple):
     headers: dict[str, str]
     content_type: str
     body: bytes | None
+    paging: dict[str, str]  # the headers of the reply that page a list
 
 
 class ValidatorStore(Store):
     def get(self, site: int, key: str) -> Validator | None:
-        query = "SELECT headers, content_type, body FROM validators WHERE site = ? AND key = ?"
+        query = "SELECT headers, content_type, body, paging FROM validators WHERE site = ? AND key = ?"
         row = self._db.execute(query, (site, key)).fetchone()
-        return Validator(json.loads(row[0]), row[1], row[2] and zlib.decompress(row[2])) if row else None
+        return (
+            Validator(json.loads(row[0]), row[1], row[2] and zlib.decompress(row[2]), json.loads(row[3]))
+            if row
+            else None
+        )
 
     def save(self, site: int, key: str, validator: Validator) -> None:
         body = None if validator.body is None else zlib.compress(validator.body, 1)
         self._db.execute(
-            "INSERT OR REPLACE INTO validators (site, key, headers, content_type, body) VALUES (?, ?, ?, ?, ?)",
-            (site, key, json.dumps(validator.headers), validator.content_type, body),
+            "INSERT OR REPLACE INTO validators (site, key, headers, content_type, body, paging)"
+            " VALUES (?, ?, ?, ?, ?, ?)",
+            (site, key, json.dumps(validator.headers), validator.content_type, body, json.dumps(validator.paging)),
         )
 
     def delete(self, site: int, key: str) -> None:

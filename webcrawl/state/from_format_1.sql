@@ -65,3 +65,7 @@ CREATE TABLE fill_entities (
     PRIMARY KEY (site, id)
 ) WITHOUT ROWID;
 CREATE INDEX fill_entities_by_id ON fill_entities (id);
+
+-- A kept reply lacks the headers that page its list, so it is fetched whole once more.
+ALTER TABLE validators ADD COLUMN paging TEXT NOT NULL DEFAULT '{}';
+DELETE FROM validators WHERE body IS NOT NULL AND content_type LIKE '%json%';

@@ -60,6 +60,7 @@ CREATE TABLE validators (
     headers TEXT NOT NULL,  -- JSON
     content_type TEXT NOT NULL,
     body BLOB,  -- compressed with zlib; only for pages that must be read again although unchanged
+    paging TEXT NOT NULL DEFAULT '{}',  -- JSON: the headers of that reply that page a list
     PRIMARY KEY (site, key)
 );
 

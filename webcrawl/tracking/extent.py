@@ -26,16 +26,20 @@ class Extent:
     def add(self, place: Place, rows: int, pager: Pager) -> None:
         self.pages, self.rows = place.number, place.rows_before + rows
         self.is_short_page, self.page_size = rows < self.page_size, max(self.page_size, rows)
-        self.total_rows = pager.total_rows or self.total_rows
-        self.first_total = self.first_total or pager.total_rows
-        self.total_pages = pager.total_pages or self.total_pages
-        if self.pages > 1 and self.total_rows and self.total_rows <= self.page_size:  # it counts one page's rows
-            self.total_rows = self.first_total = None
+        self._add_totals(pager)
         if pager.pages_ahead is not None or pager.next:
             # A window of numbers that moves along with the page may run on past the end.
             moves_along = pager.pages_ahead == self.pages_ahead
             self.linked_pages = 0 if moves_along else self.pages + (pager.pages_ahead or 0)
             self.pages_ahead = pager.pages_ahead
+
+    def _add_totals(self, pager: Pager) -> None:
+        self.total_rows = pager.total_rows or self.total_rows
+        self.first_total = self.first_total or pager.total_rows
+        self.total_pages = pager.total_pages or self.total_pages
+        counts_one_page = self.pages > 1 and self.total_rows and self.total_rows <= self.page_size
+        if counts_one_page or pager.is_total_wrong:
+            self.total_rows = self.first_total = None
 
     def change_in(self, pager: Pager) -> int:
         """By how many rows this page's total differs from that of the page before."""

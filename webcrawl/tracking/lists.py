@@ -77,7 +77,7 @@ class ListReader:
         if rows:
             return f"rows={rows} selects no rows"
         if json_of(page) is not None:
-            return "the JSON has no array of records; if it has, give its path, as in rows=data.list"
+            return "the reply has no array of records; if it has, give its path, as in rows=data.list"
         if not page.text.strip():
             return f"the reply ({page.content_type}) has no text"
         return f"no list was found. {describe_regions(page)}"

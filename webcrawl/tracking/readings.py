@@ -6,6 +6,7 @@ from datetime import date
 from webcrawl.dom.conventions import date_on
 from webcrawl.items import digest
 from webcrawl.state.rows import Cells, StoredRow
+from webcrawl.text.epochs import epoch_day
 from webcrawl.tracking.clues import Clues, link_clues
 from webcrawl.tracking.visit import Visit
 from webcrawl.urls import without_tokens
@@ -52,6 +53,7 @@ class Columns:
         when = cells.get(self.date or "")
         span = date_on(visit.page, when) if when else None
         day = span.day if span and not span.ambiguous else None
+        day = epoch_day(when or "", row.text) or day
         clues = link_clues(row.link) | row.handles
         return Reading(
             row, visit.site.digest(name), digest(label), cells, clues, digest(*filter(None, cells.values())), day

@@ -14,6 +14,7 @@ from webcrawl.paging.addresses import page_after
 from webcrawl.tracking.actions import Action
 from webcrawl.tracking.coverage import Coverage
 from webcrawl.tracking.extent import Extent
+from webcrawl.tracking.guesses import Guesses, Miss
 from webcrawl.tracking.lists import ListPage
 from webcrawl.tracking.places import Place
 from webcrawl.tracking.rows import SeenRow
@@ -44,6 +45,7 @@ class Walk:
         self.coverage = Coverage(site.memory, run_number, now, since)
         self._read: dict[int, Place] = {}  # by their numbers
         self._blank: _Blank | None = None
+        self._guesses: Guesses | None = None  # at the request for the page that is asked for
         self._before_jump: Place | None = None
         self._skipped: Place | None = None  # the first page that a jump left out
         self._tried: list[Place] = []
@@ -62,6 +64,11 @@ class Walk:
     def is_looking_past(self) -> bool:
         return self._blank is not None
 
+    @property
+    def is_inventing(self) -> bool:
+        """Whether the request is of our own making, so that an error says little of the site."""
+        return bool(self._guesses and self._guesses.are_invented)
+
     def go_to_loader(self, fetch: Fetch, source: str) -> None:
         """The page has no rows of its own, and loads its first ones by this request."""
         self.place = Place(fetch, fetch.key, source=source)
@@ -71,14 +78,45 @@ class Walk:
         fresh = self._fresh(found)
         if self.is_jumping and not self._land(fresh):
             return self.jump_failed()
+        goes_on = self._after_repeat(fresh) if self._is_wrong_guess(found, fresh) else None
+        return self._advance(found, fresh, url) if goes_on is None else goes_on
+
+    def _advance(self, found: ListPage, fresh: list[SeenRow], url: str) -> bool:
         change, is_read_again = self.extent.change_in(found.pager), self.place.number in self._read
         if not (fresh or is_read_again or change > 0):
             return self.pass_over("shows only rows of earlier pages", found.pager.next, url)
         self._take_in(found, fresh)
         following = self.place.followed_by(found.pager.next, len(found.rows), url)
+        others = (self.place.followed_by(fetch, len(found.rows), url) for fetch in found.pager.guesses)
+        self._guesses = Guesses(found.pager, others)
         if change < 0 and (earlier := self._step_back(-change)):
             return self._go(earlier)
         return self._go_on(following, found, fresh)
+
+    def _is_wrong_guess(self, found: ListPage, fresh: list[SeenRow]) -> bool:
+        """Rows that repeat are no fault of the guess if as many were added to the list meanwhile."""
+        is_filled_last_page = fresh and not (found.pager.next or self.is_inventing)
+        if is_filled_last_page or self.place.number in self._read:
+            return False
+        repeated = len(found.rows) - len(fresh) - max(0, self.extent.change_in(found.pager))
+        return 2 * repeated > len(found.rows)
+
+    def _after_repeat(self, fresh: list[SeenRow]) -> bool | None:
+        if (goes_on := self.guess_again(Miss.REPEAT)) is not None:
+            self._ahead.update(seen.id for seen in fresh)
+        return goes_on
+
+    def guess_again(self, miss: Miss) -> bool | None:
+        """After a request that brought no further rows. None if it was no guess, or its page is to be passed over."""
+        guesses = self._guesses
+        if not (guesses and guesses.is_open and self.place.number == self.extent.pages + 1):
+            return None
+        if place := guesses.after(miss):
+            return self._go(place)
+        self._guesses = None
+        if guesses.stuck or guesses.are_invented:
+            return self._end(stuck=guesses.stuck)
+        return None
 
     def _go_on(self, following: Place | None, found: ListPage, fresh: list[SeenRow]) -> bool:
         if following is None:

@@ -1,0 +1,63 @@
+"""One request for a JSON or XML list with its reply: all the evidence of where the list goes on."""
+
+from dataclasses import replace
+
+from webcrawl.fetch import Fetch
+from webcrawl.jsonlists.failures import outcome_of
+from webcrawl.jsonlists.wrapper import JsonListing
+from webcrawl.page import Page
+from webcrawl.paging.envelope import Envelope
+from webcrawl.paging.parameters import Parameter, parameters_of
+from webcrawl.wrappers.listing import Listing
+
+_USUAL_CAP = 1000  # rows; a server that is asked for no size often stops at a multiple of this
+
+
+class Exchange:
+    """`name` is the parameter that the user says pages the list. `way` is how the page before led to this one."""
+
+    def __init__(self, page: Page, listing: Listing, name: str | None) -> None:
+        self.page, self.listing, self.name = page, listing, name
+        self.request = page.request or Fetch(page.url)
+        self.parameters = parameters_of(self.request)
+        self.envelope = Envelope(page, listing.path if isinstance(listing, JsonListing) else ())
+        self.way: list[str] | None = self.request.memo.get("way")
+        self.rows = len(listing.rows)
+        self.read: int = self.request.memo.get("read", 0) + self.rows
+        # A total below the rows that were read counts something else.
+        self.total_rows = next((total for total in self.envelope.totals() if total >= self.read), None)
+        self.total_pages = self.envelope.number("total_pages") or None
+        self._memo = {"read": self.read, "size": self.rows, "outcome": outcome_of(page)}
+
+    @property
+    def says_more(self) -> bool:
+        if (has_more := self.envelope.has_more) is not None:
+            return has_more
+        if self.total_rows:
+            return self.total_rows > self.read
+        return self.read == self.rows and (self.total_pages or 0) > 1
+
+    @property
+    def is_full(self) -> bool:
+        """Whether the page has as many rows as were asked for, as the reply allows, or as the page before had."""
+        asked = [one.number for one in self.parameters if one.is_for("size") or one.name == "first"]
+        sizes = [*asked, self.envelope.number("size"), self.request.memo.get("size")]
+        return self.rows in sizes or self.rows % _USUAL_CAP == 0
+
+    def may_use(self, parameter: Parameter) -> bool:
+        if self.way:
+            return list(parameter.path) == self.way[1:]
+        return self.name is None or parameter.is_called(self.name)
+
+    def parameter(self, name: str) -> Parameter:
+        """The one of this name. A new one goes beside the page's size, or else among GraphQL's variables."""
+        if known := next((one for one in self.parameters if one.is_called(name)), None):
+            return known
+        homes = [one.path[:-1] for one in self.parameters if one.is_for("size")]
+        if self.request.body and f"${name}" in self.request.body:
+            homes.insert(0, ("body", "variables"))
+        return Parameter((*(homes[0] if homes else ("body" if self.request.body else "query",)), name))
+
+    def marked(self, fetch: Fetch, kind: str, parameter: Parameter | None = None, **memo: bool) -> Fetch:
+        """The request, with what its reply must know of this page, and of the way that led to it."""
+        return replace(fetch, memo=self._memo | memo | {"way": [kind, *(parameter.path if parameter else ())]})
