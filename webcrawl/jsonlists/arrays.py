@@ -55,7 +55,9 @@ def header_of(data: Json, records: list[Json]) -> list[str]:
 
 
 def _headers(data: Json, records: list[Json]) -> Iterator[list[Json]]:
-    yield from (value for path, value in leaves(data) if path and is_named("header", path[-1]) and isinstance(value, list))
+    yield from (
+        value for path, value in leaves(data) if path and is_named("header", path[-1]) and isinstance(value, list)
+    )
     if _begins_with_header(records):
         yield records[0]
 

@@ -50,14 +50,18 @@ class Columns:
         undated = [value for name, value in cells.items() if value and name not in self.dates]
         name = without_tokens(row.link) if row.link else cells.get(self.key or "") or undated
         label = cells.get(self.title or "") or undated
-        when = cells.get(self.date or "")
-        span = date_on(visit.page, when) if when else None
-        day = span.day if span and not span.ambiguous else None
-        day = epoch_day(when or "", row.text) or day
+        day = _day_of(cells.get(self.date or ""), row, visit)
         clues = link_clues(row.link) | row.handles
         return Reading(
             row, visit.site.digest(name), digest(label), cells, clues, digest(*filter(None, cells.values())), day
         )
+
+
+def _day_of(when: str | None, row: Row, visit: Visit) -> date | None:
+    if not when:
+        return None
+    span = date_on(visit.page, when)
+    return epoch_day(when, row.text) or (span.day if span and not span.ambiguous else None)
 
 
 def _holds_links(name: str, rows: list[Row]) -> bool:
