@@ -13,6 +13,7 @@ FACTORS = {
     "named_as_aside": 0.1,
     "is_schema": 0.02,  # its values are the keys of another array's records
     "is_keyed": 0.7,
+    "is_mixed": 0.02,  # an object beside an array is an envelope beside its records
 }
 SAMPLE = 10  # records or values, by which an array or a column is judged
 
@@ -82,7 +83,9 @@ def _collections(data: Json, path: Path) -> Iterator[tuple[Path, Json]]:
     if isinstance(data, list) and (records := records_in(data)):
         yield path, data
         if len(records) <= _MAX_WRAPPING and len(path) < MAX_DEPTH:
-            yield from _collections(data[0], (*path, "0"))
+            for place, inner in enumerate(data[:_MAX_WRAPPING]):
+                if place == 0 or isinstance(inner, list):
+                    yield from _collections(inner, (*path, str(place)))
     elif isinstance(data, dict) and _is_keyed(data):
         yield path, data
     elif isinstance(data, dict) and len(path) < MAX_DEPTH:
@@ -124,6 +127,7 @@ def _score(path: Path, value: Json, keys_of_arrays: list[set[str]]) -> float:
         "named_as_aside": _is_aside(path),
         "is_schema": any(2 * len(names & keys) > len(records) > 1 for keys in keys_of_arrays),
         "is_keyed": isinstance(value, dict),
+        "is_mixed": len(set(map(type, sample))) > 1,
     }
     factor = prod(FACTORS[name] for name, holds in features.items() if holds)
     return log(1 + min(len(records), _ENOUGH_RECORDS)) * log(1 + width) ** 2 * factor
