@@ -80,17 +80,20 @@ def _with_key(key: str, record: dict[str, Json]) -> dict[str, Json]:
 
 
 def _collections(data: Json, path: Path) -> Iterator[tuple[Path, Json]]:
-    if isinstance(data, list) and (records := records_in(data)):
+    is_keyed = isinstance(data, dict) and _is_keyed(data)
+    if is_keyed or (isinstance(data, list) and records_in(data)):
         yield path, data
-        if len(records) <= _MAX_WRAPPING and len(path) < MAX_DEPTH:
-            for place, inner in enumerate(data[:_MAX_WRAPPING]):
-                if place == 0 or isinstance(inner, list):
-                    yield from _collections(inner, (*path, str(place)))
-    elif isinstance(data, dict) and _is_keyed(data):
-        yield path, data
-    elif isinstance(data, dict) and len(path) < MAX_DEPTH:
-        for key, value in data.items():
-            yield from _collections(opened(value), (*path, key))
+    if not is_keyed and len(path) < MAX_DEPTH:
+        for key, value in _parts(data):
+            yield from _collections(value, (*path, key))
+
+
+def _parts(data: Json) -> list[tuple[str, Json]]:
+    """The members of an object, or of an array so short that it may only wrap the records."""
+    if isinstance(data, dict):
+        return [(key, opened(value)) for key, value in data.items()]
+    wrapped = data[:_MAX_WRAPPING] if 0 < len(records_in(data)) <= _MAX_WRAPPING else []
+    return [(str(place), inner) for place, inner in enumerate(wrapped) if place == 0 or isinstance(inner, list)]
 
 
 def _is_keyed(data: dict[str, Json]) -> bool:
