@@ -81,14 +81,14 @@ def test_a_notice_in_an_older_template_and_a_fragment_are_whole():
 def test_a_compressed_body_must_reach_its_end(encoding, pack, copies):
     body = ROWS.encode() * copies
     packed = pack(body)
-    assert CompressionMiddleware._decode(packed, encoding, 0) == body
+    assert CompressionMiddleware.decompress(packed, encoding, 0) == body
     with pytest.raises(FetchError, match=r"cut off|corrupt"):
-        CompressionMiddleware._decode(packed[: len(packed) * 2 // 3], encoding, 0)
+        CompressionMiddleware.decompress(packed[: len(packed) * 2 // 3], encoding, 0)
 
 
 def test_a_wrong_checksum_is_a_failure_but_a_missing_one_or_padding_is_not():
     packed = gzip.compress(WHOLE.encode())
     for harmless in (packed[:-8], packed + b"\r\n<!-- cached -->"):
-        assert CompressionMiddleware._decode(harmless, b"gzip", 0) == WHOLE.encode()
+        assert CompressionMiddleware.decompress(harmless, b"gzip", 0) == WHOLE.encode()
     with pytest.raises(FetchError, match="corrupt"):
-        CompressionMiddleware._decode(packed[:-8] + bytes(8), b"gzip", 0)
+        CompressionMiddleware.decompress(packed[:-8] + bytes(8), b"gzip", 0)

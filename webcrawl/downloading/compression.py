@@ -19,7 +19,8 @@ _GZIP, _ZLIB, _RAW = zlib.MAX_WBITS + 16, zlib.MAX_WBITS, -zlib.MAX_WBITS
 
 
 class CompressionMiddleware(Decompression):
-    def decompress(self, body: bytes, encoding: bytes, max_size: int) -> bytes:
+    @classmethod
+    def decompress(cls, body: bytes, encoding: bytes, max_size: int) -> bytes:
         if not body:  # as that of a 304
             return body
         try:

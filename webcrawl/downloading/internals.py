@@ -24,8 +24,10 @@ def handler_with(crawler: Crawler, policy_for: Callable[[dict[str, Any]], Any]) 
 class Decompression(HttpCompressionMiddleware):
     """Scrapy's middleware, with a place to step in at each encoding of a body."""
 
-    def decompress(self, body: bytes, encoding: bytes, max_size: int) -> bytes:
+    @classmethod
+    def decompress(cls, body: bytes, encoding: bytes, max_size: int) -> bytes:
         return super()._decode(body, encoding, max_size)
 
-    def _decode(self, body: bytes, encoding: bytes, max_size: int) -> bytes:  # type: ignore[override]
-        return self.decompress(body, encoding, max_size)
+    @classmethod
+    def _decode(cls, body: bytes, encoding: bytes, max_size: int) -> bytes:
+        return cls.decompress(body, encoding, max_size)

@@ -8,7 +8,7 @@ from contextlib import suppress
 from gzip import GzipFile
 from io import BufferedIOBase, BytesIO
 
-import brotli  # type: ignore[import-untyped]
+import brotli
 
 from webcrawl.errors import PageError
 
