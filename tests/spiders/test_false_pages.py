@@ -61,9 +61,20 @@ FALSE = {
     "blank": framed("Alby", ""),
     "garbled": Reply(b"<p>" + b"\xff\xfe\xfa" * 200 + b"</p>", content_type="text/html; charset=utf-8"),
     "firewall": Reply("<html><body><h2>Pyyntö estettiin</h2></body></html>"),
+    "title alone": notice(0, "Published on 30 June 2026"),
+    "placeholder": notice(0, "Loading, please wait…"),
+    "another's notice": notice(1),
     "login": framed("Kirjaudu", '<form>Salasana <input type="password"></form>'),
 }
+WITHHELD = {
+    "server error": Reply("Sorry", status=503),
+    "slow down": framed("Alby", "<h2>Too many requests</h2>"),
+    "maintenance": framed("Alby", "<h2>系统维护中</h2>"),
+}
+PRIVATE = {"403": Reply("Members only", status=403), "wall": notice(0, "Please log in to view the notice.")}
 TRUE = {
+    "updated": notice(0, "Updated: the loading bay is left out."),
+    "marked as called off": framed("Alby", f"<h1>{title(0)} (cancelled)</h1>"),
     "short": notice(0, "See the town hall."),
     "called off": notice(0, "This tender is cancelled.", "Notice"),
     "attachment": framed("Alby", '<a href="/papers.pdf">Download</a>'),
@@ -73,6 +84,10 @@ TRUE = {
 SITES = {
     **{name: one(reply, (2, 3, 4)) for name, reply in (DEAD | FALSE | TRUE).items()},
     **{f"first {name}": one(reply) for name, reply in (DEAD | TRUE).items()},
+    **{name: one(reply) for name, reply in WITHHELD.items()},
+    **{name: one(reply, (2, 3, 4)) for name, reply in PRIVATE.items()},
+    "first 403": one(PRIVATE["403"]),
+    "another's at first": lambda n, night: notice(0) if (n, night) == (5, 1) else None,
     "all for a night": lambda n, night: Reply(f"<p>Pyyntö estettiin, tunnus 7f{n}a3</p>") if night == 1 else None,
     "all soft": lambda n, night: MISSING,
     "all gone": lambda n, night: NOT_FOUND if night > 1 else None,
@@ -128,6 +143,17 @@ def test_a_false_page_replaces_nothing_and_is_an_alarm_if_it_lasts(watched, name
     assert (delivered(watched[name]), alarms(watched[name])) == ([6, 0, 0, 0], [False, False, True, True])
 
 
+@pytest.mark.parametrize("name", WITHHELD)
+def test_a_notice_that_was_never_read_is_an_alarm_every_night(watched, name):
+    for site, _, _ in watched[name]:
+        assert (site["status"], [page["url"][-9:] for page in site["skipped"]]) == ("incomplete", ["/notice/0"])
+
+
+@pytest.mark.parametrize("name", [*PRIVATE, "first 403"])
+def test_one_page_for_members_is_a_mere_skip(watched, name):
+    assert (delivered(watched[name])[1:], any(alarms(watched[name]))) == ([0, 0, 0], False)
+
+
 @pytest.mark.parametrize("name", TRUE)
 def test_an_unusual_notice_comes(watched, name):
     later, first = watched[name], watched[f"first {name}"]
@@ -139,6 +165,7 @@ def test_an_unusual_notice_comes(watched, name):
     ("name", "pages", "alarmed"),
     [
         ("all for a night", [0, 6, 0, 0], [True, False, False, False]),
+        ("another's at first", [5, 1, 0, 0], [True, False, False, False]),
         ("all soft", [0, 0, 0, 0], [True, True, True, True]),
         ("all gone", [6, 0, 0, 0], [False, True, True, True]),
         ("all brief", [6, 0, 0, 0], [False, False, False, False]),

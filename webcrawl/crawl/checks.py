@@ -46,6 +46,8 @@ def check_detail(visit: Visit, task: Task, judge: NoticeJudge) -> None:
         check_gate(gate_in_place_of_detail(page))
     if verdict.finding is Finding.DOUBTFUL:
         raise DoubtfulPageError
+    if verdict.finding is Finding.PRIVATE:
+        raise FetchError(Cause.REFUSED, verdict.reason, action=Action.LOG_IN)
     if verdict.finding is not Finding.TRUE:
         raise FalsePageError(Cause.GONE if verdict.finding is Finding.DEAD else Cause.TRANSIENT, verdict.reason)
     judge.accept(visit, verdict)

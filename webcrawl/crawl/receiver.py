@@ -162,7 +162,7 @@ class Receiver:
 
     def _finish(self, task: Task, site: Site) -> None:
         self._frontier.finish(task, self._run.now)
-        if task.is_notice:
+        if task.is_notice or task.is_attachment:
             self.retries.unread.read(task, site)
 
     def _commit(self, visit: Visit, task: Task, response: Response) -> None:

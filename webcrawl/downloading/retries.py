@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from datetime import UTC, datetime
+from http import HTTPStatus
 
 from scrapy.settings import BaseSettings
 
@@ -29,11 +30,28 @@ _STATUSES = {
     Cause.UNREADABLE: Status.DOWN,
 }
 _ACTIONS = {Cause.THROTTLED: Action.WAIT, Cause.GONE: Action.FIND_ADDRESS, Cause.UNREADABLE: Action.READ_BY_HAND}
+_PASSING = (Cause.TRANSIENT, Cause.THROTTLED)
+_MEMBERS_ONLY = (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN)
 
 
 def raise_alarm(site: Site, failure: FetchError, reason: str | None = None) -> None:
     """For a failure that keeps us from the site."""
     site.alarm(_STATUSES[failure.cause], reason or failure.reason, failure.action or _ACTIONS.get(failure.cause))
+
+
+def _is_withheld(task: Task, site: Site, failure: FetchError) -> bool:
+    """Whether the page is there and meant for us, unlike a dead link or a page for members."""
+    if isinstance(failure, FalsePageError):
+        is_shell = failure.cause is Cause.UNREADABLE and task.kind is Kind.DETAIL
+        return (failure.cause is Cause.TRANSIENT or is_shell) and bool(task.host == site.host or task.was_read)
+    if task.was_read or task.host != site.host:
+        return False
+    return failure.cause in _PASSING or (task.is_notice and _is_block(failure))
+
+
+def _is_block(failure: FetchError) -> bool:
+    is_for_members = failure.status in _MEMBERS_ONLY or failure.action is Action.LOG_IN
+    return failure.cause is Cause.REFUSED and not is_for_members
 
 
 class Retries:
@@ -65,23 +83,30 @@ class Retries:
         return not is_hanging and self._back_off(task, failure)
 
     def _back_off(self, task: Task, failure: FetchError) -> bool:
-        streak, asked = self._streaks[task.host, task.site], failure.wait or 0.0
-        if failure.cause in _STREAKS and task.attempts == 1 and not task.failures:
-            streak.add(task.id)
+        asked, is_streak = failure.wait or 0.0, self._note_streak(task, failure)
         wait = max(asked, self._backoff * 3 ** (task.attempts - 1))
         if failure.cause is Cause.THROTTLED or failure.wait is not None:
             self._frontier.pause(task.host, min(wait, self._max_wait))
         if asked > self._max_wait:
             self._pauses.save(task.host, self._clock().timestamp() + min(asked, _LONGEST_PAUSE))
             self.leave_alone(task.host, None, failure)
-        elif len(streak) >= _STREAKS.get(failure.cause, float("inf")):
+        elif is_streak:
             self.leave_alone(task.host, task.site, failure)
-        elif failure.cause in (Cause.TRANSIENT, Cause.THROTTLED) and task.attempts <= self._retries:
+        elif failure.cause in _PASSING and task.attempts <= self._retries:
             self._frontier.retry(task, wait)
             return True
         elif failure.cause is Cause.THROTTLED:
             self.leave_alone(task.host, None, failure)
         return False
+
+    def _note_streak(self, task: Task, failure: FetchError) -> bool:
+        """The result is whether so many pages in a row have failed that the host is at fault."""
+        if failure.cause not in _STREAKS:
+            return False
+        streak = self._streaks[task.host, task.site]
+        if task.attempts == 1 and not task.failures:
+            streak.add(task.id)
+        return len(streak) >= _STREAKS[failure.cause]
 
     def _note_time_out(self, task: Task) -> bool:
         """The result is whether other pages hang too, so that a retry is not worth its wait."""
@@ -117,8 +142,13 @@ class Retries:
 
     def _note_unread(self, task: Task, site: Site, failure: FetchError) -> None:
         if task.is_notice and failure.cause is not Cause.FORBIDDEN:
-            is_false = isinstance(failure, FalsePageError) and failure.cause is Cause.TRANSIENT
-            self.unread.failed(task, site, is_false=is_false)
+            self.unread.failed(task, site)
+        if task.transient or not (task.is_notice or task.is_attachment):
+            return
+        if _is_withheld(task, site, failure):
+            self.unread.withheld(task, site, failure.reason)
+        elif failure.cause not in _PASSING:
+            self.unread.forget(task, site)
 
     def _is_dead(self, task: Task, site: Site, failure: FetchError) -> bool:
         """Whether to ask for the page no more. While a site has no other kind, the fault is the site's and may pass."""

@@ -40,6 +40,7 @@ CREATE TABLE notices (
     has_title INTEGER NOT NULL,
     layout TEXT NOT NULL,
     files TEXT NOT NULL,
+    lines TEXT NOT NULL,
     UNIQUE (site, key)
 );
 CREATE INDEX notices_of_site ON notices (site);

@@ -15,6 +15,7 @@ class Sketch(NamedTuple):
     has_title: bool
     layout: str
     files: str
+    lines: str
 
 
 _COLUMNS = ", ".join(Sketch._fields)
@@ -31,6 +32,11 @@ class NoticeStore(Store):
         rows = self._db.execute(f"{query} ORDER BY id DESC LIMIT ?", (site, limit))
         return {key: Sketch(*rest) for key, *rest in rows}
 
+    def has_wording(self, site: int, wording: str, *, besides: str) -> bool:
+        """Whether a page with another key showed its title, and was worded so."""
+        query = "SELECT 1 FROM notices WHERE site = ? AND wording = ? AND has_title AND key != ?"
+        return self._db.execute(query, (site, wording, besides)).fetchone() is not None
+
     def save(self, site: int, key: str, sketch: Sketch) -> None:
-        insert = f"INSERT OR REPLACE INTO notices (site, key, {_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
+        insert = f"INSERT OR REPLACE INTO notices (site, key, {_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
         self._db.execute(insert, (site, key, *sketch))

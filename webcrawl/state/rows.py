@@ -59,6 +59,11 @@ class RowStore(Store):
         self._db.execute(f"INSERT OR REPLACE INTO rows (site, {_COLUMNS}) VALUES (?{', ?' * 11})", (*values, row.opens))
         self._db.executemany("INSERT OR IGNORE INTO row_keys VALUES (?, ?, ?)", [(site, key, row.id) for key in keys])
 
+    def seconds_between(self, earlier_run: int, later_run: int) -> float:
+        """0 if either run is unknown."""
+        query = "SELECT b.started - a.started FROM runs AS a, runs AS b WHERE a.run = ? AND b.run = ?"
+        return float((self._db.execute(query, (earlier_run, later_run)).fetchone() or [0])[0])
+
     def hold_details(self, site: int, run: int) -> None:
         """The site's links have proved perishable. Those that this run has not met wait for their rows."""
         details = "site = ?1 AND kind = 'detail' AND parent IS NOT NULL"

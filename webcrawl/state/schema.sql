@@ -120,6 +120,7 @@ CREATE TABLE notices (
     has_title INTEGER NOT NULL,  -- it showed that of its row or link
     layout TEXT NOT NULL,  -- digests of its kinds of element
     files TEXT NOT NULL,  -- digests of the addresses of its attachments, pictures and frames
+    lines TEXT NOT NULL,  -- digests of the first and last lines of its text
     UNIQUE (site, key)
 );
 CREATE INDEX notices_of_site ON notices (site);

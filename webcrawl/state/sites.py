@@ -29,7 +29,7 @@ class Memory:
     rendered: list[str] = field(default_factory=list)  # the pages that need a browser: see crawl/rendering.py
     clicks: dict[str, Any] = field(default_factory=dict)  # what clicks on its rows showed: see browser/clicks.py
     unread: list[str] = field(default_factory=list)  # notices that failed since one was read: see tracking/unread.py
-    false_pages: dict[str, float] = field(default_factory=dict)  # URLs that show another page, and since when
+    withheld: dict[str, Any] = field(default_factory=dict)  # pages behind an error or a block: see tracking/unread.py
     closing_kinds: list[str] = field(default_factory=list)  # of pages that end in </html>: see truncation.py
     textless: int = 0  # its latest notices in a row that had no text: see tracking/yields.py
     gives_values: bool | None = None  # None until any of its pages was read for `known`

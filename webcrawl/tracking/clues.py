@@ -1,7 +1,7 @@
 """What may name a row besides its cells: the parts of its link, and its handles. How far each can be trusted."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
@@ -19,6 +19,11 @@ _BASE64 = re.compile(r"(?=.*[a-z])(?=.*[A-Z])[\w=-]{16,}")  # its dashes separat
 _LAST_NUMBER = re.compile(r"(?<!\d)(\d{1,7})\D*$")
 _CLOCK = re.compile(r"1\d{9}(?:\d{3})?|0\.\d{6,}")
 _SERIAL = re.compile(r"\d{1,9}")
+_SLUG = r"(?=[^/.]*[^\W\d_])[^/.]+"
+_SLUGGED = [
+    re.compile(rf"(?P<folder>.*/){name}(?:\.\w+|/)?")
+    for name in (rf"(?P<number>\d+)[-_]{_SLUG}", rf"(?P<number>\d+)/{_SLUG}", rf"{_SLUG}[-_/](?P<number>\d+)")
+]
 
 
 @lru_cache(maxsize=4096)
@@ -27,15 +32,28 @@ def link_clues(link: str | None) -> Clues:
     clues = {ORIGIN: origin[0]} if (origin := _ORIGIN.match(link or "")) else {}
     for part, address in enumerate(without_tokens(link).split("#", 1) if link else ()):
         path, _, query = address.partition("?")
-        segments = _ORIGIN.sub("", path).split("/")
-        for place, segment in enumerate(segments):
-            pieces = [segment] if _BASE64.match(segment) else _SEPARATOR.split(segment)
-            clues |= {f"{_LINK}{part}/{len(segments)}/{place}.{n}": piece for n, piece in enumerate(pieces)}
+        clues |= {f"{_LINK}{part}/{place}": piece for place, piece in _pieces(_ORIGIN.sub("", path))}
         for pair in filter(None, query.split("&")):
             name, _, value = pair.partition("=") if "=" in pair else ("", "", pair)
             key = f"{_LINK}{part}?{name}"
             clues[key] = f"{clues[key]}&{value}" if key in clues else value
     return clues
+
+
+def _pieces(path: str) -> Iterator[tuple[str, str]]:
+    segments = path.split("/")
+    for place, segment in enumerate(segments):
+        for n, piece in enumerate([segment] if _BASE64.match(segment) else _SEPARATOR.split(segment)):
+            yield f"{len(segments)}/{place}.{n}", piece
+
+
+@lru_cache(maxsize=4096)
+def without_slug(link: str | None) -> str | None:
+    """`/n/6` for `/n/6-title`, `/n/6/title` and `/n/title-6`. None if the link has no number with words beside it."""
+    path, mark, query = without_tokens(link or "").partition("?")
+    origin = match[0] if (match := _ORIGIN.match(path)) else ""
+    found = next(filter(None, (form.fullmatch(path.removeprefix(origin)) for form in _SLUGGED)), None)
+    return found and f"{origin}{found['folder']}{found['number']}{mark}{query}"
 
 
 def is_of_link(name: str) -> bool:
@@ -79,8 +97,7 @@ class PageClues:
         self.distinct = [name for name, found in values.items() if len(set(found)) > _MOST * len(found)]
         self.positions = {name for name in self.distinct if counts_places(values[name])}
         self.tokens = {name for name in values if looks_like_token(name, values[name][0])}
-        handles = (name for name in self.distinct if self._may_be_key(name, len(rows)))
-        self.handle = max(handles, key=self._worth, default=None)
+        self.handle = self._best_handle(len(rows))
 
     def is_perishable(self, link: Clues) -> bool:
         return not self.volatile.isdisjoint(link)
@@ -88,6 +105,9 @@ class PageClues:
     def is_weak(self, name: str) -> bool:
         """Whether it may differ between two showings of one row."""
         return name in self.constant or name in self.positions or name in self.tokens
+
+    def _best_handle(self, rows: int) -> str | None:
+        return max((name for name in self.distinct if self._may_be_key(name, rows)), key=self._worth, default=None)
 
     def _may_be_key(self, name: str, rows: int) -> bool:
         values = self.values[name]

@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from webcrawl.state.rows import StoredRow
+from webcrawl.text.tokens import tokens_of
 from webcrawl.tracking.changes import changed_cells
-from webcrawl.tracking.clues import ORIGIN, PageClues, link_clues
+from webcrawl.tracking.clues import ORIGIN, PageClues, link_clues, without_slug
 from webcrawl.tracking.readings import Columns, Reading
 from webcrawl.urls import link_shape
 
 _CORRECTED_SHARE = 4  # one cell in so many may be corrected in a row that nothing else names
+_SAME_TITLE = 0.75  # of the tokens of the shorter one
 _DIGIT = re.compile(r"\d")
 _NOT_DIGITS = re.compile(r"\D")
 
@@ -73,24 +75,28 @@ class Matcher:
 
     def is_correction(self, match: Match, rivals: list[Match], *, places_hold: bool) -> bool:
         """`rivals` are all the reading's matches. If `places_hold`, most rows of the page are where they were."""
-        reading, changed, columns = match.reading, match.changed, self._columns
+        reading = match.reading
         if match.says in (Says.SAME_IF_CELLS_ARE, Says.OTHER_FORM):
             return False
         is_alone = self._holders[self.name_of(reading)] == 1 == sum(rival.says is match.says for rival in rivals)
         is_named = is_alone and self._is_named(match, places_hold)
         if self._code and reading.cells[self._code]:
-            if self._code in changed:
-                return is_named and len(changed) == 1
-            return columns.date not in changed or sum(self._code not in rival.changed for rival in rivals) == 1
+            return self._is_correction_by_code(match, rivals, is_named=is_named)
         return is_named or self._is_small_change(match)
+
+    def _is_correction_by_code(self, match: Match, rivals: list[Match], *, is_named: bool) -> bool:
+        if self._code in match.changed:
+            return is_named and len(match.changed) == 1
+        return self._columns.date not in match.changed or sum(self._code not in rival.changed for rival in rivals) == 1
 
     def is_pinned_copy(self, match: Match) -> bool:
         """A row shown twice in one walk, once in other markup, lacks cells or has words before its title."""
-        cells = ((name, match.known.cells[name] or "", match.reading.cells[name] or "") for name in match.changed)
         is_alone = self._holders[self.name_of(match.reading)] == 1
-        return (match.says is Says.SAME and is_alone) and all(
-            not (a and b) or (name == self._columns.title and (a.endswith(b) or b.endswith(a))) for name, a, b in cells
-        )
+        return match.says is Says.SAME and is_alone and all(self._is_restyled(name, match) for name in match.changed)
+
+    def _is_restyled(self, column: str, match: Match) -> bool:
+        old, new = match.known.cells[column], match.reading.cells[column]
+        return not (old and new) or (column == self._columns.title and (old.endswith(new) or new.endswith(old)))
 
     def is_named(self, match: Match) -> bool:
         """Whether more than their cells says that two rows with the same cells are one."""
@@ -105,10 +111,12 @@ class Matcher:
         reading, changed, title = match.reading, match.changed, self._columns.title
         if self._columns.date in changed or len(changed) > max(1, len(reading.cells) // _CORRECTED_SHARE):
             return False
+        if match.says is Says.SAME:
+            return True
         if title and title in changed:
-            return match.says is Says.SAME or _is_marked(match.known.cells[title] or "", reading.cells[title] or "")
+            return _is_marked(match.known.cells[title], reading.cells[title])
         has_own_title = bool(title) and self._labels[reading.label] == 1
-        return match.says is Says.SAME or has_own_title or all(self._is_status(name, reading) for name in changed)
+        return has_own_title or all(self._is_status(name, reading) for name in changed)
 
     def _is_status(self, column: str, reading: Reading) -> bool:
         has_few_values = 2 * len({row.cells[column] for row in self._readings}) <= len(self._readings)
@@ -122,11 +130,27 @@ class Matcher:
         agreeing = [name for name in page.distinct if name in new and name not in differing]
         if not differing:
             return self._equal_links_say(reading, agreeing)
+        return self._other_links_say(reading, known, differing, agreeing)
+
+    def _other_links_say(self, reading: Reading, known: StoredRow, differing: set[str], agreeing: list[str]) -> Says:
+        page = self._clues
+        if self._has_new_slug(reading, known):
+            return Says.SAME
         if all(map(page.is_weak, differing)) and self._has_witness(reading, agreeing):
             return Says.SAME_IF_CELLS_ARE
-        if differing <= page.constant and page.is_perishable(new):
+        if differing <= page.constant and page.is_perishable(link_clues(reading.row.link)):
             return Says.NOTHING
         return Says.DIFFERENT if link_shape(known.link) == link_shape(reading.row.link) else Says.OTHER_FORM
+
+    def _has_new_slug(self, reading: Reading, known: StoredRow) -> bool:
+        """The number beside the slug must be an id: a year or a month is shared by other rows of the page."""
+        stem, title = without_slug(reading.row.link), self._columns.title or ""
+        if stem is None or stem != without_slug(known.link) or self._clues.is_perishable(link_clues(known.link)):
+            return False
+        stems = [without_slug(other.row.link) for other in self._readings]
+        are_ids = stems.count(stem) == 1 and len(set(stems)) > len(stems) / 2
+        keeps_date = self._columns.date not in self.changed(reading, known)
+        return are_ids and keeps_date and _are_alike(known.cells.get(title), reading.cells.get(title))
 
     def _has_witness(self, reading: Reading, agreeing: list[str]) -> bool:
         return any(self._is_witness(name, reading) for name in agreeing)
@@ -158,8 +182,13 @@ def _spellings(day: str) -> tuple[str, ...]:
     return day, day[2:], day[4:], day[:6]
 
 
-def _is_marked(old: str, new: str) -> bool:
+def _are_alike(old: str | None, new: str | None) -> bool:
+    before, after = set(tokens_of(old or "")), set(tokens_of(new or ""))
+    return len(before & after) >= _SAME_TITLE * min(len(before), len(after))
+
+
+def _is_marked(old: str | None, new: str | None) -> bool:
     """Whether one title is the other with a word such as "[Cancelled]" before or after it."""
-    short, long = sorted((old, new), key=len)
+    short, long = sorted((old or "", new or ""), key=len)
     mark = long.replace(short, "", 1)
     return bool(short) and short in long and not _DIGIT.search(mark) and not mark.strip().isalnum()

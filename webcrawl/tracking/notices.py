@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -24,15 +24,18 @@ from webcrawl.text.scoring import weighted_sum
 from webcrawl.text.tokens import tokens_of
 from webcrawl.tracking.visit import Visit
 from webcrawl.urls import host_of, is_document, without_query
+from webcrawl.words import pattern
 
 WEIGHTS = {
     # The page itself
     "empty": 12.0,
     "garbled": 12.0,
+    "hollow": 12.0,  # a title over nothing, where there was a text or the others have one; or over "loading…"
     "brief": 1.0,
     "linkless": 1.0,  # brief, and without even a menu
     "says_missing": 3.0,  # words count only on a short page, and only if the row does not have them too
     "says_refused": 3.0,
+    "says_wall": 3.0,
     "asks_password": 2.5,
     "says_called_off": -4.0,
     "is_file": -4.0,  # an attachment, a picture or a frame, which may be all that a notice is
@@ -42,6 +45,7 @@ WEIGHTS = {
     "titled": -1.5,
     "shares_words": -3.0,  # it has a good part of that title
     # Against what it was, and the site's other notices
+    "others_notice": 12.0,  # it is a known page of another row, whose title it has
     "lost_title": 2.0,
     "lost_text": 1.0,
     "others_titled": 1.5,
@@ -59,6 +63,9 @@ _REASONS = {
     "empty": "the page is empty",
     "garbled": "its text is mostly replacement characters",
     "led_back": "it leads to the home page or the list",
+    "others_notice": "it shows another row's notice",
+    "hollow": "the page has its title, but not its text",
+    "says_wall": "the page is for those who have logged in",
     "says_missing": "the page says that it is not there",
     "says_refused": "the page shows a firewall's or a server's note",
     "asks_password": "the page shows a login form",
@@ -68,7 +75,8 @@ _REASONS = {
     "untitled": "it lacks its title, and is unlike the site's other pages",
 }
 _DEAD_LINK = ("led_back", "says_missing")
-_BROKEN_SITE = ("empty", "garbled", "linkless", "says_refused", "asks_password", "same_text", "same_wording")
+_BROKEN_SITE = ("empty", "hollow", "garbled", "linkless", "says_refused", "asks_password", "others_notice", "same_text",
+                "same_wording")  # fmt: skip
 
 _BRIEF, _SHORT = 400, 1200  # bytes of text
 _SHRUNK = 0.6  # of the usual size
@@ -80,6 +88,7 @@ _COMPARED = 20  # of the site's latest notices
 _ENOUGH_OTHERS = 2
 _MAX_HELD = 10  # different texts; a site with more has brief notices, and not one note in their place
 _MAX_DIGESTS = 40
+_BYLINE = 120  # bytes
 _EMBEDDED = ("img", "iframe", "embed", "object", "video", "audio")
 _OPENING = 3000  # characters, in which a page names its subject
 _NUMBERED = re.compile(r"[0-9a-z]*\d[0-9a-z]*|\b[a-f]{6,}\b")
@@ -90,6 +99,7 @@ class Finding(Enum):
     TRUE = auto()
     DOUBTFUL = auto()  # to be judged again when the site's other pages have been seen
     DEAD = auto()  # a dead link, though it came with HTTP 200
+    PRIVATE = auto()  # for members only
     FALSE = auto()
 
 
@@ -115,8 +125,10 @@ class NoticeJudge:
         others = [other for name, other in latest.items() if name != key and other.host == sketch.host]
         features = _own_features(page, sketch, titles, others) | _size_features(sketch, before, others)
         features["led_back"] = _led_back(visit, task)
+        features["others_notice"] = shown < 1 and self._is_others_notice(visit, sketch, titles, others)
         if sketch.has_title:
             features["titled"] = True
+            features["hollow"] = _is_hollow(page, titles, sketch, before, others)
         else:
             suspects = self._suspects[site].get(sketch.wording, {})
             features |= _twin_features(
@@ -125,6 +137,21 @@ class NoticeJudge:
             features |= _untitled_features(sketch, before, others) if titles else {}
             features["shares_words"] = shown >= _PART_OF_TITLE
         return self._decide(site, key, sketch, before, features)
+
+    def _is_others_notice(self, visit: Visit, sketch: Sketch, titles: list[str], others: list[Sketch]) -> bool:
+        page, site = visit.page, visit.site.id
+        if self._names_other_row(page, site, titles):
+            is_known = self._notices.has_wording(site, sketch.wording, besides=digest(visit.key))
+        else:
+            is_known = not sketch.has_title and any(other.has_title and other.text == sketch.text for other in others)
+        # One notice may serve several rows, and name them far down.
+        return is_known and bool(titles) and not any(fold(title) in fold(_content(page)) for title in titles)
+
+    def _names_other_row(self, page: Page, site: int, titles: list[str]) -> bool:
+        own = {token for title in titles for token in tokens_of(title)}
+        headings = (text_of(heading) for heading in page.tree.iter("title", "h1", "h2", "h3"))
+        foreign = (heading for heading in headings if not own.issuperset(tokens_of(heading)))
+        return any(self._rows.by_label(site, digest(heading)) for heading in foreign)
 
     def _decide(
         self, site: int, key: str, sketch: Sketch, before: Sketch | None, features: dict[str, float]
@@ -162,6 +189,8 @@ def _refusal(features: dict[str, float], sketch: Sketch) -> Verdict:
     found = {name for name, value in features.items() if value}
     is_dead = not found.isdisjoint(_DEAD_LINK) or found.isdisjoint(_BROKEN_SITE)
     reason = next((reason for name, reason in _REASONS.items() if name in found), _REASONS["untitled"])
+    if "says_wall" in found:
+        return Verdict(Finding.PRIVATE, sketch, _REASONS["says_wall"])
     return Verdict(Finding.DEAD if is_dead else Finding.FALSE, sketch, reason)
 
 
@@ -194,7 +223,63 @@ def _sketch(page: Page, *, has_title: bool) -> Sketch:
     layout = _digests(f"{node.tag!s}.{node.get('class', '')}" for node in page.tree.iter("*"))
     wording = digest(_NUMBERED.sub("", fold(content[:_OPENING])))
     text = digest(title_of(page), content, files)
-    return Sketch(host_of(page.url), text, wording, byte_size(content), has_title, layout, files)
+    every_line, edge = content.splitlines(), _MAX_DIGESTS // 2
+    lines = _digests(every_line[:edge] + every_line[-edge:])
+    return Sketch(host_of(page.url), text, wording, byte_size(content), has_title, layout, files, lines)
+
+
+def _body(page: Page, titles: list[str], others: list[Sketch]) -> list[str]:
+    """Its lines, less its title, its byline and those that most of the site's notices have."""
+    counts = Counter(line for other in others for line in other.lines.split())
+    usual = {line for line, count in counts.items() if count >= max(_ENOUGH_OTHERS, _MOST * len(others))}
+    lines = (line for line in _content(page).splitlines() if _digests([line]) not in usual)
+    return [fold(line) for line in lines if not (_is_byline(line) or _is_title(line, titles))]
+
+
+def _is_byline(line: str) -> bool:
+    if says("called_off", fold(line)):
+        return False
+    is_labelled = pattern("gates", "byline", r"\W*{}").match(fold(line))
+    return byte_size(line) < _BYLINE and bool(is_labelled or not any(map(str.isalpha, line)))
+
+
+def _is_title(line: str, titles: list[str]) -> bool:
+    """A list may cut a title short. One that has gained a word such as "cancelled" says something."""
+    tokens = set(tokens_of(line))
+    if says("called_off", fold(line)) and not says("called_off", fold(" ".join(titles))):
+        return False
+    wanted = (set(tokens_of(title)) for title in titles)
+    return any(len(tokens & title) >= _WHOLE_TITLE * max(len(tokens), len(title)) for title in wanted)
+
+
+def _is_hollow(page: Page, titles: list[str], sketch: Sketch, before: Sketch | None, others: list[Sketch]) -> bool:
+    models = [before] if before else others
+    usual_size = median(model.size for model in models) if models else 0
+    has_shrunk = sketch.size < _SHRUNK * usual_size
+    if not (has_shrunk or sketch.size < _SHORT) or _has_new_file(page, sketch, before, others):
+        return False
+    body = _body(page, titles, others)
+    if body:
+        return all(map(_is_placeholder, body))
+    return has_shrunk and (before is not None or not _links_under_title(page))
+
+
+def _is_placeholder(line: str) -> bool:
+    return bool(pattern("gates", "placeholder", r"\W*(?:{}\W*){1,3}").fullmatch(line))
+
+
+def _has_new_file(page: Page, sketch: Sketch, before: Sketch | None, others: list[Sketch]) -> bool:
+    """With no page to compare, any picture may be the site's logo or a spinner."""
+    models = [*others, *filter(None, [before])]
+    if not (models or attachments_of(page)):
+        return False
+    return bool(set(sketch.files.split()).difference(*(model.files.split() for model in models)))
+
+
+def _links_under_title(page: Page) -> bool:
+    """A notice may be no more than a link to where it was published."""
+    links = page.tree.xpath("(//h1|//h2)/following-sibling::*/descendant-or-self::a[starts-with(@href, 'http')]")
+    return any(not any(map(is_boilerplate, link.iterancestors())) for link in links)
 
 
 def _share_shown(titles: list[str], page: Page) -> float:
@@ -227,7 +312,8 @@ def _word_features(page: Page, title: str) -> dict[str, float]:
     own = {subject for subject in subjects if says(subject, said) and not says(subject, title)}
     return {
         "says_missing": "missing" in own,
-        "says_refused": bool(own) and "missing" not in own,
+        "says_refused": bool(own - {"wall"}) and "missing" not in own,
+        "says_wall": own == {"wall"},
         "asks_password": asks_password(page),
         "says_called_off": not own and says("called_off", said),
     }

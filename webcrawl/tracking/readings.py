@@ -39,17 +39,22 @@ class Columns:
         self.roles: dict[str, Role] = {
             c.name: c.role for c in listing.columns if c.role not in (Role.ORDINAL, Role.COUNTER)
         }
-        self.title = next((name for name, role in self.roles.items() if role is Role.TITLE), key)
-        self.dates = [name for name, role in self.roles.items() if role is Role.DATE]
+        self.title = next(iter(self._with_role(Role.TITLE)), key)
+        self.dates = self._with_role(Role.DATE)
         self.date = self.dates[0] if self.dates else None
         self.code = key if self.roles.get(key or "") is Role.CODE else None
         self.addresses = {name for name in self.roles if name != self.title and _holds_links(name, listing.rows)}
 
+    def _with_role(self, role: Role) -> list[str]:
+        return [name for name in self.roles if self.roles[name] is role]
+
+    def _cell_or_undated(self, column: str | None, cells: Cells) -> str | list[str]:
+        return cells.get(column or "") or [value for name, value in cells.items() if value and name not in self.dates]
+
     def read(self, row: Row, visit: Visit) -> Reading:
         cells = {name: row.fields[name] for name in self.roles}
-        undated = [value for name, value in cells.items() if value and name not in self.dates]
-        name = without_tokens(row.link) if row.link else cells.get(self.key or "") or undated
-        label = cells.get(self.title or "") or undated
+        name = without_tokens(row.link) if row.link else self._cell_or_undated(self.key, cells)
+        label = self._cell_or_undated(self.title, cells)
         day = _day_of(cells.get(self.date or ""), row, visit)
         clues = link_clues(row.link) | row.handles
         return Reading(

@@ -11,7 +11,7 @@ from datetime import date
 
 from webcrawl.items import digest
 from webcrawl.state.rows import Cells, RowStore, StoredRow
-from webcrawl.tracking.changes import Sweeps, is_sweeping, sweeping_columns
+from webcrawl.tracking.changes import Reread, Sweeps, is_sweeping, sweeping_columns
 from webcrawl.tracking.clues import PageClues, is_of_link, link_clues, looks_like_token
 from webcrawl.tracking.matching import Match, Matcher, Says
 from webcrawl.tracking.readings import Columns, Reading, clues_of
@@ -208,10 +208,11 @@ class _PageOfRows:
             named = [m.known for m in self._matcher.matches(reading) if self._is_earlier_self(m)]
             if len(known := named if len(named) == 1 else partners) == 1:
                 pairs.append((known[0], reading))
-        self._sweeps = sweeps = sweeping_columns([(k.cells, r.cells) for k, r in pairs], self._columns.roles)
+        rereads = [Reread(k.cells, r.cells, self._rows.seconds_between(k.run, self._run)) for k, r in pairs]
+        self._sweeps = sweeps = sweeping_columns(rereads, self._columns.roles)
         self._memory.volatile_columns = sorted({*self._memory.volatile_columns, *sweeps.volatile} - sweeps.data)
         if any(known.run < self._memory.redesigned for known, _ in pairs):
-            self._restyled = sweeps.all
+            self._restyled = sweeps.all - sweeps.rejoined
         self._judge_anew()
 
     def _is_earlier_self(self, match: Match) -> bool:

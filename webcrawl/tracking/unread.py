@@ -1,4 +1,6 @@
-"""A site's detail pages and stories that could not be had, and when they are more than a dead link or two."""
+"""A site's detail pages, stories and attachments that could not be had, and when they are more than a dead link."""
+
+from dataclasses import asdict, dataclass
 
 from webcrawl.items import Status, digest
 from webcrawl.state.frontier import RECHECKED_FOR, Frontier, Task
@@ -6,6 +8,19 @@ from webcrawl.tracking.actions import Action
 from webcrawl.tracking.site import Site
 
 _MANY = 3  # pages that fail with none read between them
+_MAX_WITHHELD = 1000
+_REMEMBERED_FOR = 2 * RECHECKED_FOR  # longer than the longest wait between two tries, so that no alarm starts anew
+
+
+@dataclass
+class Withheld:
+    """A page that is there, behind a server error, a block or a false page."""
+
+    url: str
+    reason: str
+    was_read: bool
+    since: float
+    last_tried: float
 
 
 class UnreadPages:
@@ -16,33 +31,51 @@ class UnreadPages:
         self._read_now: set[int] = set()  # the sites of which this run has read such a page
 
     def read(self, task: Task, site: Site) -> None:
-        self._read_now.add(site.id)
-        site.memory.unread = []
-        site.memory.false_pages.pop(task.fetch.url, None)
+        self.forget(task, site)
+        if task.is_notice:
+            self._read_now.add(site.id)
+            site.memory.unread = []
 
-    def failed(self, task: Task, site: Site, *, is_false: bool) -> None:
-        """`is_false` is for a page that stands in another's place, and is no dead link."""
+    def failed(self, task: Task, site: Site) -> None:
         memory, key = site.memory, digest(task.fetch.key)
         is_news = not (task.failures and self._has_read_any(site))
         if is_news and site.id not in self._read_now and key not in memory.unread:
             memory.unread = [*memory.unread, key][-_MANY:]
-        if is_false and (len(memory.false_pages) < _MANY or task.fetch.url in memory.false_pages):
-            memory.false_pages.setdefault(task.fetch.url, self._now)
-        else:
-            memory.false_pages.pop(task.fetch.url, None)
+
+    def withheld(self, task: Task, site: Site, reason: str) -> None:
+        pages, key = site.memory.withheld, str(task.id)
+        if key in pages or len(pages) < _MAX_WITHHELD:
+            since = pages[key]["since"] if key in pages else self._now
+            pages[key] = asdict(Withheld(task.fetch.url, reason, bool(task.was_read), since, self._now))
+
+    def forget(self, task: Task, site: Site) -> None:
+        site.memory.withheld.pop(str(task.id), None)
 
     def are_all_dead(self, site: Site) -> bool:
         unread = site.memory.unread
         return len(unread) >= _MANY or (bool(unread) and not self._has_read_any(site))
 
     def report(self, site: Site) -> None:
-        memory = site.memory
-        memory.false_pages = {url: at for url, at in memory.false_pages.items() if self._now - at < RECHECKED_FOR}
         if self.are_all_dead(site) and not site.alarms:
             site.alarm(Status.INCOMPLETE, "none of the pages that its links lead to can be read", Action.CHECK_LINKS)
-        if lasting := [url for url, since in memory.false_pages.items() if since < self._now]:
-            reason = f"another page is still shown in place of a notice: {lasting[0]}"
-            site.alarm(Status.INCOMPLETE, reason, Action.CHECK_LINKS)
+        pages, named = self._still_withheld(site), {skipped["url"] for skipped in site.skipped}
+        for page in pages:
+            if page.url not in named and page.last_tried < self._now:
+                site.skip(page.url, page.reason)
+        self._raise_alarm(site, pages)
+
+    def _raise_alarm(self, site: Site, pages: list[Withheld]) -> None:
+        if lasting := [page.url for page in pages if page.since < self._now]:
+            site.alarm(Status.INCOMPLETE, f"a page still cannot be read: {lasting[0]}", Action.CHECK_LINKS)
+        elif not site.alarms and any(not page.was_read for page in pages):
+            site.alarm(Status.INCOMPLETE, "some of its pages could not be fetched")
+
+    def _still_withheld(self, site: Site) -> list[Withheld]:
+        pages = {key: Withheld(**saved) for key, saved in site.memory.withheld.items()}
+        for key, page in pages.items():
+            if self._now - page.last_tried > _REMEMBERED_FOR:
+                del site.memory.withheld[key]
+        return [page for page in pages.values() if self._now - page.since < RECHECKED_FOR]
 
     def _has_read_any(self, site: Site) -> bool:
         return site.id in self._read_now or self._frontier.has_read_notice(site.id)
