@@ -138,6 +138,7 @@ CONVENTIONS = {
     "unknown parameters are refused": (
         lambda a: None if set(a.query) - {"start"} else {"count": 25, "rows": ten(a["start"])},
     ),
+    "mediawiki": (lambda a: {"rc": ten(n := a["rccontinue"]), "continue": more(n, {"rccontinue": str(n + 10)})},),
     "stripe": (lambda a: after_id(a["starting_after"]),),
     "search after": (search_after, "", '{"size":10}'),
     "cursor of another name": (lambda a: {"rows": ten(a["after"]), "next": more(a["after"], str(a["after"] + 10))},),
