@@ -85,6 +85,12 @@ def test_a_row_that_the_break_splits(header):
     assert tables_of(body) == [[HEADER, ["A-1", "滨江路以东地段", "980"], ROWS[2]]]
 
 
+def test_a_date_and_its_time_at_a_break_over_a_browsers_footer():
+    first = [table([HEADER, ["A-1", "东区", "2026-05-12"]]), text("http://a.test/ 1/2", 20)]
+    body = pdf(first, [table([["", "", "09:30"]]), text("http://a.test/ 2/2", 20)])
+    assert tables_of(body) == [[HEADER, ["A-1", "东区", "2026-05-12 09:30"]]]
+
+
 def test_a_merged_cell_that_the_break_splits():
     body = pdf([table([HEADER, ["A-1", "东区", "10"], [None, "西区", "20"]])], [table([["", "南区", "30"]])])
     assert tables_of(body) == [[HEADER, ["A-1", "东区", "10"], ["A-1", "西区", "20"], ["A-1", "南区", "30"]]]
@@ -110,6 +116,7 @@ def test_another_table_on_the_next_page(second):
         ("100\n200", "100 200"),
         ("12345678.25\n345.50", "12345678.25 345.50"),
         ("2026-05-12\n09:30", "2026-05-12 09:30"),
+        ("20260512000\n09:30", "20260512000 09:30"),
         ("Starting\nprice", "Starting price"),
     ],
 )

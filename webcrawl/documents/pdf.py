@@ -27,7 +27,7 @@ _SCAN = 0.3  # of its area, under pictures
 _FEW_CHARACTERS = 50  # such as a scanner's stamp
 _MANY_CURVES = 200  # of text that is drawn as outlines
 _MAX_UNKNOWN = 0.02  # the share of the characters, which may be bullets
-_PAGE_OF = r"第\s*\d+\s*页|共\s*\d+\s*页|\bpage\s*\d+(?:\s*(?:of|/)\s*\d+)?"
+_PAGE_OF = r"第\s*\d+\s*页|共\s*\d+\s*页|\bpage\s*\d+(?:\s*(?:of|/)\s*\d+)?|\s\d{1,3}/\d{1,3}$"
 _PAGE_NUMBER = re.compile(rf"^[-–—\s]*\d{{1,3}}(?:\s*(?:/|of)\s*\d+)?[-–—\s]*$|{_PAGE_OF}", re.IGNORECASE)
 _CONTINUED = re.compile(r"[(（]?(?:续上?表\s*\d*|[接续][上下]页|(?:table \d+ )?\(?continued)[)）]?", re.IGNORECASE)
 

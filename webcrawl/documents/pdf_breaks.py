@@ -4,7 +4,7 @@ from bisect import bisect
 from itertools import pairwise
 
 from webcrawl.documents.pdf_grids import SNAP, Cell, Grid, snapped
-from webcrawl.documents.pdf_lines import are_two_values
+from webcrawl.documents.pdf_lines import are_two_values, is_date_and_time
 from webcrawl.documents.writing import has_values
 
 _MAX_HEADER = 5  # rows
@@ -89,6 +89,8 @@ def _runs_on(first: Cell, second: Cell) -> bool:
     if not first.lines:
         return True  # text that is centred in a tall cell
     last, following = first.lines[-1], second.lines[0]
+    if is_date_and_time(first.text, second.text):
+        return True
     if first.text == second.text or are_two_values(first.text, second.text):
         return False
     ends_in_word = last.ends_in_space and not last.text[-1].isdigit()

@@ -19,6 +19,8 @@ _OVERPRINT = 0.3  # of its width: bold is faked by printing twice
 
 _IS_CHINESE = re.compile(f"[{CHINESE}]")
 _WHOLE_VALUE = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d\d$|%$")
+_DATE = re.compile(r"\d{4}[-/.年]\d\d?[-/.月]\d\d?日?")
+_TIME = re.compile(r"\d\d:\d\d")
 _DIGIT = re.compile(r"\d")
 _DECIMAL = re.compile(r"\d\.\d+$")
 _OWN_START = re.compile(r"[\d,]+\.\d|\d\d?:\d\d")
@@ -101,10 +103,14 @@ def joint(line: Line, following: Line, *, is_full: bool) -> str:
         return ""
     if _IS_CHINESE.match(start):
         return "" if is_full else " "
-    if line.ends_in_space or are_two_values(end, start):
+    if line.ends_in_space or are_two_values(end, start) or _TIME.match(start):
         return " "
     is_cut_code = is_full and end == line.text and bool(_DIGIT.search(end + start))
     return "" if is_cut_code or end.endswith(("-", "/")) else " "
+
+
+def is_date_and_time(first: str, second: str) -> bool:
+    return bool(_DATE.fullmatch(first) and _TIME.match(second))
 
 
 def are_two_values(end: str, start: str) -> bool:
