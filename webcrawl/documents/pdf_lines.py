@@ -103,10 +103,14 @@ def joint(line: Line, following: Line, *, is_full: bool) -> str:
         return ""
     if _IS_CHINESE.match(start):
         return "" if is_full else " "
-    if line.ends_in_space or are_two_values(end, start) or _TIME.match(start):
+    if line.ends_in_space or _stand_apart(end, start):
         return " "
     is_cut_code = is_full and end == line.text and bool(_DIGIT.search(end + start))
     return "" if is_cut_code or end.endswith(("-", "/")) else " "
+
+
+def _stand_apart(end: str, start: str) -> bool:
+    return are_two_values(end, start) or bool(_TIME.match(start))
 
 
 def is_date_and_time(first: str, second: str) -> bool:
