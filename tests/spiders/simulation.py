@@ -146,7 +146,7 @@ class Watcher:
         spider.wants = pipeline.serves
         spider.prepare()
         sites.begin_run(run.now)
-        site = sites.open(Fetch(START), "lists", START)
+        site = sites.open(Fetch(START), "lists")
         sites.save(site)
         tasks = deque(spider.begin(site))
         while tasks and len(board.asked) < stop_after:
