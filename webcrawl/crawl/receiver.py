@@ -1,5 +1,6 @@
 """What becomes of each reply: a page is committed with its links and items, and a failure is retried or reported."""
 
+import asyncio
 from dataclasses import dataclass
 from http import HTTPStatus
 from typing import TYPE_CHECKING, Any
@@ -13,6 +14,7 @@ from webcrawl.crawl.frames import Frames
 from webcrawl.crawl.plan import Plan
 from webcrawl.crawl.rendering import NeedsBrowserError, Rendering
 from webcrawl.crawl.scripted_lists import ScriptedLists
+from webcrawl.documents import is_document
 from webcrawl.documents.pages import as_document
 from webcrawl.downloading.conditional import Validators
 from webcrawl.downloading.failures import Cause, FetchError, failure_in_reply
@@ -145,8 +147,8 @@ class Receiver:
     async def _page(self, task: Task, response: Response) -> Page:
         """With its style sheets and its frames. A notice may also be a document, or HTML inside JSON."""
         site, page = self._sites[task.site], page_in(response, task.fetch, self._run.clock())
-        if task.kind is Kind.DETAIL and (page := as_document(page, response.body)).extension:
-            return page
+        if task.kind is Kind.DETAIL and is_document(response.body, page.content_type):
+            return await asyncio.to_thread(as_document, page, response.body)  # it may take a minute
         check_whole(page, response, site, task.kind)
         await self._style_sheets.attach(page, response.meta)
         if task.is_notice and not reply_error(page):

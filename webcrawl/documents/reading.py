@@ -41,14 +41,25 @@ class Document:
 
 def read_document(body: bytes, content_type: str = "") -> Document | None:
     """None for an ordinary page, JSON or an image. Never raises: what cannot be read is in `problems`."""
-    sent_as = content_type.partition(";")[0].lower()
-    declared = next((extension for word, extension in _DOCUMENT_TYPES.items() if word in sent_as), None)
-    if not _is_document(format_of(body), sent_as, is_declared=bool(declared)):
+    if not is_document(body, content_type):
         return None
+    declared = _declared(content_type)
     reader = _Reader(content_type)
     kind = reader.read(body, "", depth=0)
     extension = (declared or "html") if kind in (None, "html") else _EXTENSIONS.get(str(kind), str(kind))
     return Document(extension, reader.parts, reader.problems)
+
+
+def is_document(body: bytes, content_type: str = "") -> bool:
+    return _is_document(format_of(body), _sent_as(content_type), is_declared=bool(_declared(content_type)))
+
+
+def _sent_as(content_type: str) -> str:
+    return content_type.partition(";")[0].lower()
+
+
+def _declared(content_type: str) -> str | None:
+    return next((extension for word, extension in _DOCUMENT_TYPES.items() if word in _sent_as(content_type)), None)
 
 
 def _is_document(kind: str | None, sent_as: str, *, is_declared: bool) -> bool:

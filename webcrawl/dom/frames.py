@@ -7,7 +7,6 @@ from dataclasses import replace
 from lxml import etree
 
 from webcrawl.dom.content import content_of, is_boilerplate, title_of
-from webcrawl.dom.visible import is_hidden
 from webcrawl.page import Page
 from webcrawl.parsing import Element, parse_html
 from webcrawl.text.normalize import byte_size
@@ -34,6 +33,7 @@ _LITTLE = 400  # bytes of text
 _LARGE_WIDTH, _LARGE_HEIGHT, _LARGE_SHARE = 600, 400, 80  # pixels, and per cent
 _SMALL = 120  # pixels
 _HAS_FRAME = re.compile(r"<i?frame\b", re.IGNORECASE)
+_HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d_]+")
 _ADDRESSES = ("href", "src", "data", "action")
 
@@ -49,7 +49,7 @@ def content_frames(page: Page) -> list[str]:
             url
             and not is_document(url)
             and next(frame.iterancestors("template", "noscript"), None) is None
-            and not is_hidden(frame)
+            and not _HIDING.search(frame.get("style", ""))
         ):
             scores[url] = weighted_sum(WEIGHTS, _features(page, frame, url))
     return sorted((url for url in scores if scores[url] >= _ENOUGH), key=lambda url: -scores[url])[:MAX_FRAMES]
