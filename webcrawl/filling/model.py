@@ -15,6 +15,7 @@ import numpy as np
 
 from webcrawl.filling import values
 from webcrawl.filling.attributes import NAME, Holds, Known, Notation, key_of
+from webcrawl.filling.kinds import CODE
 from webcrawl.filling.naming import Naming
 from webcrawl.filling.ranges import read_range
 from webcrawl.filling.snippets import Snippet
@@ -25,7 +26,7 @@ from webcrawl.text.labels import ends_in_colon
 Site = tuple[str, bool]  # a host, and whether its lists' rows are meant
 _Slots = tuple[Hashable, Hashable]
 
-_LABEL = ("label", "label_like", "rival")  # as a LabelMatch has them
+_LABEL = ("label", "label_like", "rival", "contrary")  # as a LabelMatch has them
 _PLACE = (
     "bias",
     "aside",
@@ -37,6 +38,7 @@ _PLACE = (
     "loose",
     "joined",
     "is_label",
+    "repeated",
 )
 _MIXED = (
     "firm_label",
@@ -45,6 +47,10 @@ _MIXED = (
     "classes",
     "self_named",
     "constant",
+    "constant_label",
+    "beside",
+    "outlabelled",
+    "refuted",
     "taught",
     "off_template",
     "voted",
@@ -60,6 +66,8 @@ _HEADED_PRIOR = 0.7  # how often a name is its page's heading, until known pages
 _MIN_TITLE_LINE = 4  # characters of a text that may be the page's heading because the title has it
 _H1_START = 8  # characters of an h1 that the title must have
 _ABOVE_HEADING = 3  # a line above the heading is as far as so many below it
+_OWN_LABEL = 0.7  # a match that is no vague one
+_MIN_LABELLED = 3  # attributes with labels in a page's content, for its asides to be about something else
 _NEAR = 5  # lines
 _LOG_SCALE = 3  # which brings the logarithms of counts to about 1
 _FAR, _CROWDED = _PLACE.index("far"), _PLACE.index("crowded")
@@ -81,7 +89,7 @@ class Model:
         self.naming = Naming(known.attributes)
         self.values = [values.Values(attribute) for attribute in known.attributes]
         self.headed = np.zeros(len(self.values))  # for each attribute, how often it is a page's heading
-        self.headed[NAME] = 0.0 if self.naming.of_label("编号")[NAME].same else _HEADED_PRIOR
+        self.headed[NAME] = 0.0 if self.values[NAME].kind == CODE else _HEADED_PRIOR
         self._varies = np.array([one.varies for one in self.values])
         self._is_number = np.array([attribute.holds is Holds.NUMBER for attribute in known.attributes])
         self._of_text = lru_cache(maxsize=32768)(self._value_features)
@@ -115,7 +123,9 @@ class Model:
         slots = [slots_of(snippet) for snippet in snippets]
         of_text = self._text_features(snippets, slots, template)
         of_label = _gathered([s.label for s in snippets], self.naming.of_label)
-        mixed = self._mixed_features(snippets, template, of_label, _by_slot(slots, template.known_slots, width))
+        refuted = _by_slot(slots, template.refuted, width)
+        known_slot = _by_slot(slots, template.known_slots, width) * (1 - refuted)
+        mixed = self._mixed_features(snippets, template, of_label, known_slot) | {"refuted": refuted}
         mixed["impossible"] = np.maximum(of_text[..., -1], np.outer(_are_in_ranges(snippets), self._is_number))
         place = np.repeat(self._place_features(snippets)[:, None, :], width, axis=1)
         stacked = np.stack([mixed[name] for name in _MIXED], axis=2)
@@ -138,7 +148,12 @@ class Model:
         same, like = of_label[..., 0], of_label[..., 1]
         firm = np.array([s.firm and s.part != "loose" for s in snippets])[:, None]
         is_constant = np.array([s.text in template.constant for s in snippets])[:, None]
+        is_aside = np.array([s.setting.aside for s in snippets])[:, None]
+        in_content = (same * ~is_aside).max(axis=0)  # for each attribute, its best label outside the asides
         return {
+            "constant_label": is_constant * self._varies * firm * same * (1 - known_slot),
+            "beside": is_aside * ((in_content > _OWN_LABEL).sum() >= _MIN_LABELLED) * (1 - known_slot),
+            "outlabelled": (firm * same * ~is_aside).max(axis=0) * (same == 0) * (1 - known_slot),
             "firm_label": firm * same,
             "firm_like": firm * like,
             "firm_other": firm * (same + like == 0),
@@ -158,6 +173,10 @@ class Model:
     def _place_features(self, snippets: Sequence[Snippet]) -> Floats:
         """As _PLACE names them."""
         labels = {s.label for s in snippets if s.firm}
+        lines: defaultdict[str, set[int]] = defaultdict(set)
+        for snippet in snippets:
+            if not (snippet.row or snippet.setting.aside):  # a table's cells come twice
+                lines[key_of(snippet.text)].add(snippet.line)
         rows = [
             (
                 1,
@@ -166,6 +185,7 @@ class Model:
                 0,
                 *_part_features(s.part),
                 s.text in labels or ends_in_colon(s.text) or self.naming.is_name(s.text),
+                len(lines[key_of(s.text)]) > 1,
             )
             for s in snippets
         ]

@@ -6,17 +6,22 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from webcrawl.filling.attributes import Attribute, key_of
-from webcrawl.text.tokens import tokens_of
-from webcrawl.words import words
+from webcrawl.text.tokens import has_chinese, tokens_of
+from webcrawl.words import pattern, words
 
 _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _STEM = 6  # letters by which "publisher" and "published" are alike
 _NUMBERING_OR_REMARK = re.compile(r"^\W*[\d一二三四五六七八九十]{1,2}[.、)）]|[(（].*")
+_INNER_REMARK = re.compile(r"[(（][^()（）]*[)）]")
 _LONG_LABEL = 30  # characters
 _LONG_VALUE = 40
 
 # What a match is worth, beside 1 for the column's own name.
 _SYNONYM = 0.9
+_VAGUE = 0.6  # a synonym that other things have too
+_QUALIFIED = 0.9  # a name with words that change nothing
+_OTHER_HEAD = 0.3  # of the likeness of a label that ends in another word
+_BY_CHARACTERS, _CHARACTER_POWER = 0.9, 3  # of the share of a name's characters that a label has
 _INNER_LABEL = 0.9  # the last part of "outer / inner"
 _OUTER_LABEL = 0.6
 _OUTER_CLASS = 0.6  # of an element above the snippet's
@@ -25,11 +30,12 @@ _NAME_POWER, _LABEL_POWER = 1.5, 0.7  # of the share of a name that a label has,
 
 
 class LabelMatch(NamedTuple):
-    """How far a label is one of an attribute's names, is like one, or is another attribute's."""
+    """How far a label is one of an attribute's names, is like one, is another attribute's, or says that it is not this."""
 
     same: float
     like: float
     rival: float
+    contrary: float = 0.0
 
 
 class Naming:
@@ -42,20 +48,24 @@ class Naming:
             *(a.name.lower().replace("_", " ") for a in attributes),
         }
         own = [key_of(attribute.name) for attribute in attributes]
+        self._columns = [attribute.name.lower() for attribute in attributes]
         self._names: list[dict[str, float]] = []
         self._stems: list[set[frozenset[str]]] = []
         for attribute, key in zip(attributes, own, strict=True):
             same = _synonyms(key, groups, own)
-            self._names.append(dict.fromkeys(map(key_of, same), _SYNONYM) | {key: 1.0})
+            worths = {key_of(name): _VAGUE if name in words("attributes", "vague") else _SYNONYM for name in same}
+            self._names.append(worths | {key: 1.0})
             self._stems.append(set(filter(None, map(_stems, (attribute.name, *same)))))
-        self._others: list[set[str]] = [set(map(key_of, self.cues)) for _ in attributes]
+        self._listed = set(map(key_of, self.cues))
+        self._others: list[set[str]] = [set() for _ in attributes]
         self.of_label = lru_cache(maxsize=16384)(self._of_label)
         self.inside = lru_cache(maxsize=16384)(self._inside)
         self.of_classes = lru_cache(maxsize=16384)(self._of_classes)
 
     def learn(self, attribute: int, label: str, *, right: bool) -> None:
         if right:
-            self._names[attribute].setdefault(key_of(label), _SYNONYM)
+            names, key = self._names[attribute], key_of(label)
+            names[key] = max(names.get(key, 0), _SYNONYM)
         else:
             self._others[attribute].add(key_of(label))
         self.of_label.cache_clear()
@@ -71,20 +81,46 @@ class Naming:
         return any(key in names for names in self._names)
 
     def _of_label(self, label: str) -> list[LabelMatch]:
-        """For each attribute."""
-        outer, _, inner = label.rpartition(" / ")
-        key, inner_key, outer_key = key_of(label), key_of(_NUMBERING_OR_REMARK.sub("", inner)), key_of(outer)
-        keys, stems, matches = {key, inner_key}, _stems(label), []
-        is_claimed = not all(names.keys().isdisjoint(keys) for names in self._names)
-        for names, alike, others in zip(self._names, self._stems, self._others, strict=True):
-            same = names.get(key) or _INNER_LABEL * names.get(inner_key, 0) or _OUTER_LABEL * names.get(outer_key, 0)
-            if same:
-                matches.append(LabelMatch(same, 0.0, 0.0))
-            elif key and (is_claimed or keys & others):
-                matches.append(LabelMatch(0.0, _RIVAL_LIKENESS * _overlap(stems, alike), 1.0))
-            else:
-                matches.append(LabelMatch(0.0, _overlap(stems, alike), 0.0))
-        return matches
+        """For each attribute. The fullest form of the label that is known at all decides."""
+        forms = _forms_of(label)
+        known = next((n for n, (key, _) in enumerate(forms) if self._is_known(key)), None)
+        return [self._match(label, forms, known, attribute) for attribute in range(len(self._names))]
+
+    def _is_known(self, key: str) -> bool:
+        return key in self._listed or any(key in names for names in self._names)
+
+    def _match(self, label: str, forms: list[tuple[str, float]], known: int | None, attribute: int) -> LabelMatch:
+        names = self._names[attribute]
+        if not forms:
+            return LabelMatch(0.0, 0.0, 0.0)
+        if forms[0][0] not in names and self._is_contrary(label, attribute):
+            return LabelMatch(0.0, 0.0, 1.0, 1.0)
+        key, worth = forms[known or 0]
+        is_refuted = bool(known) and forms[0][0] in self._others[attribute]
+        if key in names and not is_refuted:
+            return LabelMatch(worth * names[key], 0.0, 0.0)
+        if outer := names.get(key_of(label.rpartition(" / ")[0])):
+            return LabelMatch(_OUTER_LABEL * outer, 0.0, 0.0)
+        is_rival = known is not None or forms[0][0] in self._others[attribute]
+        return LabelMatch(0.0, self._likeness(label, attribute) * (_RIVAL_LIKENESS if is_rival else 1), is_rival)
+
+    def _is_contrary(self, label: str, attribute: int) -> bool:
+        """As the second candidate is to the winner; unless the column asks for just that."""
+        found = pattern("attributes", "contrary").findall(label.lower())
+        return any(word not in self._columns[attribute] for word in found)
+
+    def _likeness(self, label: str, attribute: int) -> float:
+        """A Chinese label ends in its head word, and a header may shorten it to some of its characters."""
+        overlap = _overlap(_stems(label), self._stems[attribute])
+        if not has_chinese(label):
+            return overlap
+        key, column = key_of(_INNER_REMARK.sub("", label)), key_of(self._columns[attribute])
+        if not any(name[-1:] == key[-1:] for name in self._names[attribute]):
+            return _OTHER_HEAD * overlap
+        shared = len(set(key) & set(column))
+        return max(
+            overlap, _BY_CHARACTERS * (shared / len(set(column))) ** _CHARACTER_POWER * (shared / len(set(key))) ** 0.5
+        )
 
     def _inside(self, text: str) -> list[float]:
         """Whether a short value has the attribute's name in it, as "27 mpg" has."""
@@ -97,6 +133,18 @@ class Naming:
             max((1.0 if name <= own else _OUTER_CLASS * (name <= outer) for name in alike), default=0.0)
             for alike in self._stems
         ]
+
+
+def _forms_of(label: str) -> list[tuple[str, float]]:
+    """Its keys, from the whole to the barest, each with its worth."""
+    inner = label.rpartition(" / ")[2]
+    plain = key_of(_NUMBERING_OR_REMARK.sub("", _INNER_REMARK.sub("", inner)))
+    forms = [(key_of(label), 1.0), (plain, _INNER_LABEL), (key_of(_NUMBERING_OR_REMARK.sub("", inner)), _INNER_LABEL)]
+    for qualifier in (pattern("attributes", "after_name", "{}$"), pattern("attributes", "before_name", "^{}")):
+        while (shorter := qualifier.sub("", plain)) and shorter != plain:
+            plain = shorter
+            forms.append((plain, _QUALIFIED))
+    return [form for form in forms if form[0]]
 
 
 def _synonyms(key: str, groups: list[list[str]], columns: list[str]) -> list[str]:

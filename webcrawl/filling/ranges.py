@@ -67,6 +67,8 @@ def _bounds(text: str, quantities: list[Quantity]) -> Range | None:
     if len(quantities) == 1 and quantities[0].high is not None:
         return _between(quantities[0])
     ends = {_end_of(text[: one.start], text[one.end :]): one for one in quantities}
+    if list(ends) == [None, End.HIGH] and ends[None].number < ends[End.HIGH].number:
+        ends[End.LOW] = ends.pop(None)  # its sign was taken for a bullet
     if not ends or None in ends or len(ends) < len(quantities):
         return None
     unit = next((one.unit for one in quantities if one.unit), None)

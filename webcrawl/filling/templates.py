@@ -33,6 +33,7 @@ class Template:
     """Each table has a score for each attribute, from 0 to 1, by slot."""
 
     known_slots: dict[Hashable, Floats] = field(default_factory=dict)
+    refuted: dict[Hashable, Floats] = field(default_factory=dict)  # that held something else on the known pages
     voted: dict[Hashable, Floats] = field(default_factory=dict)
     units: dict[tuple[Hashable, int], str] = field(default_factory=dict)  # of bare numbers, by slot and attribute
     constant: set[str] = field(default_factory=set)  # texts that nearly every page has
@@ -40,7 +41,7 @@ class Template:
 
     def learned(self) -> list[object]:
         """All of it, in a form that is the same in every run."""
-        tables = (self.known_slots, self.voted)
+        tables = (self.known_slots, self.refuted, self.voted)
         scores = [sorted((repr(slot), row.tolist()) for slot, row in table.items()) for table in tables]
         return [scores, list(self.units.items()), sorted(self.constant), sorted(self.endings.items())]
 

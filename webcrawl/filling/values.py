@@ -8,6 +8,15 @@ from statistics import pvariance
 from typing import NamedTuple
 
 from webcrawl.filling.attributes import UNTOLD, Attribute, Holds, Notation, day_in, is_empty, key_of, number_of
+from webcrawl.filling.kinds import (
+    ORGANISATION,
+    is_outcome_or_trail,
+    is_person,
+    is_prose,
+    kind_of_column,
+    kinds_of,
+    share_of,
+)
 from webcrawl.filling.ranges import End, Range, read_range
 from webcrawl.filling.rules import Value
 from webcrawl.text.quantities import Quantity, Unit, read_quantity, read_unit, units_like, without_scale
@@ -36,6 +45,9 @@ class ValueFeatures(NamedTuple):
     seen: float = 0
     form: float = 0
     misform: float = 0
+    kind: float = 0
+    other_kind: float = 0
+    prose: float = 0
 
 
 FEATURES = ValueFeatures._fields
@@ -80,6 +92,9 @@ class Values:
         self._forms = Counter(map(_form, examples))
         self._logs = [log(number) for number in attribute.numbers if number > 0]
         self._bandwidth = _bandwidth(self._logs)
+        self.kind = kind_of_column(attribute)
+        self._strictness = share_of(self.kind, examples) if self.kind and len(examples) > 1 else 1.0
+        self._bars_prose = bool(self.kind or examples) and not any(map(is_prose, examples))
         self.end = _end_named(attribute.name)  # of a range, that is the value
         self.varies = (len(self._keys) - 1) / (len(examples) - 1) if len(examples) > 1 else _UNKNOWN
 
@@ -93,7 +108,8 @@ class Values:
             return self._number(text, hint, notation)[0]
         if self.attribute.holds is Holds.DATE:
             return Reading(day) if (day := day_in(text, notation.day_first)) else None
-        return None if is_empty(text) else Reading(key_of(text))
+        is_none = is_empty(text) or (self.kind and is_outcome_or_trail(text))
+        return None if is_none else Reading(key_of(text))
 
     def features(self, text: str, hint: str | None, notation: Notation = UNTOLD) -> ValueFeatures | None:
         if self.attribute.holds is Holds.NUMBER:
@@ -103,9 +119,16 @@ class Values:
             return None
         if self.attribute.holds is Holds.DATE:
             return ValueFeatures(typed=1, unit=_UNKNOWN)
-        if not self._shapes:
-            return ValueFeatures(shape=_UNKNOWN, length=-min(1, len(text) / _LONG_TEXT))
-        return self._likeness(text)
+        unlearned = ValueFeatures(shape=_UNKNOWN, length=-min(1, len(text) / _LONG_TEXT))
+        return self._with_kind(self._likeness(text) if self._shapes else unlearned, text)
+
+    def _with_kind(self, features: ValueFeatures, text: str) -> ValueFeatures:
+        features = features._replace(prose=self._bars_prose and is_prose(text))
+        if self.kind is None or (self.kind == ORGANISATION and not kinds_of(text) and is_person(text)):
+            return features
+        if self.kind in kinds_of(text):  # which says more than the forms of a few known values
+            return features._replace(kind=1, misform=0, shape=max(features.shape, _UNKNOWN))
+        return features._replace(other_kind=self._strictness)
 
     def _likeness(self, text: str) -> ValueFeatures:
         """Of a text to the known ones."""
