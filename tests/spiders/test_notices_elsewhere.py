@@ -178,3 +178,24 @@ def test_sites_that_yield_nothing_or_less_than_before(served, known, tmp_path):
     pictures, no_values, fewer = night(2)
     assert [site["status"] for site in (pictures, no_values, fewer)] == ["incomplete", "incomplete", "layout_changed"]
     assert (fewer["reason"], fewer["coverage"]["起始价"]) == ("its latest notices no longer fill 起始价", 0.8)
+
+
+@dataclass
+class FramedByScript(FramedSite):
+    """A script adds each notice's frame, and another fills that."""
+
+    def __call__(self, request):
+        reply = super().__call__(request)
+        if request.path == "/text.jsp":
+            return Reply(f'<div id="app"></div><script>app.innerHTML = {json.dumps(reply.body)}</script>')
+        return reply
+
+    def detail(self, notice):
+        frame = f'<h1>{notice.title}</h1><iframe src="/text.jsp?code={notice.code}" width="100%"></iframe>'
+        return Reply(f'<div id="app"></div><script>app.innerHTML = {json.dumps(frame)}</script>')
+
+
+def test_frames_in_the_browser(served, known, chromium):
+    site = FramedByScript(make_notices(1))
+    outcome = run(crawl_command(url=served(site).url + "/list", known=known))
+    assert (prices(outcome.items), outcome.site["status"]) == ({"TD2026-0001": site.notices[0].price}, "ok")
