@@ -9,6 +9,7 @@ from demo.commands import WEBCRAWL, Outcome, crawl_command, read_feed, run
 from demo.server import Reply, serve
 from demo.sites.apis import APIS
 from demo.sites.forum import Forum
+from demo.sites.handlers import HANDLERS
 from demo.sites.indirect import INDIRECT
 from demo.sites.news import NewsSite
 from demo.sites.notices import make_notices
@@ -23,7 +24,20 @@ OUTPUT = Path("demo-output")
 def main() -> None:
     shutil.rmtree(OUTPUT, ignore_errors=True)
     OUTPUT.mkdir()
-    for scene in (lists, json_list, nights, saved_pages, tables, forum, news, focus, filling, elsewhere, report):
+    for scene in (
+        lists,
+        json_list,
+        script_links,
+        nights,
+        saved_pages,
+        tables,
+        forum,
+        news,
+        focus,
+        filling,
+        elsewhere,
+        report,
+    ):
         print(f"\n== {scene.__doc__}")
         scene()
     print(f"\nThe feeds are in {OUTPUT}/: {', '.join(sorted(path.name for path in OUTPUT.glob('*.jsonl')))}")
@@ -50,6 +64,19 @@ def json_list() -> None:
         (OUTPUT / "request.txt").write_text(site.curl(server.url), encoding="utf-8")
         outcome = _run(crawl_command(curl=OUTPUT / "request.txt"), "json")
     print(f"  {outcome.of('record')[0]['fields']}")
+
+
+def script_links() -> None:
+    """Rows that open by script. The last site's takes a browser, which clicks three rows and learns the rest."""
+    with ExitStack() as servers:
+        urls = {way: servers.enter_context(serve(site(make_notices(12)))).url for way, site in HANDLERS.items()}
+        rows = [f"{way},{url}/list" for way, url in urls.items()]
+        (OUTPUT / "handlers.csv").write_text("\n".join(["name,url", *rows]), encoding="utf-8")
+        outcome = _run(crawl_command(urls_file=OUTPUT / "handlers.csv"), "handlers")
+    links = {record["site"]: record["link"] for record in outcome.of("record")}
+    pages = {site["site"]: site["pages"] for site in outcome.of("site")}
+    for way in HANDLERS:
+        print(f"  {way:<10}{pages[way]} pages, link: {links[way]}")
 
 
 def nights() -> None:

@@ -17,6 +17,7 @@ from webcrawl.state.frontier import Task
 from webcrawl.tracking.guesses import Miss
 from webcrawl.tracking.lists import ListPage, notices_in_rows
 from webcrawl.tracking.openings import report_closed_rows
+from webcrawl.tracking.rows import SeenRow
 from webcrawl.tracking.site import Site
 from webcrawl.tracking.visit import Visit
 from webcrawl.tracking.walk import Walk
@@ -103,13 +104,17 @@ class ListsSpider(FrontierSpider):
         if not self.wants(Kind.DETAIL):
             return ()
         wanted = [seen for seen in found.rows if not seen.is_before(self.arguments.since)]
-        if not visit.site.detail and any(seen.row.opening for seen in wanted):
-            are_needed = bool(self.arguments.known) or self.frontier.has_read_notice(visit.site.id)
-            report_closed_rows(visit.site, [seen.row for seen in wanted], are_needed=are_needed)
+        self._report_closed(visit.site, wanted)
         tasks = list(detail_tasks(visit, wanted, self.trackers.topics, key, is_backlog=is_backlog))
         for seen, notice in notices_in_rows(visit, found) if self.arguments.reads_attachments else ():
             tasks += self._attachments(visit, notice, f"row {seen.id}", seen.id) if seen in wanted else ()
         return tasks
+
+    def _report_closed(self, site: Site, rows: list[SeenRow]) -> None:
+        scripted = [seen.row for seen in rows if seen.row.opening and seen.last_run != self.run_number]
+        if scripted and not site.detail:
+            are_needed = bool(self.arguments.known) or self.frontier.has_read_notice(site.id)
+            report_closed_rows(site, scripted, are_needed=are_needed)
 
     def _list_task(self, site: Site) -> Task:
         # Its key is its turn in the walk: postback pages may differ in nothing but their form state.

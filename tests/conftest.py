@@ -8,6 +8,7 @@ from hypothesis import settings
 
 from demo.commands import crawl_command, run
 from demo.server import serve
+from demo.sites.portal import install_libraries
 
 FIRST_NIGHT = datetime(2026, 7, 1, 2, tzinfo=UTC)
 
@@ -23,6 +24,12 @@ def program(name):
 @pytest.fixture
 def chromium():
     return program("chromium")
+
+
+@pytest.fixture
+def vue():
+    program("npm")
+    install_libraries()
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import pytest
 
 from webcrawl.page import Page
 from webcrawl.wrappers import infer_wrapper
-from webcrawl.wrappers.handlers import openings_of
+from webcrawl.wrappers.handlers import with_handlers_read
 
 PLACES = {11: "Harbour", 12: "Orchard", 13: "Quarry"}
 LINK = '<a href="javascript:;" onclick="{}">TITLE</a>'
@@ -19,7 +19,7 @@ def openings(row, script="", more=""):
         for n, place in PLACES.items()
     )
     page = Page(f'<ul class="list">{rows}</ul>{more}<script>{script}</script>', "http://a.example/x/list")
-    return openings_of(page, infer_wrapper(page).apply(page))
+    return [row.opening for row in with_handlers_read(page, infer_wrapper(page).apply(page)).rows]
 
 
 @pytest.mark.parametrize(

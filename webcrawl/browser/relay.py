@@ -24,6 +24,7 @@ MAX_REQUESTS = 300  # for one page, or one turn of it
 _ASSETS = ("script", "stylesheet")
 _DATA = ("xhr", "fetch")
 _BROWSERS_OWN = ("user-agent", "cookie", "host", "content-length", "accept-encoding", "connection", "sec-", ":")
+_PUBLIC = ("content-type", "x-requested-with")
 _NOT_PASSED_ON = ("content-encoding", "content-length", "transfer-encoding")
 _MAX_KEPT_BYTES = 64 * 1024 * 1024
 _MAX_REPLIES = 20
@@ -54,6 +55,7 @@ class Relay:
         }
         self._downloads: dict[asyncio.Task[Any] | None, str] = {}
         self.replies: deque[Page] = deque(maxlen=_MAX_REPLIES)
+        self.pages: deque[Fetch] = deque(maxlen=_MAX_REPLIES)  # that it asked for, in any window or frame
         self.failure: FetchError | None = None
         self.count = 0
 
@@ -95,7 +97,9 @@ class Relay:
             return document
         if kind in _ASSETS and asked.url in self._assets:
             return self._assets[asked.url]
-        if kind not in (*_ASSETS, *_DATA, "document") or (kind == "document" and asked.frame.parent_frame):
+        if kind == "document":
+            self.pages.append(_fetch_of(asked))
+        if kind not in (*_ASSETS, *_DATA, "document") or (kind == "document" and _is_in_frame(asked)):
             return None
         self.count += 1
         if self.count > MAX_REQUESTS:
@@ -116,10 +120,7 @@ class Relay:
         elif asked.resource_type in _ASSETS:
             self._assets.keep(asked.url, response)
         elif asked.resource_type in _DATA:
-            # Any other header may be a secret, and the request may be stored.
-            public = {name.title(): headers[name] for name in ("content-type", "x-requested-with") if name in headers}
-            fetch = Fetch(asked.url, asked.method, request.body.decode("utf-8", "replace"), public)
-            reply = Page.decode(response.body, asked.url, header(response, "Content-Type"), request=fetch)
+            reply = Page.decode(response.body, asked.url, header(response, "Content-Type"), request=_fetch_of(asked))
             if said := reply_error(reply):
                 self._note(asked, FetchError(Cause.TRANSIENT, f"the reply says that it failed: {said}"))
             else:
@@ -130,6 +131,19 @@ class Relay:
         """Another site's counter or advert may fail without harm, so it does not hide the site's own failure."""
         if self.failure is None or is_within(asked.url, self._meta["source"]):
             self.failure = FetchError(failure.cause, f"{asked.url}: {failure.reason}", failure.wait)
+
+
+def _fetch_of(asked: BrowserRequest) -> Fetch:
+    """Any other header may be a secret, and the request may be stored."""
+    public = {name.title(): value for name, value in asked.headers.items() if name in _PUBLIC}
+    return Fetch(asked.url, asked.method, (asked.post_data_buffer or b"").decode("utf-8", "replace"), public)
+
+
+def _is_in_frame(asked: BrowserRequest) -> bool:
+    try:
+        return asked.frame.parent_frame is not None
+    except Error:  # a new window's first request comes before its frame
+        return False
 
 
 async def _fulfil(route: Route, response: Response) -> None:

@@ -1,7 +1,10 @@
 """A request's page as a browser shows it, with the request for what a click or a scroll would show next."""
 
 import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 
 from playwright.async_api import Error
 from scrapy import Request
@@ -10,8 +13,9 @@ from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 
 from webcrawl.browser.chromium import CLOSE_TIMEOUT, Chromium
+from webcrawl.browser.clicks import Clicker
 from webcrawl.browser.relay import AssetCache, Relay
-from webcrawl.browser.rows import listing_of, reply_behind, rows_shown
+from webcrawl.browser.rows import listing_of, records_in, reply_behind, rows_shown
 from webcrawl.browser.tab import Tab
 from webcrawl.downloading.failures import Cause, FetchError, failure_in_reply, header
 from webcrawl.fetch import TURN, Fetch
@@ -65,10 +69,36 @@ class Renderer:
                 if tab and tab not in self._waiting.values():
                     await self._close(tab)
 
+    async def click_rows(self, request: Request) -> Response:
+        """What clicks on the rows of the request's list show is left in its meta key `clicks`."""
+        clicker = Clicker(partial(self._list_tab, request), partial(self._page, request), request.meta["rows"])
+        request.meta["clicks"].update(await clicker.learn())
+        return Response(request.url, request=request)
+
     async def close(self) -> None:
         for tab in self._waiting.values():
             tab.relay.stop()
         await self._chromium.close()
+
+    @asynccontextmanager
+    async def _list_tab(self, request: Request) -> AsyncIterator[Tab]:
+        task: Task = request.meta["task"]
+        document = await self._download(request, task.fetch, task.source, headers=False)
+        if failure := failure_in_reply(document):
+            raise failure
+        async with self._slots, asyncio.timeout(self._timeout):
+            tab = await self._chromium.tab(Relay(self._crawler, document, request.meta, self._assets))
+            try:
+                await self._open(request, tab, task, document.url, 0)
+                yield tab
+            finally:
+                await self._close(tab)
+
+    async def _page(self, request: Request, fetch: Fetch) -> Page | None:
+        """None if the server refuses it."""
+        reply = await self._download(request, fetch, request.url, headers=False)
+        page = Page.decode(reply.body, reply.url, header(reply, "Content-Type"), request=fetch)
+        return None if failure_in_reply(reply) else page
 
     async def _document(self, request: Request, task: Task, turns: int) -> Response:
         """A later page of a list is reached from its first."""
@@ -87,12 +117,13 @@ class Renderer:
 
     async def _show(self, request: Request, tab: Tab, task: Task) -> Response:
         shown = tab.shown
+        records = records_in(tab.relay.replies) if task.kind is Kind.LIST else ()
         onward = (
             None
             if task.kind in (Kind.DETAIL, Kind.ARTICLE) or not rows_shown(shown)
             else await self._onward(request, tab, task)
         )
-        request.meta["rendered"] = Rendered(onward)
+        request.meta["rendered"] = Rendered(onward, records)
         self._crawler.stats.inc_value("browser/pages")
         headers = {"Content-Type": "text/html; charset=utf-8"}
         return Response(shown.url, 200, headers, shown.text.encode("utf-8", "replace"), request=request)

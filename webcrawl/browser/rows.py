@@ -24,6 +24,12 @@ def rows_shown(page: Page) -> frozenset[str]:
     return frozenset(row.link or row.text for row in listing.rows) if listing else frozenset()
 
 
+def records_in(replies: Iterable[Page]) -> tuple[dict[str, str | None], ...]:
+    """Those of all the JSON replies, each once."""
+    listings = filter(None, (listing_of(reply) for reply in replies if json_of(reply) is not None))
+    return tuple({row.text: row.fields for listing in listings for row in listing.rows}.values())
+
+
 def reply_behind(page: Page, replies: Iterable[Page]) -> Page | None:
     """The reply that has the page's rows, their links if they have any, and a way to its next page."""
     shown = listing_of(page)

@@ -16,9 +16,12 @@ from webcrawl.page import Page
 from webcrawl.words import pattern
 
 _TURN = (files(__package__) / "turn.js").read_text(encoding="utf-8")
+_CLICK = (files(__package__) / "click.js").read_text(encoding="utf-8")
 _WORDS = ("next", "older", "more", "next_class", "pager_class", "current_class", "disabled_class", "other_class")
 _PATIENCE = 4.0  # seconds without any request, after which no more will come
 _SCROLL_PATIENCE = 1.0
+_CLICK_PATIENCE = 2.0
+_SETTLING = 0.5  # after a click has shown an effect
 _MAX_POLLING = 6.0  # seconds for which a page that shows what is wanted may go on asking for data
 _MAX_UNREADY_POLLING = 12.0  # the same for any page, from when its parts have loaded
 _INTERVAL = 0.1  # seconds between looks at the page
@@ -30,14 +33,15 @@ class _Activity:
     def __init__(self) -> None:
         self._now = self._loading_at = self._busy_at = self._unready_at = time.monotonic()
         self.is_loading = self._is_busy = False
+        self._requests = 0
 
     def observe(self, relay: Relay) -> None:
         self._now, self.is_loading = time.monotonic(), relay.awaits(data=False)
         self._is_busy = self.is_loading or relay.awaits(data=True)
         if self.is_loading:
             self._loading_at = self._now
-        if self._is_busy:
-            self._busy_at = self._now
+        if self._is_busy or relay.count != self._requests:  # a request may come and go between two looks
+            self._busy_at, self._requests = self._now, relay.count
 
     def note_unready(self) -> None:
         self._unready_at = self._now
@@ -74,6 +78,19 @@ class Tab:
         return await self._wait(
             lambda page: bool(rows_shown(page) - before), _PATIENCE if clicked else _SCROLL_PATIENCE
         )
+
+    async def click(self, tag: str, text: str, cells: list[str]) -> str:
+        """Click an element of the row that has these cells. The result is the address of the newest window after it."""
+        before = self._signs_of_click()
+        with suppress(Error):  # the click may lead away before it is answered
+            await self._thread.run(self._window.evaluate(_CLICK, {"tag": tag, "text": text, "cells": cells}))
+        if await self._wait(lambda page: self._signs_of_click() != before, _CLICK_PATIENCE):
+            self._window = self.context.pages[-1]
+            await self._wait(lambda page: False, _SETTLING)
+        return self._window.url
+
+    def _signs_of_click(self) -> tuple[object, ...]:
+        return self.relay.count, len(self.relay.pages), self.context.pages[-1].url
 
     async def close(self) -> None:
         self.relay.stop()

@@ -16,6 +16,7 @@ from webcrawl.page import Kind, Page
 from webcrawl.paging import Pager, find_json_pager, find_pager, may_page_by_script, with_embedded_rows
 from webcrawl.wrappers import Listing, find_regions, infer_wrapper
 from webcrawl.wrappers.candidates import rank_regions
+from webcrawl.wrappers.handlers import with_handlers_read
 
 _CANDIDATES = 5
 _MIN_CANDIDATE_ROWS = 3
@@ -42,6 +43,7 @@ def _describe(page: Page, arguments: Arguments) -> Iterator[str]:
     yield _kind(page, is_json=is_json)
     wrapper = (infer_json_wrapper if is_json else infer_wrapper)(shown, arguments.rows)
     listing = wrapper.apply(shown) if wrapper else None
+    listing = listing and with_handlers_read(shown, listing)
     yield from _rows(f"the list that a crawl takes{f' with rows={arguments.rows}' if arguments.rows else ''}", listing)
     if is_json:
         yield from _pager(find_json_pager(page, listing, arguments.next) if listing else Pager())
@@ -84,7 +86,7 @@ def _rows(title: str, listing: Listing | None) -> Iterator[str]:
     yield f"{title}: {len(listing.rows)} rows" if listing else f"{title}: none"
     for row in listing.rows[:_ROWS] if listing else ():
         cells = " | ".join(f"{name}: {text}" for name, text in row.fields.items() if text)
-        yield f"    {cells[:_WIDTH]}" + (f" -> {row.link}" if row.link else "")
+        yield f"    {cells[:_WIDTH]}" + (f" -> {row.address}" if row.address else "")
 
 
 def _pager(pager: Pager) -> Iterator[str]:

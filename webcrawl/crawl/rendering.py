@@ -71,7 +71,7 @@ class RenderMiddleware:
             from webcrawl.browser.renderer import Renderer
 
             self._renderer = Renderer(self._crawler, request.meta["render"])
-        return await self._renderer.render(request)
+        return await (self._renderer.click_rows if "clicks" in request.meta else self._renderer.render)(request)
 
     async def close(self) -> None:
         if self._renderer:

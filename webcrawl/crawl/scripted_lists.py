@@ -1,6 +1,5 @@
 """Before a list's page is read: fetching the scripts that its rows and pager need, and else clicking a few rows."""
 
-import logging
 from collections.abc import Mapping
 from typing import Any
 
@@ -18,11 +17,10 @@ from webcrawl.paging import with_embedded_rows
 from webcrawl.paging.controls import calls_missing_function
 from webcrawl.run.run import Run
 from webcrawl.state.frontier import Task
+from webcrawl.state.sites import Memory
 from webcrawl.tracking.openings import with_openings
 from webcrawl.tracking.site import Site
-from webcrawl.wrappers import Listing, Row, infer_wrapper
-
-logger = logging.getLogger(__name__)
+from webcrawl.wrappers import Row, infer_wrapper
 
 _PAGED = (Kind.LIST, Kind.BOARD, Kind.THREAD)
 _TRUSTED_FOR = 7 * DAY  # what clicks have shown; the address that people see may change unnoticed
@@ -48,23 +46,21 @@ class ScriptedLists:
         known = self._needs_files.get((site.id, task.kind))
         if known is not None or not own_scripts(page):
             return bool(known)
-        rows = _rows(page, site, _listing(page, site)) if task.kind is Kind.LIST else []
+        rows = _rows(page, site) if task.kind is Kind.LIST else []
         lacks = calls_missing_function(page) or any(map(_may_open_unseen, rows))
         if lacks or task.kind is Kind.LIST:
             self._needs_files[site.id, task.kind] = lacks
         return lacks
 
     def _is_worth_clicks(self, page: Page, site: Site) -> bool:
-        memory = site.memory
-        if site.detail or not (page.rendered or "<script" in page.text):
-            return False
-        if not (listing := _listing(page, site)) or any(row.link for row in listing.rows):
-            return False
-        rows, is_trusted = _rows(page, site, listing), self._run.now - memory.clicks.get("at", 0) < _TRUSTED_FOR
+        rows = _rows(page, site) if not site.detail and (page.rendered or "<script" in page.text) else []
+        return bool(rows) and not any(row.link for row in rows) and self._lacks_rule(page, site.memory, rows)
+
+    def _lacks_rule(self, page: Page, memory: Memory, rows: list[Row]) -> bool:
+        is_trusted = self._run.now - memory.clicks.get("at", 0) < _TRUSTED_FOR
         if memory.clicks.get("recipe"):
             return bool(memory.unread) or not is_trusted or not any(map(_opens, rows))
-        goes_on_by_json = bool(page.rendered and page.rendered.onward and page.rendered.onward.memo.get("first"))
-        if any(map(_opens, rows)) and not goes_on_by_json:
+        if any(map(_opens, rows)) and not _goes_on_by_json(page):
             return False
         return any(row.opening for row in rows) or (not is_trusted and bool(page.rendered))
 
@@ -75,22 +71,24 @@ class ScriptedLists:
         request = Request(page.url, NO_CALLBACK, meta={name: meta[name] for name in SHARED_META if name in meta} | own)
         try:
             await self._crawler.engine.download_async(request)
+            found = request.meta["clicks"] | {"at": self._run.now}
         except Exception as error:  # noqa: BLE001  # the rows are read all the same, and the next run tries again
-            logger.info("Could not click the rows of %s: %s", page.url, failure_from(error).reason)
-        found = request.meta["clicks"]
-        if found and (found["recipe"] or site.memory.unread or not site.memory.clicks.get("recipe")):
+            found = {"seen": f"they could not be clicked ({failure_from(error).reason})", "recipe": None}
+        if found["recipe"] or not site.memory.clicks.get("recipe"):
             with self._run.transaction(site):
-                site.memory.clicks = found | {"at": self._run.now}
+                site.memory.clicks = found
 
 
-def _listing(page: Page, site: Site) -> Listing | None:
+def _rows(page: Page, site: Site) -> list[Row]:
     shown = with_embedded_rows(page)
     wrapper = infer_wrapper(shown, site.choices.rows)
-    return wrapper.apply(shown) if wrapper else None
+    listing = wrapper.apply(shown) if wrapper else None
+    return with_openings(site, shown, listing).rows if listing else []
 
 
-def _rows(page: Page, site: Site, listing: Listing | None) -> list[Row]:
-    return with_openings(site, with_embedded_rows(page), listing).rows if listing else []
+def _goes_on_by_json(page: Page) -> bool:
+    """Its rows will be JSON records, which have no handlers."""
+    return bool(page.rendered and page.rendered.onward and page.rendered.onward.memo.get("first"))
 
 
 def _opens(row: Row) -> bool:

@@ -83,7 +83,7 @@ def _noted(saved: Saved) -> dict[str, Any]:
     known = {"site": saved.site, "kind": saved.kind, "parent": saved.parent, "walk": saved.run_number, "key": saved.key}
     return known | {
         "request": asdict(page.request or Fetch(page.url)),
-        "drawn": page.rendered and asdict(page.rendered),
+        "drawn": page.rendered and {"onward": page.rendered.onward and asdict(page.rendered.onward)},
     }
 
 

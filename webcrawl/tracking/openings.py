@@ -6,23 +6,20 @@ from webcrawl.items import Status
 from webcrawl.page import Page
 from webcrawl.tracking.actions import Action
 from webcrawl.tracking.site import Site
-from webcrawl.wrappers.handlers import openings_of
+from webcrawl.wrappers.handlers import with_handlers_read
 from webcrawl.wrappers.listing import Listing, Opening, Row
 from webcrawl.wrappers.recipes import Recipe, values_of
 
 
 def with_openings(site: Site, page: Page, listing: Listing) -> Listing:
     """The rows let go of their elements, which would keep the whole page in memory."""
-    read = openings_of(page, listing)
-    rows = [
-        replace(row, elements=(), opening=_learned(site, page, listing, row, own) or own)
-        for row, own in zip(listing.rows, read, strict=True)
-    ]
+    read = with_handlers_read(page, listing).rows
+    rows = [replace(row, elements=(), opening=_learned(site, page, listing, row) or row.opening) for row in read]
     return replace(listing, rows=rows)
 
 
-def _learned(site: Site, page: Page, listing: Listing, row: Row, read: Opening | None) -> Opening | None:
-    clicks = site.memory.clicks
+def _learned(site: Site, page: Page, listing: Listing, row: Row) -> Opening | None:
+    clicks, read = site.memory.clicks, row.opening
     if row.link or (read and read.fetch) or not clicks.get("seen"):
         return None
     values = values_of(listing, row, page.rendered.records if page.rendered else ())

@@ -195,11 +195,13 @@ class _PageOfRows:
         groups = [_twins(readings, partners[readings[0]]) for readings in twins.values()]
         if learned := volatile_clues(groups, self._clues):
             self._memory.volatile_clues = sorted({*self._memory.volatile_clues, *learned})
-            is_in_request = any(self._is_sent(name, reading) for name in learned for reading in self._readings)
-            if (any(map(is_of_link, learned)) or is_in_request) and not self._visit.site.detail:
+            if any(map(self._leads_to_details, learned)) and not self._visit.site.detail:
                 self._rows.hold_details(self._site, self._run)
             self._judge_anew()
             self._find_candidates()
+
+    def _leads_to_details(self, clue: str) -> bool:
+        return is_of_link(clue) or any(self._is_sent(clue, reading) for reading in self._readings)
 
     def _learn_columns(self) -> None:
         """A column that differs in most known rows at once was not corrected row by row."""
@@ -332,9 +334,10 @@ class _PageOfRows:
             known = replace(known, fingerprint=old.fingerprint)
         if old.detail and (self._is_perishable(reading) or match.says is not Says.OTHER_FORM):
             known = replace(known, detail=old.detail)
-        opens = known.opens or (None if reading.row.link else old.opens)
-        seen = self._save(reading, replace(known, opens=opens), old.run, corrected=bool(match.changed))
-        return replace(seen, opens_anew=True) if opens and opens != old.opens else seen
+        if not (known.opens or reading.row.link):
+            known = replace(known, opens=old.opens)
+        seen = self._save(reading, known, old.run, corrected=bool(match.changed))
+        return replace(seen, opens_anew=known.opens not in (None, old.opens))
 
     def _stored(self, reading: Reading, row_id: str) -> StoredRow:
         row = reading.row

@@ -15,6 +15,7 @@ from webcrawl.wrappers.listing import Listing, Opening, Role, Row
 Record = dict[str, str | None]
 Values = dict[str, str]
 Pattern = list[str | list[str]]  # fixed texts, and pairs of a value's name and its spelling
+_Spelled = dict[tuple[str, str], list[str]]  # by such a pair, how each row has it
 
 _SPELLINGS: dict[str, Callable[[str], str]] = {
     "json": lambda value: json.dumps(value, ensure_ascii=False)[1:-1],
@@ -56,11 +57,16 @@ def values_of(listing: Listing, row: Row, records: Sequence[Record] = ()) -> Val
     cells = {f"cell {name}": cell for name, cell in row.fields.items() if name not in shifting}
     own = _record_behind(row, records) | row.handles | cells if row.elements else row.fields
     values = {name: value for name, value in own.items() if value and len(value) <= _MAX_VALUE}
-    for name, value in list(values.items()):
+    return values | _parts_of_dates(values)
+
+
+def _parts_of_dates(values: Values) -> Values:
+    parts: Values = {}
+    for name, value in values.items():
         if day := _DATE.match(value):
             year, month, _ = day.groups()
-            values |= {f"{name} day": "".join(day.groups()), f"{name} month": year + month, f"{name} year": year}
-    return values
+            parts |= {f"{name} day": "".join(day.groups()), f"{name} month": year + month, f"{name} year": year}
+    return parts
 
 
 def _record_behind(row: Row, records: Sequence[Record]) -> Record:
@@ -85,15 +91,11 @@ def filled(pattern: Pattern, values: Values) -> str | None:
 
 def pattern_of(texts: Sequence[str], rows: Sequence[Values]) -> Pattern | None:
     """What makes each row's text of its values. None if they differ in anything else."""
-    is_json = texts[0][:1] in ("{", "[")
-    spellings = [name for name in _SPELLINGS if (name == "json") == is_json]
-    names = [name for name in rows[0] if all(name in row for row in rows)]
-    spelled = {(name, how): [_SPELLINGS[how](row[name]) for row in rows] for name in names for how in spellings}
+    spelled = _spelled(rows, is_json=texts[0][:1] in ("{", "["))
     pattern: Pattern = []
     rests, fixed = list(texts), ""
     while any(rests):
-        fitting = [part for part, words in spelled.items() if _stands_next(part[0], words, rests, fixed)]
-        if part := max(fitting, key=lambda part: len(spelled[part][0]), default=None):
+        if part := _next_value(spelled, rests, fixed):
             pattern += [fixed, list(part)]
             rests, fixed = [rest[len(word) :] for rest, word in zip(rests, spelled[part], strict=True)], ""
         elif len({rest[:1] for rest in rests}) == 1:
@@ -103,6 +105,17 @@ def pattern_of(texts: Sequence[str], rows: Sequence[Values]) -> Pattern | None:
     return [*pattern, fixed]
 
 
+def _spelled(rows: Sequence[Values], *, is_json: bool) -> _Spelled:
+    spellings = [how for how in _SPELLINGS if (how == "json") == is_json]
+    names = [name for name in rows[0] if all(name in row for row in rows)]
+    return {(name, how): [_SPELLINGS[how](row[name]) for row in rows] for name in names for how in spellings}
+
+
+def _next_value(spelled: _Spelled, rests: list[str], before: str) -> tuple[str, str] | None:
+    fitting = [part for part, words in spelled.items() if _stands_next(part[0], words, rests, before)]
+    return max(fitting, key=lambda part: len(spelled[part][0]), default=None)
+
+
 def _stands_next(name: str, words: list[str], rests: list[str], before: str) -> bool:
     """A value that the rows share may be there by chance, unless it is a date or stands under its own name."""
     if not all(map(str.startswith, rests, words)):
@@ -110,7 +123,3 @@ def _stands_next(name: str, words: list[str], rests: list[str], before: str) -> 
     is_named = before.lower().rstrip('"=: ').endswith(name.lower()) and not rests[0][len(words[0]) :][:1].isalnum()
     is_dated = name.endswith((" day", " month", " year")) and before[-1:] in "/=t_"
     return len(set(words)) > 1 or is_named or is_dated
-
-
-def is_of_row(*patterns: Pattern) -> bool:
-    return any(isinstance(part, list) for pattern in patterns for part in pattern)
