@@ -136,7 +136,7 @@ class Retries:
         if task.transient or (not is_awaited and self._is_dead(task, site, failure)):
             self._frontier.finish(task)
         elif not self._why_left_alone(task.host, site):
-            self._frontier.postpone(task, self._clock().timestamp())
+            self._frontier.postpone(task, self._clock().timestamp(), nightly=self.unread.keeps_alarm_up(task, site))
         if failure.cause is Cause.TRANSIENT and task.host == site.host and is_awaited:
             site.alarm(Status.INCOMPLETE, "some of its pages could not be fetched")
 

@@ -162,10 +162,14 @@ class Frontier:
         update = "UPDATE tasks SET status = 'done', due = ?, failures = 0, was_read = was_read OR ? WHERE id = ?"
         self._db.execute(update, (due, now is not None, task.id))
 
-    def postpone(self, task: Task, now: float) -> None:
-        """The task failed, and is left to a later run."""
+    def postpone(self, task: Task, now: float, *, nightly: bool = False) -> None:
+        """The task failed, and is left to a later run: at a falling rate, unless it is to be tried `nightly`."""
         failures = task.failures + 1
-        due = None if failures < PATIENCE else now + min(2 ** min(failures - PATIENCE, 5) * _DAY, RECHECKED_FOR)
+        due = (
+            None
+            if failures < PATIENCE or nightly
+            else now + min(2 ** min(failures - PATIENCE, 5) * _DAY, RECHECKED_FOR)
+        )
         update = "UPDATE tasks SET status = ?, due = ?, failures = ?, priority = ? WHERE id = ?"
         self._db.execute(update, ("done" if due else "taken", due, failures, _LAST, task.id))
 

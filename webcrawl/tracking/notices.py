@@ -132,7 +132,7 @@ class NoticeJudge:
         else:
             suspects = self._suspects[site].get(sketch.wording, {})
             features |= _twin_features(
-                page, sketch, [other for name, other in (latest | suspects).items() if name != key]
+                page, sketch, titles, [other for name, other in (latest | suspects).items() if name != key]
             )
             features |= _untitled_features(sketch, before, others) if titles else {}
             features["shares_words"] = shown >= _PART_OF_TITLE
@@ -343,13 +343,19 @@ def _likeness(one: Sketch, other: Sketch) -> float:
     return len(ours & theirs) / len(ours | theirs)
 
 
-def _twin_features(page: Page, sketch: Sketch, others: Collection[Sketch]) -> dict[str, float]:
+def _twin_features(page: Page, sketch: Sketch, titles: list[str], others: Collection[Sketch]) -> dict[str, float]:
     twins = sum(other.text == sketch.text for other in others)
     if twins:
         return {"same_text": 1.0 if sketch.size < _SHORT else min(1.0, twins / _ENOUGH_OTHERS)}
     # Notices that are data, or a file under a set phrase, may well differ in nothing but numbers.
     is_note = 0 < sketch.size < _BRIEF and json_of(page) is None and not attachments_of(page)
-    return {"same_wording": is_note and any(other.wording == sketch.wording for other in others)}
+    is_worded_alike = is_note and any(other.wording == sketch.wording for other in others)
+    return {"same_wording": is_worded_alike and not _has_numbers_of(titles, page)}
+
+
+def _has_numbers_of(titles: list[str], page: Page) -> bool:
+    numbers, shown = (set(re.findall(r"\d+", text)) for text in (" ".join(titles), _content(page)))
+    return bool(numbers) and numbers <= shown
 
 
 def _led_back(visit: Visit, task: Task) -> bool:

@@ -8,6 +8,7 @@ from webcrawl.tracking.actions import Action
 from webcrawl.tracking.site import Site
 
 _MANY = 3  # pages that fail with none read between them
+_TRIED_NIGHTLY = 20
 _MAX_WITHHELD = 1000
 _REMEMBERED_FOR = 2 * RECHECKED_FOR  # longer than the longest wait between two tries, so that no alarm starts anew
 
@@ -47,6 +48,12 @@ class UnreadPages:
         if key in pages or len(pages) < _MAX_WITHHELD:
             since = pages[key]["since"] if key in pages else self._now
             pages[key] = asdict(Withheld(task.fetch.url, reason, bool(task.was_read), since, self._now))
+
+    def keeps_alarm_up(self, task: Task, site: Site) -> bool:
+        """Whether it is one of a few pages whose return would end the site's alarm."""
+        pages = site.memory.withheld
+        page = pages.get(str(task.id))
+        return page is not None and len(pages) <= _TRIED_NIGHTLY and self._now - page["since"] < RECHECKED_FOR
 
     def forget(self, task: Task, site: Site) -> None:
         site.memory.withheld.pop(str(task.id), None)
