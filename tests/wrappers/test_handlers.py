@@ -95,6 +95,7 @@ def test_a_post_is_a_request_but_no_link(script):
         "var root = '/old/'; $.get('/root', function (r) { root = r }); function show(id) { open(root + id) }",
         "function show(id) { location = '/login' }",
         "function show(id) { show(id + 1) }",
+        "function show(id) { var a = [], b = []; while (a != b) { a = [a, a]; b = [b, b]; ''.concat(a) } }",
         "function show(id) { var s = 'x'; while (true) s += s; open(s) }",
     ],
 )

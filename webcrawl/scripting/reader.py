@@ -32,6 +32,7 @@ from webcrawl.scripting.values import (
 )
 
 MAX_STEPS = 10_000  # nodes, for one script or one click
+MAX_PAGE_STEPS = 500_000  # for all of one page's
 _MAX_DEPTH = 80  # of nodes and calls
 _CONSTANTS = {"true": True, "false": False, "null": None, "undefined": None}
 _PLAIN_PATTERN = re.compile(r"/((?:[^\\^$.*+?()\[\]{}|/]|\\\W)+)/(g?)")
@@ -73,7 +74,13 @@ class Reader:
         self._host, self._caution = host, caution
         self.journal = Journal()
         self.globals: Scope = {}
-        self._steps = self._depth = 0
+        self._steps = self._page_steps = self._depth = 0
+
+    def spend(self, steps: int) -> None:
+        self._steps += steps
+        self._page_steps += steps
+        if self._steps > MAX_STEPS or self._page_steps > MAX_PAGE_STEPS or self._depth > _MAX_DEPTH:
+            raise TooLongError
 
     def within_limit(self, reading: Callable[[], object]) -> bool:
         """The result is whether it came to its end."""
@@ -90,9 +97,7 @@ class Reader:
     def value(self, node: Node | None, scopes: Scopes) -> Value:
         if node is None:
             return None
-        self._steps += 1
-        if self._steps > MAX_STEPS or self._depth > _MAX_DEPTH:
-            raise TooLongError
+        self.spend(1)
         if node.type in _CONSTANTS:
             return _CONSTANTS[node.type]
         self._depth += 1

@@ -89,6 +89,8 @@ def operate(sign: str, left: Value, right: Value) -> Value:
 
 
 def _are_equal(left: Value, right: Value, *, strictly: bool) -> bool:
+    if isinstance(left, list | dict):
+        return left is right
     if type(left) is type(right) or strictly or None in (left, right):
         return type(left) is type(right) and bool(left == right)
     return as_number(left or 0) is not None and as_number(left or 0) == as_number(right or 0)
@@ -153,9 +155,14 @@ def call_method(target: Value, name: str, arguments: list[Value]) -> Value:
     return _applied(_METHODS[name], target, arguments) if name in _METHODS else UNKNOWN
 
 
+def _is_plain(value: Value) -> bool:
+    """In a replacement, `$&` would stand for the match."""
+    return "$&" not in value if isinstance(value, str) else isinstance(value, int | re.Pattern)
+
+
 def _applied(function: Callable[..., Value], subject: Value, arguments: list[Value]) -> Value:
     text = as_text(subject)
-    if text is None or any(isinstance(one, Unknown | Function) or "$&" in str(one) for one in arguments):
+    if text is None or not all(map(_is_plain, arguments)):
         return UNKNOWN
     try:
         return known(function(text, *arguments))

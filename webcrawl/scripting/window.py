@@ -35,6 +35,7 @@ _GOES_TO = ("open", "showModalDialog", "navigate", "location.assign", "location.
 _ASKS_FOR_NOTHING = re.compile(r"alert|confirm|(?:console|event|Math|_hmt)\..*|layer\.(?:msg|alert|tips|close\w*)")
 _TEXTS = ("text", "innerText", "textContent")
 _CHAINED = ("appendTo", "css", "hide", "show", "off", "unbind", "addClass", "removeClass")
+_SEARCH_STEPS = 20  # what it costs to look for elements, or for a function
 _FRAME_LAYER = 2  # layer.open's `type` for a page in a frame
 _CAPITAL = re.compile("[A-Z]")
 
@@ -157,6 +158,7 @@ class Window:
             self.reader.call(function, this, list(given))
 
     def _call_unknown(self, path: str, name: str, arguments: list[Value]) -> Value:
+        self.reader.spend(_SEARCH_STEPS)
         if node := name and "$" not in path and only_definition(name, self._scripts):
             return self.reader.call(Function(node, ()), UNKNOWN, arguments)
         if not _ASKS_FOR_NOTHING.fullmatch(path):
@@ -172,6 +174,7 @@ class Window:
             self._call_all([what], _WINDOW, Unknown("$"))
         if not isinstance(what, str):
             return what if isinstance(what, Elements) else UNKNOWN
+        self.reader.spend(_SEARCH_STEPS)
         if what.lstrip().startswith("<"):
             return Elements.of(parse_html(what).iterfind("body/*"))
         roots = within.nodes if isinstance(within, Elements) else (self._page.tree,)
@@ -206,8 +209,8 @@ class Window:
                 self._go_to(value)
 
     def _property(self, target: Elements, name: str) -> Value:
-        if name.isdecimal() or name == "length":
-            return len(target.nodes) if name == "length" else Elements(target.nodes[int(name) :][:1])
+        if (place := as_number(name)) is not None or name == "length":
+            return len(target.nodes) if place is None else Elements(target.nodes[place:][:1])
         if name == "location":
             return Unknown(name)
         if not target.nodes:
@@ -227,6 +230,7 @@ class Window:
 
     def _call_on_elements(self, target: Elements, name: str, arguments: list[Value]) -> Value:
         if name in STEPS:
+            self.reader.spend(_SEARCH_STEPS + len(target.nodes))
             css = as_text(arguments[0]) if arguments else ""
             return UNKNOWN if css is None else Elements.of(n for one in target.nodes for n in STEPS[name](one, css))
         if name in _ACCESSORS:
