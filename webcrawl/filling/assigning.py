@@ -6,7 +6,7 @@ pairs that score less can be dropped, and if each attribute's best value breaks 
 
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
-from itertools import product
+from itertools import combinations, product
 from typing import TYPE_CHECKING, NamedTuple
 
 from webcrawl.filling.rules import Rule, Value
@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     import pulp
 
     _ValueVariables = defaultdict[int, dict[Value, pulp.LpVariable]]  # by attribute and value
+
+_MAX_CLAIMS = 64  # for the solver, whose constraints grow with their square
 
 
 class Pair(NamedTuple):
@@ -29,6 +31,45 @@ class Pair(NamedTuple):
 class Assignment(NamedTuple):
     pairs: list[Pair]
     solved: bool = False  # by the solver
+
+
+class Claim(NamedTuple):
+    """An entity's claim on the value at a place of a line. `turn` orders the names of that line."""
+
+    value: int
+    entity: int
+    turn: tuple[int, int]
+    score: float
+
+
+def match(claims: Sequence[Claim]) -> list[Claim]:
+    """The best claims that can all hold. Where each value has one claimant, there is nothing to decide."""
+    if len({claim.value for claim in claims}) == len(claims):
+        return list(claims)
+    if len(claims) > _MAX_CLAIMS:
+        return _in_turn(claims)
+    import pulp
+
+    program = pulp.LpProblem("matching", pulp.LpMaximize)
+    taken = {claim: program.add_variable(f"x{n}", cat="Binary") for n, claim in enumerate(claims)}
+    program += pulp.lpSum(claim.score * variable for claim, variable in taken.items())
+    program.extend(taken[one] + taken[other] <= 1 for one, other in combinations(taken, 2) if _clash(one, other))
+    program.solve(pulp.HiGHS(msg=False, gapRel=0, gapAbs=0, threads=1))
+    return [claim for claim, variable in taken.items() if round(variable.value() or 0)]
+
+
+def _clash(one: Claim, other: Claim) -> bool:
+    """They are on one value, or by one mention of a name, or would cross."""
+    return one.value == other.value or one.turn == other.turn or (one.value < other.value) != (one.turn < other.turn)
+
+
+def _in_turn(claims: Sequence[Claim]) -> list[Claim]:
+    """Each value goes to the first name that is still free, which is the optimum for two long lists."""
+    chosen: list[Claim] = []
+    for claim in sorted(claims, key=lambda claim: (claim.value, claim.turn)):
+        if not (chosen and _clash(chosen[-1], claim)):
+            chosen.append(claim)
+    return chosen
 
 
 def assign(pairs: Sequence[Pair], rules: Sequence[Rule] = ()) -> Assignment:

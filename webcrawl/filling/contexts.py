@@ -1,13 +1,14 @@
 """Cutting a page that is about several entities into a context for each."""
 
-from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from functools import cached_property
+from itertools import groupby, pairwise
 
 import numpy as np
 
+from webcrawl.filling.allotting import Allotter, Bools
 from webcrawl.filling.attributes import NAME, key_of
 from webcrawl.filling.snippets import Snippet
 from webcrawl.filling.templates import H1, Floats
@@ -19,7 +20,13 @@ _HEADING_MARGIN = 3  # by which a heading may score less than the labelled names
 _REPEATED_LABEL = 3  # what a label gains, as that of the names, if it comes more than once
 _IN_ROW = 1  # and if it is a table's
 
+_SAID = ("said", "role", "typed")  # how a name is cut from a sentence
+_MAX_NAMES = 100  # in the sentences of a page
+_MIN_WORDY_NAME = 6  # characters
+_ROUNDS = 3  # in which names without numbers drop out, and leave their sentences to the others
+
 _Field = tuple[str, str, bool]
+_Parts = tuple[list[list[int]], list[int]]  # the places of each entity's part, and those outside all
 
 
 @dataclass
@@ -34,26 +41,131 @@ def whole_page(snippets: Sequence[Snippet]) -> list[Context]:
     return [Context(list(range(len(snippets))))]
 
 
-def contexts_in(snippets: Sequence[Snippet], scores: Floats, named: Floats, is_headed: bool) -> list[Context]:
-    """Each entity has a labelled name. `named` says how far a snippet's label or slot is each attribute's.
-
-    With `is_headed`, names usually are headings, and a page with a good one is about that alone.
+@dataclass
+class Scored:
+    """A page's snippets. By snippet and attribute, `named` says how far the label or the slot is the attribute's, and
+    `taught` how far the slot is. `adds_up` marks the attributes of which a sum may be given for several entities.
     """
-    anchors = _anchors(snippets, scores, named)
-    if len(anchors) <= 1 or (is_headed and _heading_is_name(snippets, scores, anchors)):
-        return whole_page(snippets)
-    candidates = np.flatnonzero((scores > 0).any(axis=1)).tolist()
-    contexts = _by_rows(snippets, anchors, candidates)
-    if not contexts:
-        labelled = [place for place in candidates if named[place].max() > LABELLED]
-        contexts = _in_order(snippets, anchors, labelled, candidates)
-    filled = sum((scores[context.own, NAME + 1 :] > 0).any() for context in contexts)
-    return contexts if filled > max(1, len(contexts) / 2) else whole_page(snippets)
+
+    snippets: Sequence[Snippet]
+    scores: Floats
+    named: Floats
+    taught: Floats
+    adds_up: Bools
+
+    @cached_property
+    def is_value(self) -> Bools:
+        return (self.scores > 0) & (self.named > LABELLED)
+
+    @cached_property
+    def candidates(self) -> list[int]:
+        return [int(place) for place in np.flatnonzero((self.scores > 0).any(axis=1))]
 
 
-def _heading_is_name(snippets: Sequence[Snippet], scores: Floats, anchors: list[int]) -> bool:
-    headings = (scores[place, NAME] for place, snippet in enumerate(snippets) if snippet.setting.heading >= H1)
-    return bool(max(headings, default=0) > np.median(scores[anchors, NAME]) - _HEADING_MARGIN)
+def contexts_in(page: Scored, is_headed: bool) -> list[Context]:
+    """With `is_headed`, names usually are headings, and a page with a good one is about that alone."""
+    anchors = _anchors(page)
+    if len(anchors) > 1 and is_headed and _heading_is_name(page, anchors):
+        return whole_page(page.snippets)
+    return _by_layout(page, anchors) or _by_sentences(page) or whole_page(page.snippets)
+
+
+def _heading_is_name(page: Scored, anchors: list[int]) -> bool:
+    """It is not, if the names stand where known ones did, or if it holds several of them."""
+    headings = [place for place, snippet in enumerate(page.snippets) if snippet.setting.heading >= H1]
+    text = " ".join(key_of(page.snippets[place].text) for place in headings)
+    in_heading = {name for place in anchors if (name := key_of(page.snippets[place].text)) in text}
+    if page.taught[anchors, NAME].min() > LABELLED or len(in_heading) == len(anchors):
+        return False
+    return bool(page.scores[headings, NAME].max(initial=0) > np.median(page.scores[anchors, NAME]) - _HEADING_MARGIN)
+
+
+def _by_layout(page: Scored, anchors: list[int]) -> list[Context]:
+    """Each entity has a labelled name, and a row or a stretch of the page."""
+    if len(anchors) <= 1:
+        return []
+    labelled = [place for place in page.candidates if page.named[place].max() > LABELLED]
+    parts, outside = _by_rows(page.snippets, anchors) or _in_order(page.snippets, anchors, labelled)
+    contexts = _with_notes(page, parts, outside, anchors)
+    filled = sum((page.scores[context.own, NAME + 1 :] > 0).any() for context in contexts)
+    return contexts if filled > max(1, len(contexts) / 2) else []
+
+
+def _with_notes(page: Scored, parts: list[list[int]], outside: list[int], anchors: list[int]) -> list[Context]:
+    """What stands outside the parts is the entity's that it names. So is a sentence in the part of another."""
+    snippets, names = page.snippets, set(anchors)
+    entities = {key_of(snippets[p].text): n for n, part in enumerate(parts) for p in part if p in names}
+    in_prose = [place for part in parts for place in part if snippets[place].sentence and not snippets[place].row]
+    named = {p: entities[key] for p in (*outside, *in_prose) if (key := key_of(snippets[p].text)) in entities}
+    strays = {
+        snippets[place].line
+        for n, part in enumerate(parts)
+        for place in part
+        if named.get(place, n) != n and len(entities) == len(parts)
+    }
+    moved = {place for place in in_prose if snippets[place].line in strays}
+    allotter = Allotter(snippets, page.is_value, page.adds_up, named, len(parts))
+    allotter.allot(sorted({*outside, *moved}))
+    return _contexts(page, allotter, [[p for p in part if p not in moved or p in names] for part in parts])
+
+
+def _contexts(page: Scored, allotter: Allotter, parts: list[list[int]]) -> list[Context]:
+    shared = sorted(set(allotter.shared).intersection(page.candidates))[:_MAX_SHARED]
+    return [Context(list(dict.fromkeys(part + allotter.own[n])), shared) for n, part in enumerate(parts)]
+
+
+def _by_sentences(page: Scored) -> list[Context]:
+    """Sentences name many things, and one thing in many ways. An entity is a name with a number of its own."""
+    names = _names_in_sentences(page)
+    for _ in range(_ROUNDS):
+        if len(names) <= 1:
+            break
+        contexts = _by_names(page, names)
+        kept = _with_own_numbers(page, contexts)
+        if len(kept) == len(names):
+            return contexts
+        names = [names[n] for n in kept]
+    return []
+
+
+def _names_in_sentences(page: Scored) -> list[str]:
+    """Their keys. One that another begins or ends with is the same name, but not so a code."""
+    places = np.flatnonzero(page.is_value[:, NAME]).tolist()
+    said = (page.snippets[place] for place in places if page.snippets[place].part in _SAID)
+    keys = list(dict.fromkeys(key_of(snippet.text) for snippet in said if not snippet.setting.aside))[:_MAX_NAMES]
+    return [key for key in keys if not any(_is_longer_form(key, other) for other in keys)]
+
+
+def _is_longer_form(key: str, name: str) -> bool:
+    return key != name and len(name) >= _MIN_WORDY_NAME and name in key and not any(map(str.isdigit, name[-1]))
+
+
+def _by_names(page: Scored, names: list[str]) -> list[Context]:
+    keys = {place: key_of(s.text) for place, s in enumerate(page.snippets) if s.part in _SAID or not s.sentence}
+    named = {
+        place: n
+        for place, key in keys.items()
+        for n, name in enumerate(names)
+        if key == name or (page.snippets[place].part in _SAID and _is_longer_form(key, name))
+    }
+    allotter = Allotter(page.snippets, page.is_value, page.adds_up, named, len(names))
+    allotter.allot(range(len(page.snippets)))
+    return _contexts(page, allotter, [[] for _ in names])
+
+
+def _with_own_numbers(page: Scored, contexts: list[Context]) -> list[int]:
+    """The contexts that have a number of an attribute that the others have too, and that not all have alike."""
+    numbers = [
+        {
+            (attribute, key_of(page.snippets[place].text))
+            for place in context.own
+            for attribute in np.flatnonzero(page.is_value[place] & page.adds_up).tolist()
+        }
+        for context in contexts
+    ]
+    having = Counter(attribute for own in numbers for attribute in {attribute for attribute, _ in own})
+    kept = [n for n, own in enumerate(numbers) if any(having[attribute] > 1 for attribute, _ in own)]
+    return kept if len({frozenset(numbers[n]) for n in kept}) > 1 else []
 
 
 def _by_field(snippets: Sequence[Snippet], places: Iterable[int]) -> list[list[int]]:
@@ -65,37 +177,42 @@ def _by_field(snippets: Sequence[Snippet], places: Iterable[int]) -> list[list[i
     return list(groups.values())
 
 
-def _anchors(snippets: Sequence[Snippet], scores: Floats, named: Floats) -> list[int]:
+def _anchors(page: Scored) -> list[int]:
     """The names under the one label that has the surest; of a table's rows, rather than of its lines."""
+    snippets, scores = page.snippets, page.scores
 
     def worth(places: list[int]) -> float:
         is_repeated, is_in_row = len(places) > 1, bool(snippets[places[0]].row)
         return float(scores[places, NAME].max().round() + _REPEATED_LABEL * is_repeated + _IN_ROW * is_in_row)
 
-    names = np.flatnonzero((scores[:, NAME] > 0) & (named[:, NAME] > LABELLED)).tolist()
-    firm = (place for place in names if snippets[place].firm and not snippets[place].setting.aside)
+    names = np.flatnonzero(page.is_value[:, NAME]).tolist()
+    firm = (place for place in names if _may_begin_part(snippets[place]))
     best = max(_by_field(snippets, firm), key=worth, default=[])
     if best and snippets[best[0]].row:
         return best
     return [next(repeats) for _, repeats in groupby(best, key=lambda place: key_of(snippets[place].text))]
 
 
-def _by_rows(snippets: Sequence[Snippet], anchors: list[int], candidates: list[int]) -> list[Context]:
-    """A context for each row with a name; none unless a table has several."""
+def _may_begin_part(name: Snippet) -> bool:
+    """A name that only the words around it label does so in a lesser heading, but not in a sentence or a title."""
+    is_in_passing = name.part == "role" and bool(name.sentence or name.setting.heading >= H1)
+    return name.firm and not name.setting.aside and not is_in_passing
+
+
+def _by_rows(snippets: Sequence[Snippet], anchors: list[int]) -> _Parts | None:
+    """A part for each row with a name; none unless a table has several."""
     in_rows = [snippets[place] for place in anchors if snippets[place].row]
     tables = Counter(snippet.setting.box for snippet in in_rows)
     if max(tables.values(), default=0) <= 1:
-        return []
+        return None
     by_row = defaultdict(list)
     for place, snippet in enumerate(snippets):
         by_row[snippet.row].append(place)
-    shared = [place for place in candidates if snippets[place].setting.box not in tables][:_MAX_SHARED]
-    return [Context(by_row[row], shared) for row in dict.fromkeys(snippet.row for snippet in in_rows)]
+    outside = [place for place, snippet in enumerate(snippets) if snippet.setting.box not in tables]
+    return [by_row[row] for row in dict.fromkeys(snippet.row for snippet in in_rows)], outside
 
 
-def _in_order(
-    snippets: Sequence[Snippet], anchors: list[int], labelled: list[int], candidates: list[int]
-) -> list[Context]:
+def _in_order(snippets: Sequence[Snippet], anchors: list[int], labelled: list[int]) -> _Parts:
     """An entity's part begins with its table; or else with the first of the labels that come once for each."""
     tables = [snippets[place].setting.box for place in anchors]
     if all(tables) and len(set(tables)) == len(tables):
@@ -104,11 +221,8 @@ def _in_order(
         fields = _by_field(snippets, labelled)
         starts = _starts(snippets, anchors, fields)
         end = _end(snippets, anchors, fields, starts)
-    shared = [place for place in candidates if not starts[0] <= place < end][:_MAX_SHARED]
-    contexts = [Context([], shared) for _ in starts]
-    for place in range(starts[0], end):
-        contexts[bisect_right(starts, place) - 1].own.append(place)
-    return contexts
+    parts = [list(range(start, stop)) for start, stop in pairwise([*starts, end])]
+    return parts, [*range(starts[0]), *range(end, len(snippets))]
 
 
 def _table_bounds(snippets: Sequence[Snippet], tables: list[int]) -> tuple[list[int], int]:

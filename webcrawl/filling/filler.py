@@ -1,6 +1,6 @@
 """From pages to entities: learn from the known ones, learn each site's template, and read every page."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -8,25 +8,27 @@ from typing import Self
 
 import numpy as np
 
-from webcrawl.filling.attributes import NAME, Holds, Known, key_of
-from webcrawl.filling.contexts import LABELLED, Context, contexts_in, whole_page
+from webcrawl.filling.attributes import NAME, Attribute, Holds, Known, key_of
+from webcrawl.filling.contexts import LABELLED, Context, Scored, contexts_in, whole_page
 from webcrawl.filling.limits import check_snippets
 from webcrawl.filling.merging import Entity, Evidence, Offer, entity_of, groups_of
 from webcrawl.filling.model import FEATURES, IMPOSSIBLE, Model, chances_of, weights, with_votes
 from webcrawl.filling.rules import Rule
+from webcrawl.filling.sections import put_under_headings, with_ranks
 from webcrawl.filling.snippets import Snippet, snippets_in_row, snippets_of
-from webcrawl.filling.spans import Cutter
+from webcrawl.filling.spans import Cutter, Scope
 from webcrawl.filling.supervision import Example, examples_in
 from webcrawl.filling.templates import H1, Floats, Template, slots_of
 from webcrawl.items import digest, timestamp
 from webcrawl.page import Page
-from webcrawl.text.quantities import read_quantity
+from webcrawl.text.quantities import read_quantity, read_unit
 from webcrawl.urls import host_or_folder
 from webcrawl.words import pattern
 
 SAMPLE = 12  # the first pages of a site, from which its template is learned
 
 _SHARED = 1.5  # what a value loses if it stands outside its entity's part of the page
+_SURE_OWN = 3.0  # the score from which an entity's own value puts the shared ones out
 _FAINT = -3.0  # a lower score changes no confidence
 _MAX_BEHIND = 8  # nor does one so far below the attribute's best
 _SURE_LABEL = 0.8
@@ -36,6 +38,7 @@ _MAX_KEPT = 5_000  # snippets of a page whose features are kept until it is read
 _MIN_NAMELESS = 2  # values of an entity without a name
 _OF_ONE = [FEATURES.index(name) for name in ("far", "crowded")]  # that hold only for a page about one entity
 _LABEL = FEATURES.index("label")
+_TAUGHT = FEATURES.index("taught")
 _NAMING = [FEATURES.index(name) for name in ("label", "label_like", "taught")]
 
 
@@ -70,9 +73,13 @@ class Filler:
         self.unmatched_: list[str] = []
         self.misfits_: dict[str, str] = {}
         self._cutter = Cutter(self.model.naming.cues)
+        self._adds_up = np.array([_adds_up(attribute) for attribute in known.attributes])
+        self._is_of_winner = np.array([not pattern("prose", "ranks").search(a.name) for a in known.attributes])
 
     def source(self, page: Page, key: str | None = None, record: str | None = None) -> Source:
-        snippets = snippets_of(page, self._cutter)
+        snippets = with_ranks(snippets_of(page, self._cutter))
+        if not self._repeats_name_label(snippets):
+            put_under_headings(snippets)
         check_snippets(len(snippets), len(self.known.attributes))
         return Source(key or page.url, page.url, snippets, record, False, timestamp(page.fetched))
 
@@ -180,13 +187,19 @@ class Filler:
             return whole_page(snippets), features
         spread = features.copy()
         spread[..., _OF_ONE] = 0
-        contexts = contexts_in(
-            snippets, spread @ weights(), features[..., _NAMING].max(axis=2), self.model.headed[NAME] > _USUALLY
-        )
+        named, taught = features[..., _NAMING].max(axis=2), features[..., _TAUGHT]
+        page = Scored(snippets, spread @ weights(), named, taught, self._adds_up)
+        contexts = contexts_in(page, self.model.headed[NAME] > _USUALLY)
         return contexts, spread if len(contexts) > 1 else features
 
     def _may_hold_several(self, snippets: Sequence[Snippet], template: Template) -> bool:
-        return len({s.text for s in snippets if s.firm and self._may_be_name(s, template)}) > 1
+        return len({s.text for s in snippets if (s.firm or s.part == "typed") and self._may_be_name(s, template)}) > 1
+
+    def _repeats_name_label(self, snippets: Sequence[Snippet]) -> bool:
+        """Under several headings, which then part entities and not attributes."""
+        names = (s for s in snippets if s.firm and not s.sentence and self.model.naming.of_label(s.label)[NAME].same)
+        sections = Counter(label for label, _ in {(s.label, s.section) for s in names if not _is_mere_name(s.label)})
+        return max(sections.values(), default=0) > 1
 
     def _may_be_name(self, snippet: Snippet, template: Template) -> bool:
         match = self.model.naming.of_label(snippet.label)[NAME]
@@ -202,15 +215,23 @@ class Filler:
             if quantity and (quantity.unit or snippet.unit):
                 self.misfits_.setdefault(attribute.name, f"{snippet.text}{'' if quantity.unit else snippet.unit}")
 
+    def _scores_in(self, context: Context, snippets: Sequence[Snippet], scores: Floats) -> Floats:
+        """Of its own snippets, and then the shared. An amount outside the entity's part is a total, or another's,
+        unless it is said of each. Where there is a first bidder, the runners-up have no say.
+        """
+        own, shared = scores[context.own], scores[context.shared] - _SHARED
+        ranks = np.array([snippets[place].rank for place in context.own], np.int64)
+        if (ranks == 1).any():
+            own[np.outer(ranks > 1, self._is_of_winner)] = -np.inf
+        is_of_all = np.array([snippets[place].scope is not Scope.EACH for place in context.shared], np.bool_)
+        shared[np.outer(is_of_all, self._adds_up)] = shared[:, NAME] = -np.inf
+        shared[:, own.max(axis=0, initial=0) > _SURE_OWN] = -np.inf
+        return np.concatenate([own, shared])
+
     def _offers(self, snippets: Sequence[Snippet], context: Context, scores: Floats, template: Template) -> list[Offer]:
-        """Each value once, by its best snippet. A number outside the entity's part is a total, or another's."""
+        """Each value once, by its best snippet."""
         places = np.array(context.own + context.shared, np.int64)
-        own = scores[places]
-        numbers = [
-            n for n, attribute in enumerate(self.known.attributes) if attribute.holds is Holds.NUMBER or n == NAME
-        ]
-        own[len(context.own) :] -= _SHARED
-        own[len(context.own) :, numbers] = -np.inf
+        own = self._scores_in(context, snippets, scores)
         offers: dict[tuple[int, object], Offer] = {}
         rows, columns = np.nonzero(own > np.maximum(_FAINT, own.max(axis=0, initial=0) - _MAX_BEHIND))
         for row, attribute in sorted(zip(rows.tolist(), columns.tolist(), strict=True), key=lambda pair: -own[pair]):
@@ -220,6 +241,19 @@ class Filler:
                 offer = Offer(attribute, reading.value, snippet.text, score, name, *reading[1:])
                 offers.setdefault((attribute, reading.value), offer)
         return list(offers.values())
+
+
+def _adds_up(attribute: Attribute) -> bool:
+    """Prices, areas and counts do; periods and ratios do not."""
+    if attribute.holds is not Holds.NUMBER:
+        return False
+    if attribute.measure is None:
+        return all(float(number).is_integer() for number in attribute.numbers)
+    return all(unit and unit.dimension != attribute.measure.dimension for unit in map(read_unit, ("天", "年")))
+
+
+def _is_mere_name(label: str) -> bool:
+    return bool(pattern("prose", "name_labels").fullmatch(label.lower()))
 
 
 def _mentions(snippets: Sequence[Snippet], names: set[str]) -> bool:

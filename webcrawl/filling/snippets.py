@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 from zlib import crc32
@@ -15,21 +16,29 @@ from webcrawl.dom.markup import step
 from webcrawl.dom.visible import BLOCKS, UNSHOWN, is_hidden, text_of
 from webcrawl.filling.attributes import UNTOLD, Notation
 from webcrawl.filling.limits import check_cells, check_snippets
-from webcrawl.filling.spans import MAX_VALUE, Cutter
+from webcrawl.filling.mending import mended, runs_on
+from webcrawl.filling.records import records_of
+from webcrawl.filling.spans import MAX_VALUE, Cutter, Scope, Span
+from webcrawl.filling.speakers import Speakers, signature_date
 from webcrawl.page import Page
 from webcrawl.parsing import Element
 from webcrawl.tables import Table, find_tables
+from webcrawl.tables.headers import LEVELS
 from webcrawl.text.dates import settle_day_first
-from webcrawl.text.labels import ends_in_colon, is_known_label, labelled_parts
+from webcrawl.text.labels import ends_in_colon, labelled_parts
 from webcrawl.text.normalize import squeeze
 from webcrawl.text.quantities import read_quantity, read_unit, settle_decimal_comma, split_unit
-from webcrawl.words import pattern
+from webcrawl.words import pattern, words
 
 _UNREAD = UNSHOWN | {"select", "textarea", "button"}
 _ROLE = re.compile(r"[(（]([^\W\d]{1,12})[)）]\W*$")  # a label after its value, as in Ann Lee (Author)
 _HEADING_RANKS = {"h1": 2, "h2": 1, "h3": 1}
 _MAX_DEPTH = 400
 _MAX_LABEL = 32  # characters of a text that may be the label of the next
+_MAX_HEADING = 40  # characters
+_NO_HEADING = re.compile(r"[:：，。；]|\.$|^[\W\d]+$")
+_MAX_CELL_BLOCKS = 3  # of a cell that holds a value, and no part of a page
+_NOTED = re.compile(r"[^\s:：,，、;；()（）]+")
 _MAX_RUNS = 12  # of one line, that are snippets by themselves
 _MAX_RUNS_IN_PROSE = 3
 
@@ -66,6 +75,21 @@ class Snippet:
     row: int = 0
     unit: str | None = None
     notation: Notation = UNTOLD
+    sentence: int = 0  # these three are as its Span has them
+    clause: int = 0
+    scope: Scope = Scope.UNTOLD
+    section: str = ""  # the heading above it
+    rank: int = 0  # of the bidder that it is about, from 1
+
+
+class _Line(NamedTuple):
+    """A line that has been read, and the place of its first snippet."""
+
+    text: str = ""
+    setting: Setting = Setting()
+    label: str = ""
+    firm: bool = False
+    start: int = 0
 
 
 def snippets_of(page: Page, cutter: Cutter) -> list[Snippet]:
@@ -78,8 +102,8 @@ def snippets_of(page: Page, cutter: Cutter) -> list[Snippet]:
         reader.add(" ".join((page.tree.findtext(".//title") or "").split()), Setting(1, heading=3))
         reader.read(page.tree, Setting(), _MAX_DEPTH)
         reader.end_line()
-        return _in_notation(reader.snippets, Notation(day_first_of(page), decimal_comma_of(page)))
-    return _in_notation(reader.snippets, Notation(day_first_of(page)))  # JSON's numbers have points in every language
+        return _in_notation(reader.finish(), Notation(day_first_of(page), decimal_comma_of(page)))
+    return _in_notation(reader.finish(), Notation(day_first_of(page)))  # JSON's numbers have points in every language
 
 
 def _in_notation(snippets: list[Snippet], notation: Notation) -> list[Snippet]:
@@ -93,19 +117,37 @@ def snippets_in_row(fields: Mapping[str, str | None], cutter: Cutter) -> list[Sn
     for name, text in fields.items():
         reader.add(text or "", Setting(_below(0, name)), name, firm=True)
     texts = list(filter(None, fields.values()))
-    return _in_notation(reader.snippets, Notation(settle_day_first(texts), settle_decimal_comma(texts)))
+    return _in_notation(reader.finish(), Notation(settle_day_first(texts), settle_decimal_comma(texts)))
 
 
 class _Reader:
     def __init__(self, cutter: Cutter) -> None:
         self.snippets: list[Snippet] = []
         self.tables: dict[Element, Table] = {}
-        self._cut = cutter.cut
+        self._cut, self._is_label = cutter.cut, cutter.is_label
         self._runs: list[tuple[str, Setting]] = []
         self._before = ""
         self._paths: Counter[int] = Counter()
         self._inline: set[int] = set()
         self._lines = self._boxes = self._rows = 0
+        self._last = _Line()
+        self._section = self._unit_note = ""
+        self._is_in_grid = False  # in a small cell that has others beside it
+        self._speakers = Speakers()
+
+    def finish(self) -> list[Snippet]:
+        """With what only the whole page tells. A date in the byline makes that of the signature needless,
+        and a label that is stated outweighs one that is implied.
+        """
+        signed = words("prose", "signed")[0]
+        has_byline = any(s.label == signed and s.part != "signed" for s in self.snippets)
+        stated = {s.label for s in self.snippets if s.firm and not s.part}
+        for snippet in self.snippets:
+            if snippet.part == "role" and snippet.label in stated and snippet.label != signed:
+                snippet.part, snippet.firm = "typed", False
+            if snippet.label and not snippet.text.isascii():
+                snippet.text = self._speakers.in_full(snippet.text)
+        return [s for s in self.snippets if s.text and not (has_byline and s.part == "signed")]
 
     def read(self, parent: Element, outer: Setting, room: int) -> None:
         for node in parent if room else parent.iterdescendants():
@@ -120,6 +162,8 @@ class _Reader:
         tag = str(node.tag)
         if tag in BLOCKS and self._runs:
             self.end_line()
+        if tag in ("td", "th", "table"):
+            self._is_in_grid = tag != "table" and _is_one_of_cells(node)
         if tag == "tr" and _follows_cells(node):
             self._before = ""  # the last cell of a row says nothing of the next row
         if node.text or len(node):
@@ -133,6 +177,8 @@ class _Reader:
     def _leave(self, node: Element) -> None:
         if self._runs and node.tag in BLOCKS:
             self.end_line()
+        if node.tag in ("tr", "table"):
+            self._is_in_grid = False
         if node.tag == "dt":
             self._before = f"{self._before.rstrip(':：')}:"
 
@@ -167,12 +213,31 @@ class _Reader:
         label, firm = _as_label(self._before)
         if not runs or (runs[0][1].is_menu_entry and not firm):
             return
-        self._lines += 1
-        if len(runs) == 1:
-            self.add(line, runs[0][1], label, firm=firm)
+        last, setting = self._last, runs[0][1]
+        if last.setting.path == setting.path and not setting.box and runs_on(last.text, line):
+            del self.snippets[last.start :]
+            self._last = last._replace(text=last.text + line)
+            self.add(self._last.text, setting, last.label, firm=last.firm)
         else:
-            self._add_runs_and_line(runs, line, label, firm)
-        self._note_for_next(line, runs[0][1])
+            self._lines += 1
+            self._note_heading(line, setting, is_value=firm)
+            self._last = _Line(line, setting, label, firm, len(self.snippets))
+            if len(runs) == 1:
+                self.add(line, setting, label, firm=firm)
+            else:
+                self._add_runs_and_line(runs, line, label, firm)
+        if date := signature_date(line, "" if setting.box and label and firm else last.text):
+            self._append(Span(date, words("prose", "signed")[0], "signed"), setting)
+        self._note_for_next(self._last.text, setting)
+
+    def _note_heading(self, line: str, setting: Setting, *, is_value: bool) -> None:
+        """A short line by itself heads what follows. So does a note of units, until the next table."""
+        if len(line) > _MAX_HEADING or setting.aside or setting.linked:
+            return
+        if pattern("labels", "unit_note").match(line.lower()):
+            self._unit_note = line
+        elif setting.heading or not (self._is_in_grid or is_value or _NO_HEADING.search(line)):
+            self._section = line
 
     def _add_runs_and_line(self, runs: list[tuple[str, Setting]], line: str, label: str, firm: bool) -> None:
         start, first = len(self.snippets), runs[0][1]
@@ -193,12 +258,29 @@ class _Reader:
     def add(
         self, text: str, setting: Setting, label: str = "", *, firm: bool = False, row: int = 0, part: str = ""
     ) -> None:
-        ordinal = self._paths[setting.path] = self._paths[setting.path] + 1
-        for value, own, how in self._cut(text):
-            name, unit = split_unit(own or label)
-            cut = how or ("" if own and part != "joined" else part)
-            self.snippets.append(Snippet(value, name, firm or bool(own), cut, setting, ordinal, self._lines, row, unit))
+        self._paths[setting.path] += 1
+        if not text.isascii():
+            text = self._speakers.note(mended(text))
+        spans = self._cut(text, self._speakers.short_names)
+        is_elsewhere = _is_of_other_page(spans, setting, label)
+        for span in spans:
+            is_guess = span.part == "typed" and bool(firm and label and not span.sentence)
+            if not (is_guess or (is_elsewhere and span.part in ("typed", "role"))):
+                self._append(span, setting, label, firm, row, part)
         check_snippets(len(self.snippets))
+
+    def _append(
+        self, span: Span, setting: Setting, label: str = "", firm: bool = False, row: int = 0, part: str = ""
+    ) -> None:
+        """`label` and `firm` are those of the whole line, and hold for a span that has no label of its own."""
+        is_typed = span.part == "typed"
+        name, unit = _split_levels(span.label or ("" if is_typed else label))
+        cut = span.part or ("" if span.label and part != "joined" else part)
+        is_firm, ordinal = (firm or bool(span.label)) and not is_typed, self._paths[setting.path]
+        snippet = Snippet(span.text, name, is_firm, cut, setting, ordinal, self._lines, row, unit)
+        snippet.sentence, snippet.clause, snippet.scope = span.sentence, span.clause, span.scope
+        snippet.section = self._section
+        self.snippets.append(snippet)
 
     def _add_runs(self, runs: list[tuple[str, Setting]], label: str, firm: bool) -> None:
         part = ""
@@ -230,21 +312,39 @@ class _Reader:
 
     def _add_table(self, table: Table, setting: Setting) -> None:
         """Its cells once more, under the labels that only its grid can tell."""
-        first, note = len(self.snippets), f"{self._before} {table.caption or ''}"
+        first, note = len(self.snippets), " ".join((self._unit_note, self._before, table.caption or "", *table.notes))
+        self._section, self._unit_note = table.caption or self._section, ""
         popups = _popups_in(table)
-        for record in _records(table):
+        for record in records_of(table, self._is_label):
             self._rows += 1
             for label, cell in record:
                 text = popups.get(squeeze(cell), cell)
                 self.add(text, setting._replace(path=_below(setting.path, label)), label, firm=True, row=self._rows)
         if match := pattern("labels", "unit_note").search(note.lower()):
-            units = [
-                word
-                for word in note[match.end() - 1 :].strip(" )）").replace("、", "，").split("，")
-                if read_unit(word)
-            ]
+            noted = note[match.end() - 1 :]
+            units = [word for word in (noted.strip(" )）"), *_NOTED.findall(noted)) if read_unit(word)]
             for snippet in self.snippets[first:] if units else ():
                 snippet.unit = snippet.unit or "|".join(units)
+
+
+@lru_cache(maxsize=4096)
+def _split_levels(label: str) -> tuple[str, str | None]:
+    """The label without its unit, which any level of a header may have. The lowest one's holds."""
+    levels = [
+        ("", level) if n and read_unit(level) else split_unit(level) for n, level in enumerate(label.split(LEVELS))
+    ]
+    units = [unit for _, unit in levels if unit]
+    return LEVELS.join(name for name, _ in levels if name), units[-1] if units else None
+
+
+def _is_one_of_cells(cell: Element) -> bool:
+    return len(cell) <= _MAX_CELL_BLOCKS and (cell.getnext() is not None or cell.getprevious() is not None)
+
+
+def _is_of_other_page(spans: list[Span], setting: Setting, label: str) -> bool:
+    """As a link to the next notice is."""
+    labels = (label, *(span.label for span in spans[:1]))
+    return setting.linked or any(map(pattern("prose", "elsewhere").fullmatch, labels))
 
 
 def _with_units(runs: list[tuple[str, Setting]]) -> list[tuple[str, Setting]]:
@@ -288,22 +388,3 @@ def _popups_in(table: Table) -> dict[str, str]:
     blocks = filter(is_hidden, table.element.iter("div"))
     cells = {cell for block in blocks for cell in islice(block.iterancestors("td"), 1)}
     return {text_of(cell): shown for cell in cells if (shown := text_of(cell, is_hidden))}
-
-
-def _records(table: Table) -> Iterator[list[tuple[str, str]]]:
-    """By rows; or by columns, where the labels stand down the side."""
-    lines = [table.header, *table.rows] if table.header else table.rows
-    if _has_labels_down(lines) and not _holds_pairs(table):
-        return ([(line[0].rstrip(":："), line[n]) for line in lines] for n in range(1, len(lines[0])))
-    return (list(record.items()) for record in table.records)
-
-
-def _has_labels_down(lines: Sequence[Sequence[str]]) -> bool:
-    down, across = (sum(map(is_known_label, texts)) / len(texts) for texts in ([line[0] for line in lines], lines[0]))
-    return len(lines[0]) > 2 and len(lines) > 2 and down > max(0.5, across)
-
-
-def _holds_pairs(table: Table) -> bool:
-    """Label, value, label, value."""
-    has_second_labels = any(is_known_label(row[2]) for row in table.rows if len(row) > 2)
-    return bool(table.records) and not table.header and has_second_labels

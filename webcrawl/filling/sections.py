@@ -1,0 +1,80 @@
+"""What the headings above a label add to it, and which of several ranked bidders a value is about."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from webcrawl.filling.snippets import Snippet
+from webcrawl.tables.headers import LEVELS
+from webcrawl.text.numerals import whole_number
+from webcrawl.words import pattern, words
+
+_NUMBERING = re.compile(r"^\W*[一二三四五六七八九十]{1,2}[.、)）]|[\d/.、:：-]+|[(（]\d*[)）]")
+_MAX_RANK_TEXT = 30  # characters
+
+
+def put_under_headings(snippets: Sequence[Snippet]) -> None:
+    """A label that stands under several headings becomes "heading / label", and a mere "name" becomes its heading.
+
+    A heading counts without its digits, since a date in it changes from page to page.
+    """
+    headings = {section: _NUMBERING.sub("", section).strip() for section in {s.section for s in snippets}}
+    labelled = [s for s in snippets if s.firm and s.label and not s.sentence and not s.setting.aside]
+    above = defaultdict(set)
+    for snippet in labelled:
+        above[snippet.label].add(headings[snippet.section])
+    for snippet in labelled:
+        heading = headings[snippet.section]
+        if heading and len(above[snippet.label]) > 1:
+            is_mere_name = pattern("prose", "name_labels").fullmatch(snippet.label.lower())
+            subject = pattern("prose", "heading_endings", "{}$").sub("", heading)
+            snippet.label = subject if is_mere_name else f"{heading}{LEVELS}{snippet.label}"
+
+
+def with_ranks(snippets: list[Snippet]) -> list[Snippet]:
+    """The first candidate is offered once more, as the winner."""
+    marks = {place: rank for place, snippet in enumerate(snippets) if (rank := _rank_in(snippet))}
+    if not marks:
+        return snippets
+    _rank_rows(snippets, marks)
+    _rank_lines(snippets, marks)
+    found = []
+    for snippet in snippets:
+        found.append(snippet)
+        if snippet.rank == 1 and snippet.firm and pattern("prose", "candidates", "{}$").search(snippet.label):
+            found.append(replace(snippet, label=words("prose", "winner")[0]))
+    return found
+
+
+def _rank_in(snippet: Snippet) -> int:
+    """As its label or its own text says."""
+    if snippet.text.isdecimal() and snippet.row and pattern("prose", "rank_labels").fullmatch(snippet.label.lower()):
+        return int(snippet.text[:_MAX_RANK_TEXT])
+    ranks = pattern("prose", "ranks", "^.{0,4}?{}")
+    match = (snippet.firm and ranks.match(snippet.label)) or (not snippet.sentence and ranks.match(snippet.text))
+    return whole_number(next(filter(None, match.groups()), "1")) if match else 0
+
+
+def _rank_rows(snippets: list[Snippet], marks: dict[int, int]) -> None:
+    """A row with one rank is all about that bidder. In a row with several, each cell has that of its header."""
+    by_row = defaultdict(set)
+    for place, rank in marks.items():
+        by_row[snippets[place].row].add(rank)
+    for place, snippet in enumerate(snippets):
+        if snippet.row:
+            ranks = by_row[snippet.row]
+            snippet.rank = min(ranks) if len(ranks) == 1 else marks.get(place, 0)
+
+
+def _rank_lines(snippets: list[Snippet], marks: dict[int, int]) -> None:
+    """A rank holds until the next. After the first, it holds only for the labels that the first bidder had."""
+    rank, of_first = 0, set()
+    for place, snippet in enumerate(snippets):
+        if snippet.row:
+            continue
+        rank = marks.get(place, rank)
+        if rank == 1:
+            of_first.add(snippet.label)
+        if place in marks or (snippet.label and snippet.label in of_first):
+            snippet.rank = rank
