@@ -1,6 +1,6 @@
 """From pages to entities: learn from the known ones, learn each site's template, and read every page."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -14,7 +14,7 @@ from webcrawl.filling.limits import check_snippets
 from webcrawl.filling.merging import Entity, Evidence, Offer, entity_of, groups_of
 from webcrawl.filling.model import FEATURES, IMPOSSIBLE, Model, chances_of, weights, with_votes
 from webcrawl.filling.rules import Rule
-from webcrawl.filling.sections import put_under_headings, with_ranks
+from webcrawl.filling.sections import relabelled
 from webcrawl.filling.snippets import Snippet, snippets_in_row, snippets_of
 from webcrawl.filling.spans import Cutter, Scope
 from webcrawl.filling.supervision import Example, examples_in
@@ -77,9 +77,7 @@ class Filler:
         self._is_of_winner = np.array([not pattern("prose", "ranks").search(a.name) for a in known.attributes])
 
     def source(self, page: Page, key: str | None = None, record: str | None = None) -> Source:
-        snippets = with_ranks(snippets_of(page, self._cutter))
-        if not self._repeats_name_label(snippets):
-            put_under_headings(snippets)
+        snippets = relabelled(snippets_of(page, self._cutter), self.model.naming)
         check_snippets(len(snippets), len(self.known.attributes))
         return Source(key or page.url, page.url, snippets, record, False, timestamp(page.fetched))
 
@@ -195,12 +193,6 @@ class Filler:
     def _may_hold_several(self, snippets: Sequence[Snippet], template: Template) -> bool:
         return len({s.text for s in snippets if (s.firm or s.part == "typed") and self._may_be_name(s, template)}) > 1
 
-    def _repeats_name_label(self, snippets: Sequence[Snippet]) -> bool:
-        """Under several headings, which then part entities and not attributes."""
-        names = (s for s in snippets if s.firm and not s.sentence and self.model.naming.of_label(s.label)[NAME].same)
-        sections = Counter(label for label, _ in {(s.label, s.section) for s in names if not _is_mere_name(s.label)})
-        return max(sections.values(), default=0) > 1
-
     def _may_be_name(self, snippet: Snippet, template: Template) -> bool:
         match = self.model.naming.of_label(snippet.label)[NAME]
         if max(match.same, match.like) > LABELLED:
@@ -250,10 +242,6 @@ def _adds_up(attribute: Attribute) -> bool:
     if attribute.measure is None:
         return all(float(number).is_integer() for number in attribute.numbers)
     return all(unit and unit.dimension != attribute.measure.dimension for unit in map(read_unit, ("天", "年")))
-
-
-def _is_mere_name(label: str) -> bool:
-    return bool(pattern("prose", "name_labels").fullmatch(label.lower()))
 
 
 def _mentions(snippets: Sequence[Snippet], names: set[str]) -> bool:

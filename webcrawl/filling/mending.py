@@ -39,4 +39,4 @@ def runs_on(line: str, following: str) -> bool:
         return False
     if _NUMBERED.match(following) or not labelled_parts(following)[0][1]:
         return False
-    return bool(_WORD_END.fullmatch(following)) or (is_prose(line) and is_prose(following))
+    return bool(_WORD_END.fullmatch(following)) or (is_prose(following) and (is_prose(line) or following[0] in "(（"))

@@ -1,20 +1,42 @@
-"""What the headings above a label add to it, and which of several ranked bidders a value is about."""
+"""What the rest of a page adds to a label: its heading, its bidder's rank, and whether a better one is stated."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
+from webcrawl.filling.attributes import NAME, is_empty
+from webcrawl.filling.naming import Naming
 from webcrawl.filling.snippets import Snippet
 from webcrawl.tables.headers import LEVELS
 from webcrawl.text.numerals import whole_number
 from webcrawl.words import pattern, words
 
 _NUMBERING = re.compile(r"^\W*[一二三四五六七八九十]{1,2}[.、)）]|[\d/.、:：-]+|[(（]\d*[)）]")
-_MAX_RANK_TEXT = 30  # characters
+_MAX_RANK_DIGITS = 2
+_OWN_LABEL = 0.7  # a match that is no vague one
 
 
-def put_under_headings(snippets: Sequence[Snippet]) -> None:
+def relabelled(snippets: list[Snippet], naming: Naming) -> list[Snippet]:
+    snippets = _with_ranks(snippets)
+    if not _headings_part_entities(snippets, naming):
+        _put_under_headings(snippets)
+    _prefer_stated(snippets, naming)
+    return snippets
+
+
+def _headings_part_entities(snippets: Sequence[Snippet], naming: Naming) -> bool:
+    """They do if the label of the names stands under several."""
+    places = {(s.label, s.section) for s in snippets if s.firm and not s.sentence}
+    sections = Counter(label for label, _ in places if naming.of_label(label)[NAME].same and not _is_mere_name(label))
+    return max(sections.values(), default=0) > 1
+
+
+def _is_mere_name(label: str) -> bool:
+    return bool(pattern("prose", "name_labels").fullmatch(label.lower()))
+
+
+def _put_under_headings(snippets: Sequence[Snippet]) -> None:
     """A label that stands under several headings becomes "heading / label", and a mere "name" becomes its heading.
 
     A heading counts without its digits, since a date in it changes from page to page.
@@ -27,12 +49,11 @@ def put_under_headings(snippets: Sequence[Snippet]) -> None:
     for snippet in labelled:
         heading = headings[snippet.section]
         if heading and len(above[snippet.label]) > 1:
-            is_mere_name = pattern("prose", "name_labels").fullmatch(snippet.label.lower())
             subject = pattern("prose", "heading_endings", "{}$").sub("", heading)
-            snippet.label = subject if is_mere_name else f"{heading}{LEVELS}{snippet.label}"
+            snippet.label = subject if _is_mere_name(snippet.label) else f"{heading}{LEVELS}{snippet.label}"
 
 
-def with_ranks(snippets: list[Snippet]) -> list[Snippet]:
+def _with_ranks(snippets: list[Snippet]) -> list[Snippet]:
     """The first candidate is offered once more, as the winner."""
     marks = {place: rank for place, snippet in enumerate(snippets) if (rank := _rank_in(snippet))}
     if not marks:
@@ -50,7 +71,7 @@ def with_ranks(snippets: list[Snippet]) -> list[Snippet]:
 def _rank_in(snippet: Snippet) -> int:
     """As its label or its own text says."""
     if snippet.text.isdecimal() and snippet.row and pattern("prose", "rank_labels").fullmatch(snippet.label.lower()):
-        return int(snippet.text[:_MAX_RANK_TEXT])
+        return int(snippet.text[:_MAX_RANK_DIGITS])
     ranks = pattern("prose", "ranks", "^.{0,4}?{}")
     match = (snippet.firm and ranks.match(snippet.label)) or (not snippet.sentence and ranks.match(snippet.text))
     return whole_number(next(filter(None, match.groups()), "1")) if match else 0
@@ -78,3 +99,23 @@ def _rank_lines(snippets: list[Snippet], marks: dict[int, int]) -> None:
             of_first.add(snippet.label)
         if place in marks or (snippet.label and snippet.label in of_first):
             snippet.rank = rank
+
+
+def _prefer_stated(snippets: Sequence[Snippet], naming: Naming) -> None:
+    """Where a page states an attribute under its label, what sentences imply of it counts for less, and a guess or
+    the date of the signature for nothing. They stay, since a name still says what its sentence is about.
+    """
+
+    def attributes(snippet: Snippet) -> set[int]:
+        return {n for n, match in enumerate(naming.of_label(snippet.label)) if match.same > _OWN_LABEL}
+
+    if implied := [snippet for snippet in snippets if snippet.part in ("role", "typed", "signed")]:
+        explicit = (s for s in snippets if s.firm and not s.setting.aside and (not s.part or _is_in_byline(s)))
+        stated = {n for snippet in explicit if not is_empty(snippet.text) for n in attributes(snippet)}
+        for snippet in implied:
+            if attributes(snippet) & stated and not _is_in_byline(snippet):
+                snippet.label, snippet.firm = snippet.label if snippet.part == "role" else "", False
+
+
+def _is_in_byline(snippet: Snippet) -> bool:
+    return snippet.part == "role" and snippet.label in words("prose", "signed")

@@ -16,7 +16,7 @@ from webcrawl.dom.markup import step
 from webcrawl.dom.visible import BLOCKS, UNSHOWN, is_hidden, text_of
 from webcrawl.filling.attributes import UNTOLD, Notation
 from webcrawl.filling.limits import check_cells, check_snippets
-from webcrawl.filling.mending import mended, runs_on
+from webcrawl.filling.mending import is_prose, mended, runs_on
 from webcrawl.filling.records import records_of
 from webcrawl.filling.spans import MAX_VALUE, Cutter, Scope, Span
 from webcrawl.filling.speakers import Speakers, signature_date
@@ -136,18 +136,11 @@ class _Reader:
         self._speakers = Speakers()
 
     def finish(self) -> list[Snippet]:
-        """With what only the whole page tells. A date in the byline makes that of the signature needless,
-        and a label that is stated outweighs one that is implied.
-        """
-        signed = words("prose", "signed")[0]
-        has_byline = any(s.label == signed and s.part != "signed" for s in self.snippets)
-        stated = {s.label for s in self.snippets if s.firm and not s.part}
+        """With the full names that only the whole page tells."""
         for snippet in self.snippets:
-            if snippet.part == "role" and snippet.label in stated and snippet.label != signed:
-                snippet.part, snippet.firm = "typed", False
             if snippet.label and not snippet.text.isascii():
                 snippet.text = self._speakers.in_full(snippet.text)
-        return [s for s in self.snippets if s.text and not (has_byline and s.part == "signed")]
+        return [snippet for snippet in self.snippets if snippet.text]
 
     def read(self, parent: Element, outer: Setting, room: int) -> None:
         for node in parent if room else parent.iterdescendants():
@@ -222,7 +215,7 @@ class _Reader:
             self._lines += 1
             self._note_heading(line, setting, is_value=firm)
             self._last = _Line(line, setting, label, firm, len(self.snippets))
-            if len(runs) == 1:
+            if len(runs) == 1 or (len(line) > _MAX_HEADING and is_prose(line)):  # a word processor's runs part words
                 self.add(line, setting, label, firm=firm)
             else:
                 self._add_runs_and_line(runs, line, label, firm)
@@ -236,6 +229,8 @@ class _Reader:
             return
         if pattern("labels", "unit_note").match(line.lower()):
             self._unit_note = line
+        elif setting.heading >= _HEADING_RANKS["h1"] or pattern("prose", "titles", "{}$").search(line):
+            self._section = ""  # a title is about the whole page
         elif setting.heading or not (self._is_in_grid or is_value or _NO_HEADING.search(line)):
             self._section = line
 
@@ -264,7 +259,7 @@ class _Reader:
         spans = self._cut(text, self._speakers.short_names)
         is_elsewhere = _is_of_other_page(spans, setting, label)
         for span in spans:
-            is_guess = span.part == "typed" and bool(firm and label and not span.sentence)
+            is_guess = span.part == "typed" and bool(firm and label and span.label)
             if not (is_guess or (is_elsewhere and span.part in ("typed", "role"))):
                 self._append(span, setting, label, firm, row, part)
         check_snippets(len(self.snippets))

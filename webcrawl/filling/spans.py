@@ -25,6 +25,7 @@ _MIN_SPACES = 2  # of a sentence in ASCII
 _MIN_DATE = 8  # characters
 _MAX_PARTS = 4  # numbers of one value, and pieces
 _MAX_AFTER_NAME = 4  # characters between a name and its amount
+_MAX_CITATION = 8  # characters of its end
 _MANY_PIECES = 8  # make a list, of which only the first may be a value
 _MAX_ASCII_BESIDE, _MAX_BESIDE = 6, 12  # letters around a bare number
 _AROUND = " :：|;；,，。、-–—•·>»\u200b"
@@ -98,8 +99,7 @@ class Cutter:
         if _may_be_title(line, found):
             found.append((0, Span(line, part="line")))
         if len(line) >= _MIN_SENTENCE or _has_trigger(line):
-            given = {(span.text, span.label) for _, span in found}
-            found += (one for one in self._in_sentences(line, short_names) if (one[1].text, one[1].label) not in given)
+            found += _beside(found, self._in_sentences(line, short_names))
         # In the order of the line, by which several entities in one paragraph are told apart.
         found.sort(key=itemgetter(0))
         wholes = _in_clauses(line, found) if _is_sentence(line) else (span for _, span in found)
@@ -123,19 +123,11 @@ class Cutter:
         is_chinese = bool(_CHINESE.search(line))
         mentions = mentions_in(line, short_names) if is_chinese or _has_trigger(line) else []
         found = list(self._after_cues(line, mentions, is_chinese))
-        given = {(at, span.text) for at, span in found if span.part == "said"}
-        for mention, label in dict.fromkeys(roles_in(line, mentions)):
-            if (mention.start, text := line[mention.start : mention.end]) not in given or mention.kind is Kind.DATE:
-                found.append(
-                    (
-                        mention.start,
-                        Span(text, label, "typed" if mention.kind is Kind.PROJECT and not is_prose(line) else "role"),
-                    )
-                )
+        found += _by_roles(line, mentions, found)
         found += _after_names(line, mentions, found)
-        labelled = {at for at, _ in found}
         yield from found
-        if is_prose(line) or pattern("prose", "titles", "{}$").search(line):
+        if mentions and (is_prose(line) or pattern("prose", "titles", "{}$").search(line)):
+            labelled = {at for at, _ in found}
             yield from self._unlabelled(line, [mention for mention in mentions if mention.start not in labelled])
         for label, frame in _frames():
             yield from ((match.start(1), Span(match[1], label, "said")) for match in frame.finditer(line))
@@ -146,7 +138,10 @@ class Cutter:
         cues = self._chinese.finditer(line) if is_chinese else self._other.finditer(line.lower())
         names = [mention for mention in mentions if is_chinese and mention.kind in (Kind.PARTY, Kind.AGENT)]
         for cue in cues:
-            if not any(name.start <= cue.start() and cue.end(1) <= name.end for name in names):
+            is_cited = pattern("prose", "citations", "{}$").search(
+                line, max(0, cue.start() - _MAX_CITATION), cue.start()
+            )
+            if not is_cited and not any(name.start <= cue.start() and cue.end(1) <= name.end for name in names):
                 yield from _after_cue(line, cue, mentions)
 
     def _unlabelled(self, line: str, mentions: list[Mention]) -> Iterator[_Placed]:
@@ -157,6 +152,34 @@ class Cutter:
                 yield start, Span(line[start:end], "", "typed")
             elif kind in AMOUNTS and (near := _WORDS_BEFORE.search(self._lead_in.sub("", line[:start][-MAX_VALUE:]))):
                 yield start, Span(line[start:end], near[0], "near")
+
+
+def _beside(stated: list[_Placed], said: Iterable[_Placed]) -> list[_Placed]:
+    """What sentences add to the values after colons. Outside prose, such a value is not cut short."""
+    given = {(span.text, span.label) for _, span in stated}
+    values = {at: span.text for at, span in stated if span.label}
+    return [
+        (at, span)
+        for at, span in said
+        if (span.text, span.label) not in given and not (at in values and _is_cut_short(span, values[at]))
+    ]
+
+
+def _is_cut_short(span: Span, value: str) -> bool:
+    """A date, or the first of a list, is a value by itself."""
+    rest = value.removeprefix(span.text)
+    is_listed = pattern("prose", "enumerators").match(rest) and _DIGIT.search(span.text)
+    return bool(rest) and rest != value and not (is_prose(rest) or is_listed or find_dates(span.text))
+
+
+def _by_roles(line: str, mentions: list[Mention], found: list[_Placed]) -> list[_Placed]:
+    """A title shortens a project's name, so there its label is only a guess."""
+    given = {(at, span.text) for at, span in found if span.part == "said"}
+    return [
+        (start, Span(line[start:end], label, "typed" if kind is Kind.PROJECT and not is_prose(line) else "role"))
+        for (start, end, kind), label in dict.fromkeys(roles_in(line, mentions))
+        if (start, line[start:end]) not in given or kind is Kind.DATE
+    ]
 
 
 def _after_names(line: str, mentions: list[Mention], found: list[_Placed]) -> list[_Placed]:
@@ -228,11 +251,9 @@ def _listed(line: str, start: int, mentions: list[Mention]) -> list[Mention]:
     first = mentions[0]
     if first.kind is Kind.PROJECT or (line.isascii() and first.kind is Kind.PARTY):
         return []
-    listed = [first]
+    listed, enumerators = [first], pattern("prose", "enumerators")
     for mention in mentions[1:]:
-        if mention.kind is first.kind and pattern("prose", "enumerators").fullmatch(
-            line, listed[-1].end, mention.start
-        ):
+        if mention.kind is first.kind and enumerators.fullmatch(line, listed[-1].end, mention.start):
             listed.append(mention)
     return listed
 

@@ -1,0 +1,263 @@
+"""How pages are cut into entities and values. No rows are known, so the cutting alone decides."""
+
+import pytest
+
+from webcrawl.filling import Filler, Known
+from webcrawl.filling.assigning import Claim, match
+from webcrawl.page import Page
+
+AWARD = ["项目名称", "招标人", "中标人", "中标金额(万元)", "工期(天)", "发布日期"]
+LAND = ["宗地编号", "用途", "面积(公顷)", "成交价(万元)", "竞得人", "出让年限(年)"]
+LOTS = ["Lot", "Guide price (£)", "Sold price (£)", "Buyer"]
+
+
+def read(header, *bodies, rows=()):
+    pages = [Page(body, f"http://a.example/{n}") for n, body in enumerate(bodies)]
+    found = Filler(Known.of(header, rows)).fill(pages)
+    return {entity.name: {name: one.value for name, one in entity.attributes.items()} for entity in found}
+
+
+def lines(*texts):
+    return "".join(f"<p>{text}</p>" for text in texts)
+
+
+def table(*rows):
+    return (
+        "<table>"
+        + "".join("<tr>" + "".join(f"<td>{cell}</td>" for cell in row.split("|")) for row in rows)
+        + "</table>"
+    )
+
+
+def column(found, name):
+    return {entity: own.get(name) for entity, own in found.items()}
+
+
+def test_a_notice_converted_from_pdf():
+    page = lines(
+        "远川路桥股份有限公司关于工程中标的公告",
+        "2026 年 3 月 9 日，远川路桥股份有限公司（以下简称“公司”）收到白沙市水务投资有",
+        "限公司发来的《中标通知书》，确定公司为白沙河 2 号泵站改建工程的中标单位，中标价为人民币",
+        "12,500,000.00 元，工期 240 日历天。",
+        "远川路桥股份有限公司董 事 会",
+        "二〇二六年三月十一日",
+    )
+    assert read(AWARD, page) == {
+        "白沙河2号泵站改建工程": {
+            "招标人": "白沙市水务投资有限公司",
+            "中标人": "远川路桥股份有限公司",
+            "中标金额": 1250,
+            "工期": 240,
+            "发布日期": "2026-03-11",
+        }
+    }
+
+
+@pytest.mark.parametrize(
+    ("sentence", "winner"),
+    [
+        ("经评审，松岭建设有限公司被确定为中标人。", "松岭建设有限公司"),
+        ("近日，本公司被确定为该项目的中标单位。", "远川路桥股份有限公司"),
+        (
+            "公司全资子公司松岭建设有限公司（以下简称“松岭建设”）参加了投标。近日，松岭建设收到中标通知书。",
+            "松岭建设有限公司",
+        ),
+        ("经评审，确定公司与松岭建设有限公司组成的联合体为中标人。", "远川路桥股份有限公司"),
+        ("经评审，本项目的中标人为松岭建设有限公司负责施工。", "松岭建设有限公司"),
+    ],
+)
+def test_the_winner_in_a_sentence(sentence, winner):
+    page = lines("远川路桥股份有限公司公告", "项目名称：白沙河泵站改建工程", sentence)
+    assert read(AWARD, page) == {"白沙河泵站改建工程": {"中标人": winner}}
+
+
+def test_an_agent_that_sends_the_letter_is_no_buyer():
+    page = lines("项目名称：白沙河泵站改建工程", "近日，松岭建设有限公司收到正衡招标有限公司发来的中标通知书。")
+    assert read(AWARD, page) == {"白沙河泵站改建工程": {"中标人": "松岭建设有限公司"}}
+
+
+def test_a_byline_comes_before_a_signature():
+    page = lines("时间：2026-03-12 来源：办公室", "项目名称：白沙河泵站改建工程", "白沙市水务局", "2026年3月10日")
+    assert read(AWARD, page) == {"白沙河泵站改建工程": {"发布日期": "2026-03-12"}}
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["A-1号地块成交价为100万元；A-2号地块成交价为200万元，成交价合计300万元。"],
+        ["A-1、A-2号地块已成交，成交价分别为100万元、200万元。"],
+        ["松岭置业有限公司以100万元竞得A-1号地块、以200万元竞得A-2号地块，现予公示。"],
+        ["松岭置业有限公司以100万元竞得A-1号地块，远川置业有限公司以200万元竞得A-2号地块。"],
+        ["A-1号地块已出让。成交价为100万元。", "A-2号地块已出让。成交价为200万元。", "两宗地成交价合计300万元。"],
+        ["一、A-1号地块", "成交价：100万元", "二、A-2号地块", "成交价：200万元"],
+        ["地块编号：A-1", "地块编号：A-2", "成交价：东区01号地块100万元、东区02号地块200万元，合计300万元。"],
+    ],
+)
+def test_each_parcel_gets_its_own_price(texts):
+    assert column(read(LAND, lines(*texts)), "成交价") == {"A-1": 100, "A-2": 200}
+
+
+def test_projects_in_sentences_share_what_is_said_of_all():
+    page = lines(
+        "近日，公司中标白沙河泵站改建工程，中标价为600万元。",
+        "近日，公司中标松岭隧道照明工程，中标价为400万元。",
+        "上述工程的招标人均为白沙市交通局，工期均为90天。",
+    )
+    shared = {"招标人": "白沙市交通局", "工期": 90}
+    assert read(AWARD, page) == {
+        "白沙河泵站改建工程": {"中标金额": 600, **shared},
+        "松岭隧道照明工程": {"中标金额": 400, **shared},
+    }
+
+
+def test_one_project_under_two_names_is_one_entity():
+    page = lines(
+        "近日，公司中标泵站改建一期工程，中标价为600万元。", "白沙河泵站改建一期工程的中标金额为600万元，特此公告。"
+    )
+    assert len(read(AWARD, page)) == 1
+
+
+PARCELS = table("宗地编号|面积(公顷)", "A-1|1.5", "A-2|2.5", "A-3|3.5")
+
+
+@pytest.mark.parametrize(
+    "notes",
+    [
+        ["1.A-1地块用途为工业用地。", "2.A-2地块用途为住宅用地。", "3.A-3地块用途为住宅用地。"],
+        ["注：A-1地块用途为工业用地；A-2、A-3地块用途为住宅用地。"],
+        ["A-1、A-2、A-3地块的用途分别为工业用地、住宅用地、住宅用地。"],
+        ["（一）A-1地块", "用途：工业用地", "（二）A-2地块", "用途：住宅用地", "（三）A-3地块", "用途：住宅用地"],
+    ],
+)
+def test_notes_under_a_table(notes):
+    found = read(LAND, PARCELS + lines(*notes))
+    assert column(found, "用途") == {"A-1": "工业用地", "A-2": "住宅用地", "A-3": "住宅用地"}
+
+
+@pytest.mark.parametrize(
+    ("note", "name", "values"),
+    [
+        ("出让年限：50年", "出让年限", [50, 50, 50]),
+        ("成交价：900万元", "成交价", [None, None, None]),
+        ("三宗地的成交价均为300万元。", "成交价", [300, 300, 300]),
+        ("A-1、A-2地块整体出让，成交价为900万元。", "成交价", [None, None, None]),
+        ("A-2地块的出让年限为40年。", "出让年限", [None, 40, None]),
+    ],
+)
+def test_a_period_is_shared_and_a_sum_is_not(note, name, values):
+    assert list(column(read(LAND, PARCELS + lines(note)), name).values()) == values
+
+
+def test_values_keep_the_order_of_their_names():
+    claims = [Claim(value, entity, (0, entity), 1 + (value != entity)) for value in (0, 1) for entity in (0, 1)]
+    assert all(one.value <= other.value for one in match(claims) for other in match(claims) if one.turn < other.turn)
+    long = [Claim(value, entity, (0, entity), 1) for value in range(9) for entity in range(9)]
+    assert [(claim.value, claim.entity) for claim in match(long)] == [(n, n) for n in range(9)]
+
+
+def test_known_notices_of_one_parcel_do_not_fold_a_notice_of_two():
+    def notice(*rows):
+        title = "、".join(row.partition("|")[0] for row in rows) + "地块成交公示"
+        return f"<title>{title}</title><h1>{title}</h1>" + table("地块编号|面积(公顷)|成交价(万元)", *rows)
+
+    known = ["B-1|1.5|100", "B-2|2.5|200", "B-3|3.5|300"]
+    pages = [*map(notice, known), notice("B-4|4.5|400", "B-5|5.5|500")]
+    found = read(["宗地编号", "面积(公顷)", "成交价(万元)"], *pages, rows=[row.split("|") for row in known])
+    assert column(found, "成交价") == {f"B-{n}": 100 * n for n in range(1, 6)}
+
+
+BIDDERS = table(
+    "名次|第一名|第二名|第三名",
+    "中标候选人名称|松岭建设有限公司|远川建设有限公司|白沙建设有限公司",
+    "中标价(元)|1000000|2000000|3000000",
+    "质量|合格|合格|合格",
+    "工期(天)|90|91|92",
+    "业绩|无|无|无",
+)
+
+
+def test_an_entity_a_column():
+    found = read(["中标候选人名称", "工期(天)"], BIDDERS)
+    assert column(found, "工期") == {"松岭建设有限公司": 90, "远川建设有限公司": 91, "白沙建设有限公司": 92}
+
+
+@pytest.mark.parametrize(
+    "bidders",
+    [
+        BIDDERS,
+        table("排名|投标人名称|中标价(万元)|工期(天)", "2|远川建设有限公司|200|91", "1|松岭建设有限公司|100|90"),
+        lines(
+            "第一中标候选人：松岭建设有限公司，中标价：100万元，工期：90天",
+            "第二中标候选人：远川建设有限公司，中标价：200万元，工期：91天",
+        ),
+        lines("第一中标候选人", "单位名称：松岭建设有限公司", "中标价：100万元", "工期：90天")
+        + lines("第二中标候选人", "单位名称：远川建设有限公司", "中标价：200万元", "工期：91天"),
+    ],
+)
+def test_the_first_candidate_wins(bidders):
+    found = read(AWARD, lines("项目名称：白沙河泵站改建工程") + bidders)
+    assert found == {"白沙河泵站改建工程": {"中标人": "松岭建设有限公司", "中标金额": 100, "工期": 90}}
+
+
+def test_one_label_under_several_headings():
+    def day(n):
+        blocks = (("新房签约", 10 + n), ("上月二手房签约", 900 + n), ("二手房签约", 50 + n))
+        tables = (
+            f"<table><tr><td colspan=2>2026/3/{n}{name}<tr><td>套数：<td>{count}</table>" for name, count in blocks
+        )
+        return lines(f"日期：2026-03-0{n}") + "".join(tables)
+
+    known = [[f"2026-03-0{n}", str(10 + n), str(50 + n)] for n in (1, 2)]
+    found = read(["日期", "甲", "乙"], *map(day, (1, 2, 3)), rows=known)
+    assert found["2026-03-03"] == {"甲": 13, "乙": 53}
+
+
+def test_a_mere_name_takes_its_heading():
+    page = lines(
+        "项目名称：白沙河泵站改建工程",
+        "1.采购人信息",
+        "名称：白沙市水务局",
+        "2.采购代理机构信息",
+        "名称：正衡管理有限公司",
+    )
+    assert read(AWARD, page) == {"白沙河泵站改建工程": {"招标人": "白沙市水务局"}}
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        lines("面积单位：亩 金额单位：万元", "成交一览") + table("宗地编号|面积|成交价", "A-1|30|100", "A-2|45|200"),
+        "<table><tr><th rowspan=2>宗地编号<th colspan=2>土地（亩）<tr><th>面积<th>绿地<tr><td>A-1<td>30<td>1<tr><td>A-2<td>45<td>2</table>",
+    ],
+)
+def test_units_above_the_labels(page):
+    assert column(read(LAND, page), "面积") == {"A-1": pytest.approx(2), "A-2": pytest.approx(3)}
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        lines(
+            "Lot 7, guided at £90,000, was sold to Harker Estates Ltd for £101,000.",
+            "Mrs J. Okafor bought Lot 8 for £64,500, against a guide price of £60,000.",
+        ),
+        lines(
+            "Lots 7 and 8 were sold for £101,000 and £64,500 respectively.",
+            "Lot 7 had a guide price of £90,000 and went to Harker Estates Ltd.",
+            "Lot 8 had a guide price of £60,000 and went to Mrs J. Okafor.",
+        ),
+        "<h3>Lot 7: 4 Mill Lane</h3><p>Guide price: £90,000<p>Sold to Harker Estates Ltd for £101,000."
+        "<h3>Lot 8: The Old Forge</h3><p>Guide price: £60,000<p>Sold to Mrs J. Okafor for £64,500.",
+    ],
+)
+def test_english_lots(page):
+    assert read(LOTS, page) == {
+        "7": {"Guide price": 90_000, "Sold price": 101_000, "Buyer": "Harker Estates Ltd"},
+        "8": {"Guide price": 60_000, "Sold price": 64_500, "Buyer": "Mrs J. Okafor"},
+    }
+
+
+@pytest.mark.parametrize("number", ["2026-G01", "临土2026-01", "白政储出[2026]5号", "2026拍-1号"])
+def test_a_name_in_the_title(number):
+    page = f"<h1>关于中止{number}地块挂牌出让的公告</h1>" + lines("面积：2公顷", "上一篇：关于2025-G99地块的公告")
+    assert read(LAND, page) == {number: {"面积": 2}}
