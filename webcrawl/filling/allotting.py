@@ -88,7 +88,7 @@ class Allotter:
         for attribute, values in self._values(line):
             leanings = {place: self._leanings(place, subjects) for place in values}
             nearest = {place: max(own, key=own.__getitem__) for place, own in leanings.items()}
-            claims = []
+            claims: list[Claim] = []
             for subject, group in groupby(values, key=nearest.__getitem__):
                 places = list(group)
                 if len(places) < len(subject.entities):
