@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks.harness import HERE, pages_in, peer_python, report
 from webcrawl.filling import Filler, Known
-from webcrawl.filling.merging import groups_of
+from webcrawl.filling.notices import Part
 
 
 def against_autoscraper(data: Path, folder: Path) -> None:
@@ -20,10 +20,15 @@ def against_autoscraper(data: Path, folder: Path) -> None:
         pages = pages_in([task / "pages.warc.gz"])
         start = time.process_time()
         filler = Filler(Known.of(header, rows))
-        evidence = [one for entity in filler.fill(pages) for one in entity.evidence]
+        filler.fit(sources := [filler.source(page) for page in pages])
+        parts = [Part(source.key, source.url, filler.read(source), source.wording) for source in sources]
         middle = time.process_time()
-        entities += len(list(filler.entities(groups_of(evidence, filler.known.attributes))))
-        ours, assigning, count = ours + middle - start, assigning + time.process_time() - middle, count + len(pages)
+        entities += len(filler.ledger().entities(parts))
+        ours, assigning, count = (
+            ours + time.process_time() - start,
+            assigning + time.process_time() - middle,
+            count + len(pages),
+        )
         own = [
             max(pages, key=lambda page: sum(cell in page.text for cell in row) + (row[0] in page.text[:5000])).text
             for row in rows

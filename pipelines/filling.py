@@ -32,4 +32,5 @@ class FillingStage(Stage):
         members = [item.name for item in ending.earlier if isinstance(item, EntityItem) and item.member]
         for item in self.trackers.entities.filled(members, self.trackers.sites, ending.fetched):
             values = {name: value and (value["value"], value["unit"]) for name, value in item.attributes.items()}
-            yield Found(item, digest("gone") if item.gone else digest(item.entity, values))
+            life = [item.stage, [(step["date"], step["kind"]) for step in item.history]] if item.stage else []
+            yield Found(item, digest("gone") if item.gone else digest(item.entity, values, *life))

@@ -134,6 +134,9 @@ class FilledItem(Item):
     urls: list[str]
     attributes: dict[str, dict[str, Any] | None]
     records: list[str]  # the ids of its rows in lists
+    confidence: float | None = None  # of `entity`
+    stage: str | None = None
+    history: list[dict[str, Any]] = field(default_factory=list)  # each notice's date, kind, url and changes
     gone: bool = False  # this line withdraws the id
 
 

@@ -1,24 +1,27 @@
 """From pages to entities: learn from the known ones, learn each site's template, and read every page."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import chain
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
 
 from webcrawl.filling.attributes import NAME, Attribute, Holds, Known, key_of
 from webcrawl.filling.contexts import LABELLED, Context, Scored, contexts_in, whole_page
+from webcrawl.filling.ledger import Ledger
 from webcrawl.filling.limits import check_snippets
-from webcrawl.filling.merging import Entity, Evidence, Offer, entity_of, groups_of
+from webcrawl.filling.merging import Entity, Evidence, Offer
 from webcrawl.filling.model import FEATURES, IMPOSSIBLE, Model, chances_of, weights, with_votes
+from webcrawl.filling.notices import Part
 from webcrawl.filling.rules import Rule
 from webcrawl.filling.sections import relabelled
 from webcrawl.filling.snippets import Snippet, snippets_in_row, snippets_of
 from webcrawl.filling.spans import Cutter, Scope
 from webcrawl.filling.supervision import Example, examples_in
 from webcrawl.filling.templates import H1, Floats, Template, slots_of
+from webcrawl.filling.typed import lessons_of
+from webcrawl.filling.wording import Wording, wording_of_page, wording_of_row
 from webcrawl.items import digest, timestamp
 from webcrawl.page import Page
 from webcrawl.text.quantities import read_quantity, read_unit
@@ -35,7 +38,6 @@ _SURE_LABEL = 0.8
 _USUALLY = 0.5  # a share of the known pages
 _MAX_NAMESAKES = 50  # the latest entities of a page, among which equal keys are told apart
 _MAX_KEPT = 5_000  # snippets of a page whose features are kept until it is read
-_MIN_NAMELESS = 2  # values of an entity without a name
 _OF_ONE = [FEATURES.index(name) for name in ("far", "crowded")]  # that hold only for a page about one entity
 _LABEL = FEATURES.index("label")
 _TAUGHT = FEATURES.index("taught")
@@ -52,6 +54,7 @@ class Source:
     record: str | None = None
     is_row: bool = False
     fetched: str = ""
+    wording: Wording = field(default_factory=Wording)
     features: Floats | None = None  # kept from the learning of its site's template, until it is read
     is_trimmed: bool = False
 
@@ -61,16 +64,16 @@ class Source:
 
 
 class Filler:
-    """`unmatched_` are the names of the known rows that no page was about.
+    """`constant` are the places of the columns that sites have constants for.
 
     `misfits_` has, by attribute, a text that was labelled as its value but is in a unit of another dimension.
     """
 
-    def __init__(self, known: Known, rules: Sequence[Rule] = ()) -> None:
+    def __init__(self, known: Known, rules: Sequence[Rule] = (), constant: Collection[int] = ()) -> None:
+        self._typed, self._constant, known = known, constant, lessons_of(known, constant)
         self.known, self.rules = known, rules
         self.model = Model(known)
         self.templates: defaultdict[tuple[str, bool], Template] = defaultdict(Template)
-        self.unmatched_: list[str] = []
         self.misfits_: dict[str, str] = {}
         self._cutter = Cutter(self.model.naming.cues)
         self._adds_up = np.array([_adds_up(attribute) for attribute in known.attributes])
@@ -79,18 +82,22 @@ class Filler:
     def source(self, page: Page, key: str | None = None, record: str | None = None) -> Source:
         snippets = relabelled(snippets_of(page, self._cutter), self.model.naming)
         check_snippets(len(snippets), len(self.known.attributes))
-        return Source(key or page.url, page.url, snippets, record, False, timestamp(page.fetched))
+        wording = wording_of_page(page, has_row=bool(record))
+        return Source(key or page.url, page.url, snippets, record, False, timestamp(page.fetched), wording)
 
     def row(self, fields: Mapping[str, str | None], url: str, record: str, fetched: str = "") -> Source:
-        return Source(record, url, snippets_in_row(fields, self._cutter), record, True, fetched)
+        return Source(record, url, snippets_in_row(fields, self._cutter), record, True, fetched, wording_of_row(fields))
 
     def fill(self, pages: Iterable[Page]) -> list[Entity]:
         """All steps at once, in memory."""
         sources = [self.source(page) for page in pages]
         self.fit(sources)
-        return list(
-            self.entities(groups_of((one for source in sources for one in self.read(source)), self.known.attributes))
-        )
+        parts = (Part(one.key, one.url, self.read(one), one.wording, place=n) for n, one in enumerate(sources))
+        return self.ledger().entities(parts)
+
+    def ledger(self) -> Ledger:
+        """For joining what was read, by what has been learned."""
+        return Ledger(self._typed, self.model, self.rules, self._constant)
 
     def fit(self, sources: Iterable[Source]) -> Self:
         """Learn from the sources that are about known entities, and then from the first few of each site."""
@@ -120,7 +127,6 @@ class Filler:
     def _learn(self, sources: Iterable[Source]) -> None:
         by_site = self._examples(sources)
         self.model.learn(by_site, self.templates)
-        self._note_unmatched(chain.from_iterable(by_site.values()))
 
     def _examples(self, sources: Iterable[Source]) -> dict[tuple[str, bool], list[Example]]:
         by_site: defaultdict[tuple[str, bool], list[Example]] = defaultdict(list)
@@ -133,10 +139,6 @@ class Filler:
                 snippets = [source.snippets[n] for n in context.own + context.shared]
                 by_site[source.site] += examples_in(snippets, self.known, self.model.naming)
         return by_site
-
-    def _note_unmatched(self, examples: Iterable[Example]) -> None:
-        matched = {example.row for example in examples}
-        self.unmatched_ = [row[NAME] for number, row in enumerate(self.known.rows) if number not in matched]
 
     def _adapt(self, sample: Sequence[Source]) -> None:
         """Learn a site's template from its first pages, by the values that they seem to have."""
@@ -169,13 +171,6 @@ class Filler:
                 one.key += "+" * sum(other.key.rstrip("+") == one.key for other in found[-_MAX_NAMESAKES:])
                 found.append(one)
         return found
-
-    def entities(self, groups: Iterable[list[Evidence]]) -> Iterator[Entity]:
-        """One without a name must have two values, or it may be no entity at all."""
-        for group in groups:
-            entity = entity_of(group, self.known.attributes, self.rules)
-            if len(entity.attributes) >= (1 if entity.name else min(_MIN_NAMELESS, len(self.known.attributes) - 1)):
-                yield entity
 
     def contexts(self, source: Source, template: Template) -> tuple[list[Context], Floats]:
         """With the snippets' features. On a page of several entities, values do repeat and do stand far down."""

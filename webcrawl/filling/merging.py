@@ -1,7 +1,8 @@
-"""Which contexts are about one entity, and that entity's values."""
+"""The values that pages offer, and the choice of an entity's among them."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import isclose
@@ -11,11 +12,13 @@ from webcrawl.filling.assigning import Pair, assign
 from webcrawl.filling.attributes import ISO_DAY, NAME, Attribute, Holds
 from webcrawl.filling.confidence import confidence_of
 from webcrawl.filling.rules import Rule, Value
-from webcrawl.urls import host_of
+from webcrawl.filling.stages import Stage
+from webcrawl.text.quantities import read_quantity
 
-_ROUNDING = 0.002  # by which two sites may differ on one number
-_MAX_NAMESAKES = 50  # that a context is compared with
-_LONG_NAME = 30  # characters; a shorter name with a digit is a code
+_CONVERSION = 0.002  # the share by which one number may differ in two units
+_MAX_ROUNDING = 0.02  # and by rounding
+_DIGITS = 9
+_PADDING = re.compile(r"(\.\d*?[1-9])0+(?!\d)|\.0+(?!\d)")
 
 
 class Offer(NamedTuple):
@@ -29,6 +32,18 @@ class Offer(NamedTuple):
     low: float | None = None  # these three as in a Reading
     high: float | None = None
     is_guess: bool = False
+
+    def agrees_with(self, other: "Offer") -> bool:
+        """A day may have its time or not, and a number may be rounded."""
+        if self.value == other.value:
+            return True
+        if isinstance(self.value, str) or isinstance(other.value, str):
+            return "-" in str(self.value) and str(self.value)[:ISO_DAY] == str(other.value)[:ISO_DAY]
+        if not isclose(self.value, other.value, rel_tol=_MAX_ROUNDING):
+            return False
+        (own_step, own_scale), (step, scale) = _step_of(self, self.text), _step_of(other, other.text)
+        share = 0.0 if isclose(own_scale, scale) else _CONVERSION
+        return isclose(self.value, other.value, rel_tol=share, abs_tol=max(own_step, step) / 2 + 10**-_DIGITS)
 
 
 @dataclass(eq=False)
@@ -54,15 +69,40 @@ class Evidence:
             if offer.score > 0
         }
 
+    def offer_for(self, attribute: int) -> Offer:
+        """The best."""
+        return max((offer for offer in self.offers if offer.attribute == attribute), key=lambda offer: offer.score)
+
+
+Offered = tuple[Evidence, Offer]
+
+
+class Step(NamedTuple):
+    """A notice in an entity's history. `changes` has the `old` and the `new` value of each column that it changed."""
+
+    date: str | None
+    kind: str
+    url: str
+    changes: dict[str, dict[str, object]]
+
+
+class Dispute(NamedTuple):
+    """A page gives another value than the user has typed."""
+
+    column: str
+    typed: str
+    read: str
+    url: str | None
+
 
 @dataclass(frozen=True)
 class Filled:
-    """`value` is in the column's `unit`; `text` is as the page at `url` wrote it."""
+    """`value` is in the column's `unit`; `text` is as the page at `url` wrote it. A typed one has no page."""
 
     value: Value
     unit: str | None
     text: str
-    url: str
+    url: str | None
     confidence: float
     low: float | None = None
     high: float | None = None
@@ -76,97 +116,61 @@ class Entity:
     solved: bool = False
     overruled: list[str] = field(default_factory=list)  # the attributes that only a rule has left empty
     confidence: float | None = None  # of the name
+    stage: Stage | None = None
+    history: list[Step] = field(default_factory=list)
+    disputes: list[Dispute] = field(default_factory=list)
+
+    @property
+    def origin(self) -> Evidence:
+        """Where it was last offered, or else first told of."""
+        return min(self.evidence, key=lambda one: one.is_row)
 
     @property
     def urls(self) -> list[str]:
         return list(dict.fromkeys(one.url for one in sorted(self.evidence, key=lambda one: one.is_row)))
 
 
-def groups_of(evidence: Iterable[Evidence], attributes: Sequence[Attribute]) -> list[list[Evidence]]:
-    """Each joins the first group that it fits."""
-    groups: list[list[Evidence]] = []
-    by_name: defaultdict[Value, list[list[Evidence]]] = defaultdict(list)
-    for own in _with_rows(list(evidence), attributes):
-        name = _best(own).get(NAME)
-        namesakes = [] if name is None else by_name[name]
-        if group := next((group for group in namesakes[-_MAX_NAMESAKES:] if _agree(group, own, attributes)), None):
-            group += own
-        else:
-            groups.append(own)
-            namesakes.append(own)
-    return groups
+def shown(offer: Offer, attribute: Attribute) -> Value:
+    """Its value as the table has it. A text is compared by its key, and shown as it was written."""
+    return offer.text if attribute.holds is Holds.TEXT else offer.value
 
 
-def _with_rows(evidence: list[Evidence], attributes: Sequence[Attribute]) -> Iterator[list[Evidence]]:
-    """Each page's context after the list's row that led to it, and alone each row that led to none."""
-    rows = {one.record: one for one in evidence if one.is_row}
-    details = Counter(one.record for one in evidence if not one.is_row)
-    for one in evidence:
-        if one.is_row:
-            if not details[one.record]:
-                yield [one]
-        elif row := rows.get(one.record):
-            yield [_row_for(one, row, attributes) if details[one.record] > 1 else row, one]
-        else:
-            yield [one]
+def _step_of(offer: Offer, text: str) -> tuple[float, float]:
+    """The worth of the last digit of its text, and that of a 1 there, both in the column's unit."""
+    quantity = read_quantity(text)
+    if isinstance(offer.value, str) or not (quantity and quantity.number):
+        return 0.0, 1.0
+    scale = abs(offer.value / quantity.number)
+    return quantity.step * scale, scale
 
 
-def _row_for(one: Evidence, row: Evidence, attributes: Sequence[Attribute]) -> Evidence:
-    """The row of a notice of several entities tells, of those that it does not name, only what they have in common."""
-    if row.best.get(NAME) == one.best.get(NAME):
-        return row
-    common = [o for o in row.offers if o.attribute != NAME and attributes[o.attribute].holds is not Holds.NUMBER]
-    return Evidence(f"{row.key} {one.key}", row.url, common, row.record, True, row.fetched, row.place)
+def _rounding(offer: Offer) -> float:
+    """Zeros at the end of a fraction show nothing: 4.233000 ha is no more exact than 42330 m²."""
+    return round(_step_of(offer, _PADDING.sub(r"\1", offer.text))[0], _DIGITS)
 
 
-def _best(group: list[Evidence]) -> dict[int, Value]:
-    return {attribute: value for one in group for attribute, value in one.best.items()}
-
-
-def _agree(group: list[Evidence], newcomers: list[Evidence], attributes: Sequence[Attribute]) -> bool:
-    """A value that tells entities apart must be the same. Within one site, no number may differ."""
-    old, new = _best(group), _best(newcomers)
-    same = {n: _is_same(old[n], new[n]) for n in (old.keys() & new.keys()) - {NAME}}
-    numbers = [agrees for n, agrees in same.items() if attributes[n].holds is Holds.NUMBER]
-    is_code, agreeing = _is_code(str(new[NAME])), sum(same.values())
-    is_identified = is_code or any(numbers) or agreeing > 1
-    mostly_agree = agreeing > len(same) - agreeing
-    numbers_must_agree = is_code or host_of(group[-1].url) == host_of(newcomers[-1].url)
-    return is_identified and mostly_agree and (all(numbers) or not numbers_must_agree)
-
-
-def _is_code(name: str) -> bool:
-    return len(name) < _LONG_NAME and any(map(str.isdigit, name))
-
-
-def _is_same(one: Value, other: Value) -> bool:
-    if isinstance(one, str) or isinstance(other, str):
-        is_same_day = "-" in str(one) and str(one)[:ISO_DAY] == str(other)[:ISO_DAY]  # with its time or without
-        return one == other or is_same_day
-    return isclose(one, other, rel_tol=_ROUNDING)
-
-
-def entity_of(group: list[Evidence], attributes: Sequence[Attribute], rules: Sequence[Rule]) -> Entity:
-    offers: dict[Pair, tuple[Evidence, Offer]] = {}
-    values: defaultdict[int, list[Value]] = defaultdict(list)
-    for one in group:
-        for offer in one.offers:
-            known = values[offer.attribute]
-            value = next((other for other in known if _is_same(other, offer.value)), offer.value)
-            known += [value] * (value not in known)
-            offers[Pair((one.key, offer.snippet), offer.attribute, value, offer.score)] = one, offer
+def entity_of(
+    group: list[Evidence], offered: Iterable[Offered], attributes: Sequence[Attribute], rules: Sequence[Rule]
+) -> Entity:
+    """Of the offers of one value, the most exact is shown, and then the surest."""
+    offers: dict[Pair, Offered] = {}
+    firsts: defaultdict[int, list[Offer]] = defaultdict(list)
+    for one, offer in offered:
+        known = firsts[offer.attribute]
+        first = next(filter(offer.agrees_with, known), offer)
+        known += [offer] * (first is offer)
+        offers[Pair((one.key, offer.snippet), offer.attribute, first.value, offer.score)] = one, offer
     chosen, solved = assign(list(offers), rules)
     entity = Entity(None, group, solved=solved)
     confidences = {key: _confidence(*key, offers) for key in {(pair.attribute, pair.value) for pair in chosen}}
-    for pair in sorted(chosen, key=lambda pair: (pair.attribute, pair.score)):
+    for pair in sorted(chosen, key=lambda pair: (pair.attribute, -_rounding(offers[pair][1]), pair.score)):
         attribute, (one, offer) = attributes[pair.attribute], offers[pair]
         confidence = confidences[pair.attribute, pair.value]
         if pair.attribute == NAME:
             entity.name, entity.confidence = offer.text, confidence
         else:
-            value = offer.text if attribute.holds is Holds.TEXT else offer.value
             entity.attributes[attribute.name] = Filled(
-                value, attribute.unit, offer.text, one.url, confidence, offer.low, offer.high
+                shown(offer, attribute), attribute.unit, offer.text, one.url, confidence, offer.low, offer.high
             )
     if rules:
         entity.overruled = [attributes[n].name for n in _overruled(offers, chosen, rules)]

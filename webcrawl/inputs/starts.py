@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -51,6 +51,7 @@ class Choices:
     render: str | None = None
     curl: str | None = None  # the file of its copied request, under which `urls_file` has it in place of a URL
     tls: Tls | None = None
+    cells: tuple[tuple[str, str], ...] = field(default=(), compare=False)  # its other columns, each with its header
 
 
 def read_urls_file(path: Path) -> dict[str, Choices]:
@@ -65,12 +66,13 @@ def read_urls_file(path: Path) -> dict[str, Choices]:
 def _add_sites(urls: dict[str, Choices], path: Path, lines: list[Line]) -> None:
     header, rows, column = _header_and_rows(path, lines)
     places = _choice_columns(header, column)
+    others = {n: name for n, name in enumerate(header.cells) if name and n not in (column, *places.values())}
     for line in rows:
         try:
             if "curl" in places and (name := cell_at(line, places["curl"])):
-                _add_request(urls, path.parent / name, line, column, _choices(line, places, path.parent))
+                _add_request(urls, path.parent / name, line, column, _choices(line, places, path.parent, others))
             elif cell := _url_cell(line, column):
-                _add_site(urls, cell, _choices(line, places, path.parent))
+                _add_site(urls, cell, _choices(line, places, path.parent, others))
         except InputError as error:
             raise InputError(f"{path}, {line.where}: {error}") from None
 
@@ -146,6 +148,7 @@ def _choice_columns(header: Line, url_place: int) -> dict[str, int]:
     return {
         name: place
         for name in vars(Choices())
+        if name != "cells"
         for place, cell in enumerate(header.cells)
         if place != url_place and _is_header(name, cell)
     }
@@ -163,14 +166,15 @@ def _url_cell(line: Line, column: int) -> str | None:
     return cell if re.search(r"\w\.\w|/", cell) else None
 
 
-def _choices(line: Line, places: dict[str, int], folder: Path) -> Choices:
+def _choices(line: Line, places: dict[str, int], folder: Path, others: dict[int, str]) -> Choices:
     given = {name: text for name, place in places.items() if (text := cell_at(line, place))}
     readers: dict[str, Callable[[str], Any]] = {
         "rows": read_selector,
         "next": read_selector,
         "tls": partial(read_tls, folder=folder),
     }
-    return Choices(**{name: readers.get(name, str)(text) for name, text in given.items()})
+    cells = tuple((name, text) for place, name in others.items() if (text := cell_at(line, place)))
+    return Choices(cells=cells, **{name: readers.get(name, str)(text) for name, text in given.items()})
 
 
 def _add_site(urls: dict[str, Choices], cell: str, choices: Choices) -> None:

@@ -23,11 +23,14 @@ class StoredPage(NamedTuple):
 
 class StoredEvidence(NamedTuple):
     place: int
+    site: int
+    key: str
     url: str
     record: str | None
     is_row: bool
     fetched: str
     evidence: str
+    wording: str | None
 
 
 _COLUMNS = ", ".join(StoredPage._fields)
@@ -73,9 +76,9 @@ class FillStore(Store):
         """Likewise, with the digest of the model that read it."""
         return self._db.execute(f"SELECT id, host, is_row, lesson FROM fill_pages ORDER BY {_ORDER}").fetchall()
 
-    def save_evidence(self, place: int, evidence: str, lesson: str, *, refused: bool) -> None:
-        update = "UPDATE fill_pages SET evidence = ?, lesson = ?, refused = ? WHERE id = ?"
-        self._db.execute(update, (evidence, lesson, refused, place))
+    def save_evidence(self, place: int, evidence: str, wording: str, lesson: str, *, refused: bool) -> None:
+        update = "UPDATE fill_pages SET evidence = ?, wording = ?, lesson = ?, refused = ? WHERE id = ?"
+        self._db.execute(update, (evidence, wording, lesson, refused, place))
 
     def was_refused(self, place: int) -> bool:
         return bool(self._db.execute("SELECT refused FROM fill_pages WHERE id = ?", (place,)).fetchone()[0])
@@ -86,19 +89,37 @@ class FillStore(Store):
         return site, url
 
     def evidence(self) -> Iterator[StoredEvidence]:
-        columns = "id, url, record, is_row, fetched, evidence"
-        query = f"SELECT {columns} FROM fill_pages WHERE evidence != '[]' ORDER BY {_ORDER}"
+        columns = "id, site, key, url, record, is_row, fetched, evidence, wording"
+        query = f"SELECT {columns} FROM fill_pages WHERE evidence IS NOT NULL ORDER BY {_ORDER}"
         return map(StoredEvidence._make, self._db.execute(query))
 
-    def origins(self) -> Iterator[tuple[int, int, str | None, bool, str]]:
-        """Of each page: its place, its site, its row's id, whether it is that row, and when it was fetched."""
-        return self._db.execute("SELECT id, site, record, is_row, fetched FROM fill_pages")
-
-    def save_entity(self, entity: str, sites: Iterable[int], columns: list[str]) -> None:
+    def save_entity(
+        self, entity: str, sites: Iterable[int], columns: list[str], url: str = "", basis: str = ""
+    ) -> None:
         """With no sites, it is gone."""
         self._db.execute("DELETE FROM fill_entities WHERE id = ?", (entity,))
-        rows = [(entity, site, json.dumps(columns)) for site in sites]
-        self._db.executemany("INSERT INTO fill_entities (id, site, columns) VALUES (?, ?, ?)", rows)
+        rows = [(entity, site, json.dumps(columns), url, basis) for site in sites]
+        self._db.executemany("INSERT INTO fill_entities (id, site, columns, url, basis) VALUES (?, ?, ?, ?, ?)", rows)
+
+    def entities(self) -> dict[str, tuple[str, str]]:
+        """By id, the URL and the basis of each that is not gone."""
+        return {own: (url, basis) for own, url, basis in self._db.execute("SELECT id, url, basis FROM fill_entities")}
+
+    def save_site(self, site: int, name: str | None, constants: dict[str, str]) -> bool:
+        """Whether that is new."""
+        return bool(
+            self._db.execute(
+                "INSERT INTO fill_sites (site, name, constants) VALUES (?, ?, ?) ON CONFLICT (site) DO UPDATE"
+                " SET name = excluded.name, constants = excluded.constants"
+                " WHERE name IS NOT excluded.name OR constants != excluded.constants",
+                (site, name, json.dumps(constants)),
+            ).rowcount
+        )
+
+    def sites(self) -> dict[int, tuple[str | None, dict[str, str]]]:
+        """Each site's name and constants."""
+        rows = self._db.execute("SELECT site, name, constants FROM fill_sites")
+        return {site: (name, json.loads(constants)) for site, name, constants in rows}
 
     def entities_of(self, site: int) -> list[tuple[list[str], int]]:
         """Each set of columns, with the number of the site's entities that have just those."""
@@ -114,5 +135,5 @@ class FillStore(Store):
     def unmatched(self) -> str:
         return str(self._db.execute("SELECT unmatched FROM fill_table").fetchone()[0])
 
-    def save_unmatched(self, names: str) -> None:
-        self._db.execute("UPDATE fill_table SET unmatched = ?", (names,))
+    def save_unmatched(self, remarks: str) -> None:
+        self._db.execute("UPDATE fill_table SET unmatched = ?", (remarks,))

@@ -50,6 +50,12 @@ ALTER TABLE fill_pages ADD COLUMN style_sheets BLOB;
 ALTER TABLE fill_pages ADD COLUMN mentions TEXT;
 ALTER TABLE fill_pages ADD COLUMN lesson TEXT;
 ALTER TABLE fill_pages ADD COLUMN refused INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE fill_pages ADD COLUMN wording TEXT;
+CREATE TABLE fill_sites (
+    site INTEGER PRIMARY KEY REFERENCES sites ON DELETE CASCADE,
+    name TEXT,
+    constants TEXT NOT NULL
+);
 ALTER TABLE fill_table ADD COLUMN unmatched TEXT NOT NULL DEFAULT '[]';
 CREATE TABLE linked_files (
     path TEXT NOT NULL,
@@ -63,6 +69,8 @@ CREATE TABLE fill_entities (
     id TEXT NOT NULL,
     site INTEGER NOT NULL REFERENCES sites ON DELETE CASCADE,
     columns TEXT NOT NULL,
+    url TEXT NOT NULL,
+    basis TEXT NOT NULL,
     PRIMARY KEY (site, id)
 ) WITHOUT ROWID;
 CREATE INDEX fill_entities_by_id ON fill_entities (id);

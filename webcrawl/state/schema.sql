@@ -215,7 +215,8 @@ CREATE TABLE fill_pages (
     style_sheets BLOB,  -- JSON, compressed with zlib: the rules of each, by its URL; null if it has none
     mentions TEXT,  -- JSON: each known row that it names, and how well; null until this content is searched
     lesson TEXT,  -- a digest of the model that read it; null until this content is read
-    refused INTEGER NOT NULL DEFAULT 0  -- it could not be read, and a run has said so
+    refused INTEGER NOT NULL DEFAULT 0,  -- it could not be read, and a run has said so
+    wording TEXT  -- JSON: its kind, day and clauses, as in filling/wording.py; null until it is read
 );
 
 -- Each entity, under every site that has a page or a row about it.
@@ -223,15 +224,24 @@ CREATE TABLE fill_entities (
     id TEXT NOT NULL,  -- of its item
     site INTEGER NOT NULL REFERENCES sites ON DELETE CASCADE,
     columns TEXT NOT NULL,  -- JSON: those that it has a value for
+    url TEXT NOT NULL,  -- of its item
+    basis TEXT NOT NULL,  -- a digest of the notices and the typed rows that it was made from
     PRIMARY KEY (site, id)
 ) WITHOUT ROWID;
 CREATE INDEX fill_entities_by_id ON fill_entities (id);
+
+-- What the user has said of each site that entities are filled from, for the runs that leave the site out.
+CREATE TABLE fill_sites (
+    site INTEGER PRIMARY KEY REFERENCES sites ON DELETE CASCADE,
+    name TEXT,
+    constants TEXT NOT NULL  -- JSON: by the name of a column of the user's table, its value for the whole site
+);
 
 -- A digest of the user's table and rules when the pages were read.
 CREATE TABLE fill_table (
     id INTEGER PRIMARY KEY,
     asked TEXT NOT NULL,
-    unmatched TEXT NOT NULL DEFAULT '[]'  -- JSON: the names of the known rows that no page is about
+    unmatched TEXT NOT NULL DEFAULT '[]'  -- JSON: a remark for each known row that has no one entity
 );
 
 -- The last form of each item that went to the outbox.

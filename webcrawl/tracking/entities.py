@@ -2,21 +2,27 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import asdict
+from collections.abc import Container, Iterable, Iterator
+from dataclasses import asdict, replace
+from itertools import chain
 from typing import Any
 
 from lxml import etree
 
 from webcrawl.filling import Entity, Known
 from webcrawl.filling.attributes import NAME, key_of
-from webcrawl.filling.merging import Evidence, groups_of
+from webcrawl.filling.ledger import File, Ledger
+from webcrawl.filling.merging import Evidence
+from webcrawl.filling.notices import Part, notices_of
+from webcrawl.filling.stages import AMENDMENTS, Act
+from webcrawl.filling.typed import Matches
 from webcrawl.inputs.arguments import Arguments
 from webcrawl.items import FilledItem, Status, digest, timestamp
 from webcrawl.jsonlists import json_of
 from webcrawl.state.filling import FillStore, StoredPage
 from webcrawl.state.outbox import Outbox
 from webcrawl.state.store import compress
+from webcrawl.text.quantities import split_unit
 from webcrawl.tracking.actions import Action
 from webcrawl.tracking.evidence import EvidenceReader, plain
 from webcrawl.tracking.rows import SeenRow
@@ -25,7 +31,13 @@ from webcrawl.tracking.sites import Sites
 from webcrawl.tracking.summary import Summary
 from webcrawl.tracking.visit import Visit
 from webcrawl.tracking.yields import Notice, note_values
-from webcrawl.urls import host_of, host_or_folder
+from webcrawl.urls import host_or_folder
+
+_SPARSE = AMENDMENTS | {Act.FAILURE}  # the notices that may give no more than a name
+_AMBIGUOUS = (
+    "the known row '{}' fits entities of several sites, so none takes its values; add more, or its site's constant"
+)
+_DISPUTED = "the known row '{}' has {} {}, which stands; '{}' is on {}"
 
 
 class EntityTracker:
@@ -51,21 +63,25 @@ class EntityTracker:
 
         Where sets were expanded, only their `members` are entities.
         """
-        self._store.read_for(digest(self._known, self._arguments.rules, sorted(members)))
-        if self._store.unsearched():
-            reader = EvidenceReader(self._store, self._known, self._arguments.constraints)
-            entities, gone = self._changes(reader, set(map(key_of, members)))
-            self._tell_of(list(entities.values()), reader.filler.misfits_)
-            self._report(reader.faults, sites)
-            self._note_yields(reader, entities, gone, sites)
-            names = {site.host: site.choices.name for site in sites}
-            for item in (*(_item(*pair, self._known) for pair in entities.items()), *gone):
-                item.site = names.get(host_of(item.url))
+        has_new_choices = [
+            self._store.save_site(site.id, site.choices.name, self._constants_of(site)) for site in sites
+        ]
+        chosen = self._store.sites()
+        names = [attribute.name for attribute in self._known.attributes]
+        constants = {
+            site: {place: own[name] for place, name in enumerate(names) if name in own}
+            for site, (_, own) in chosen.items()
+        }
+        columns = sorted({place for own in constants.values() for place in own})
+        self._store.read_for(digest(self._known, self._arguments.rules, sorted(members), columns))
+        if self._store.unsearched() or any(has_new_choices):
+            reader = EvidenceReader(self._store, self._known, self._arguments.constraints, constants)
+            site_names = {site: name for site, (name, _) in chosen.items()}
+            for item in self._items(reader, set(map(key_of, members)), sites, site_names):
                 if self._outbox.has_delivered(item.id):  # a feed's reader takes the latest form, though pages be older
                     item.fetched = max(item.fetched, now)
                 yield item
-        unmatched = json.loads(self._store.unmatched())
-        self._summary.remarks += (f"the known row '{name}' matches no page" for name in unmatched)
+        self._summary.remarks += json.loads(self._store.unmatched())
 
     def coverage(self, site: Site) -> dict[str, float]:
         """The share of the site's entities that have each column."""
@@ -74,34 +90,60 @@ class EntityTracker:
         columns = (attribute.name for attribute in self._known.attributes)
         return {name: round(sum(count for has, count in counts if name in has) / total, 3) for name in columns}
 
-    def _note_yields(
-        self, reader: EvidenceReader, entities: dict[str, Entity], gone: list[FilledItem], sites: Sites
-    ) -> None:
+    def _constants_of(self, site: Site) -> dict[str, str]:
+        """Its cells in `urls_file` that stand under the name of a column of `known`."""
+        cells = {key_of(split_unit(header)[0]): cell for header, cell in site.choices.cells}
+        return {a.name: cells[key_of(a.name)] for a in self._known.attributes[1:] if key_of(a.name) in cells}
+
+    def _items(
+        self, reader: EvidenceReader, members: set[str], sites: Sites, site_names: dict[int, str | None]
+    ) -> list[FilledItem]:
+        """Those of the entities that the pages read now may bear on, and those that withdraw other ids."""
+        stored = self._store.entities()
+        before = [] if stored else list(reader.parts())  # a state of format 1 has no list of its entities
+        read, parts = reader.read(), {part.place: part for part in reader.parts()}
+        self._summary.stats["filling/read"] = len(read)
+        ledger = reader.filler.ledger()
+        files = self._with_ids(ledger.files(parts.values()), stored)
+        bases = {own: _basis(file, site_names) for own, file in files.items()}
+        changed = {
+            own: file
+            for own, file in files.items()
+            if stored.get(own, ("", ""))[1] != bases[own] or any(part.place in read for part in file.parts)
+        }
+        entities = dict(self._entities(reader, ledger, changed, members))
+        items = [_item(own, entity, self._known) for own, entity in entities.items()]
+        for item, entity in zip(items, entities.values(), strict=True):
+            item.site = site_names.get(parts[entity.origin.place].site)
+            self._save(item, {part.site for part in files[item.id].parts}, bases[item.id])
+        self._tell_of(list(entities.values()), reader.filler.misfits_, ledger.matches)
+        self._report(reader.faults, sites)
+        self._note_yields(list(parts.values()), files.values(), sites)
+        former = {own: one.url for part in before for one in part.evidence for own in _ids_of(one)}
+        former |= {own: url for own, (url, _) in stored.items()}
+        standing = (files.keys() - changed.keys()) | entities.keys()
+        return items + list(self._withdrawals(former, standing))
+
+    def _save(self, item: FilledItem, sites: set[int], basis: str) -> None:
+        columns = [item.named] * bool(item.entity) + [name for name, value in item.attributes.items() if value]
+        self._store.save_entity(item.id, sites, columns, item.url, basis)
+
+    def _note_yields(self, parts: list[Part], files: Iterable[File], sites: Sites) -> None:
+        """A notice of another kind than the site's usual ones has other columns, so it tells nothing of its layout."""
         if not self._crawls:
             return
         names = [attribute.name for attribute in self._known.attributes]
-        site_of, notice_of, notices = self._notices()
-        for one in reader.evidence():
-            if not (one.is_row and notice_of[one.place].has_page):
-                notice_of[one.place].columns.update(names[number] for number in one.best)
+        events = (event for file in files for event in file.events)
+        of_amendments = {part for event in events if event.act in _SPARSE for part in event.notice.parts}
+        notices: defaultdict[int, list[Notice]] = defaultdict(list)
+        for notice in notices_of(sorted(parts, key=lambda part: part.place)):
+            read = (one for one in notice.evidence if notice.page.is_row or not one.is_row)
+            places = {NAME} if notice.page in of_amendments else {place for one in read for place in one.best}
+            day = notice.parts[0].fetched.partition("T")[0]
+            notices[notice.page.site].append(Notice(day, not notice.page.is_row, {names[place] for place in places}))
         for site in sites:
             if notices[site.id] and not site.scope:
-                note_values(site, notices[site.id].values(), names[NAME])
-        for own, entity in entities.items():
-            columns = [names[NAME]] * bool(entity.name) + list(entity.attributes)
-            self._store.save_entity(own, {site_of[one.place] for one in entity.evidence}, columns)
-        for item in gone:
-            self._store.save_entity(item.id, (), [])
-
-    def _notices(self) -> tuple[dict[int, int], dict[int, Notice], dict[int, dict[object, Notice]]]:
-        """Each page's site and notice, by its place; and each site's notices."""
-        site_of, notice_of = {}, {}
-        notices: defaultdict[int, dict[object, Notice]] = defaultdict(dict)
-        for place, site, record, is_row, fetched in self._store.origins():
-            notice = notices[site].setdefault(record or place, Notice(fetched.partition("T")[0]))
-            notice.has_page |= not is_row
-            site_of[place], notice_of[place] = site, notice
-        return site_of, notice_of, notices
+                note_values(site, notices[site.id], names[NAME])
 
     def _keep(self, visit: Visit, key: str, record: str | None, content: str, words: str) -> None:
         page, is_row = visit.page, key == record
@@ -110,37 +152,30 @@ class EntityTracker:
         stored = StoredPage(*known, compress(content), compress(plain(words)), sheets)
         self._summary.stats["filling/kept"] += self._store.keep(visit.site.id, stored)
 
-    def _changes(self, reader: EvidenceReader, members: set[str]) -> tuple[dict[str, Entity], list[FilledItem]]:
-        """By id, the entities that the pages read now may bear on; and the items that withdraw other ids."""
-        before = list(reader.evidence())
-        read, evidence = reader.read(), list(reader.evidence())
-        self._summary.stats["filling/read"] = len(read)
-        touched = _touched(before + evidence, read)
-        groups = self._with_ids(groups_of(evidence, self._known.attributes))
-        changed = {own: group for own, group in groups.items() if any(one.place in touched for one in group)}
-        entities = dict(self._entities(reader, changed, members))
-        standing = (groups.keys() - changed.keys()) | entities.keys()
-        return entities, self._withdrawals([one for one in before + evidence if one.place in touched], standing)
-
     def _entities(
-        self, reader: EvidenceReader, groups: dict[str, list[Evidence]], members: set[str]
+        self, reader: EvidenceReader, ledger: Ledger, files: dict[str, File], members: set[str]
     ) -> Iterator[tuple[str, Entity]]:
-        for own, group in groups.items():
-            with reader.guarding(_first(group).place):
-                for entity in reader.filler.entities([group]):
-                    if not self._arguments.sets or key_of(entity.name or "") in members:
-                        yield own, entity
+        for own, file in files.items():
+            with reader.guarding(file.events[0].notice.page.place):
+                entity = ledger.entity(file)
+                if entity and (not self._arguments.sets or key_of(entity.name or "") in members):
+                    yield own, entity
 
-    def _withdrawals(self, evidence: list[Evidence], standing: set[str]) -> list[FilledItem]:
-        former = {own: one for one in evidence for own in _ids_of(one) if own not in standing}
-        return [_withdrawal(own, one, self._known) for own, one in former.items() if self._outbox.has_delivered(own)]
+    def _withdrawals(self, former: dict[str, str], standing: set[str]) -> Iterator[FilledItem]:
+        """`former` has the URL of each id that may have been delivered."""
+        for own, url in former.items():
+            if own not in standing and self._outbox.has_delivered(own):
+                self._store.save_entity(own, (), [])
+                yield replace(_item(own, Entity(None, [Evidence("", url, [])]), self._known), gone=True)
 
-    def _with_ids(self, groups: list[list[Evidence]]) -> dict[str, list[Evidence]]:
-        """An entity keeps the id under which one of its pages or rows was delivered, the earliest page's first."""
-        named: dict[str, list[Evidence]] = {}
-        for group in sorted(groups, key=lambda group: min(map(_arrival, group))):
-            free = [own for one in sorted(group, key=_arrival) for own in _ids_of(one) if own not in named]
-            named[next(filter(self._outbox.has_delivered, free), free[0])] = group
+    def _with_ids(self, files: list[File], stored: Container[str]) -> dict[str, File]:
+        """An entity keeps the id under which one of its pages or rows stands, or was delivered; the earliest page's."""
+        named: dict[str, File] = {}
+        for file in sorted(files, key=lambda file: min(map(_arrival, file.evidence))):
+            ids = [own for one in sorted(file.evidence, key=_arrival) for own in _ids_of(one)]
+            free = [own for own in ids if own not in named] or [digest(ids, file.events[0].name)]
+            kept = chain(filter(stored.__contains__, free), filter(self._outbox.has_delivered, free), free)
+            named[next(kept)] = file
         return named
 
     def _report(self, faults: dict[int, str], sites: Sites) -> None:
@@ -153,13 +188,17 @@ class EntityTracker:
             else:
                 self._summary.failures.append(f"nothing was filled from {url}: {why}")
 
-    def _tell_of(self, entities: list[Entity], misfits: dict[str, str]) -> None:
+    def _tell_of(self, entities: list[Entity], misfits: dict[str, str], matches: Matches) -> None:
+        unmatched = [f"the known row '{name}' matches no page" for name in matches.unmatched]
+        unmatched += (_AMBIGUOUS.format(name) for name in matches.ambiguous)
+        self._store.save_unmatched(json.dumps(unmatched))
         self._summary.stats["filling/solved"] = sum(entity.solved for entity in entities)
         overruled: dict[str, list[str]] = {}
         for entity in entities:
             for name in entity.overruled:
                 overruled.setdefault(name, []).append(entity.name or entity.urls[0])
         self._summary.remarks += [
+            *(_DISPUTED.format(entity.name, *dispute) for entity in entities for dispute in entity.disputes),
             *(f"the rules left {name} empty for {len(some)}, as for '{some[0]}'" for name, some in overruled.items()),
             *(
                 f"{name} was left empty where a page gives it in a unit that does not fit, as '{text}'"
@@ -168,20 +207,14 @@ class EntityTracker:
         ]
 
 
-def _touched(evidence: list[Evidence], read: set[int]) -> set[int]:
-    """The pages that were read, and those that a row or a name ties them to, or did."""
-    records = {one.record for one in evidence if one.place in read} - {None}
-    near = [one for one in evidence if one.place in read or one.record in records]
-    names = {one.best.get(NAME) for one in near} - {None}
-    return {one.place for one in near} | {one.place for one in evidence if one.best.get(NAME) in names}
+def _basis(file: File, site_names: dict[int, str | None]) -> str:
+    """While this stays the same and none of its pages is read again, the entity stays as it is."""
+    events = [(event.name, event.act, len(event.changes), [one.key for one in event.evidence]) for event in file.events]
+    return digest(events, [(part.place, part.constants, site_names.get(part.site)) for part in file.parts], file.rows)
 
 
 def _arrival(one: Evidence) -> tuple[bool, int]:
     return one.is_row, one.place
-
-
-def _first(group: list[Evidence]) -> Evidence:
-    return min(group, key=lambda one: one.is_row)
 
 
 def _ids_of(one: Evidence) -> tuple[str, str]:
@@ -196,17 +229,14 @@ def _item(own: str, entity: Entity, known: Known) -> FilledItem:
     }
     return FilledItem(
         id=own,
-        url=_first(entity.evidence).url,
+        url=entity.origin.url,
         fetched=max(one.fetched for one in entity.evidence),
         entity=entity.name,
+        confidence=entity.confidence,
+        stage=entity.stage and entity.stage.value,
+        history=[step._asdict() for step in entity.history],
         named=known.attributes[0].name,
         urls=entity.urls,
         attributes=values,
         records=list(dict.fromkeys(one.record for one in entity.evidence if one.record)),
     )
-
-
-def _withdrawal(own: str, former: Evidence, known: Known) -> FilledItem:
-    item = _item(own, Entity(None, [former]), known)
-    item.gone = True
-    return item

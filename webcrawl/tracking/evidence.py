@@ -11,7 +11,9 @@ from webcrawl.errors import explain
 from webcrawl.filling import Filler, Known
 from webcrawl.filling.filler import SAMPLE, Source
 from webcrawl.filling.merging import Evidence, Offer
+from webcrawl.filling.notices import Part
 from webcrawl.filling.rules import Rule
+from webcrawl.filling.wording import Wording
 from webcrawl.page import Page
 from webcrawl.state.database import is_storage_failure
 from webcrawl.state.filling import FillStore
@@ -26,33 +28,39 @@ _NOT_ALNUM = re.compile(r"[^\w\0]+")
 class EvidenceReader:
     """One run's reading. `faults` says, by its place, why a page gave nothing, unless an earlier run has said so."""
 
-    def __init__(self, store: FillStore, known: Known, rules: Sequence[Rule]) -> None:
-        self._store, self._known, self._rules = store, known, rules
+    def __init__(
+        self, store: FillStore, known: Known, rules: Sequence[Rule], constants: dict[int, dict[int, str]]
+    ) -> None:
+        """`constants` are by site, and by the place of their column."""
+        self._store, self._known, self._rules, self._constants = store, known, rules, constants
+        self._constant = {place for own in constants.values() for place in own}
         self._failed: set[int] = set()
-        self.filler = Filler(known, rules)
+        self.filler = Filler(known, rules, self._constant)
         self.faults: dict[int, str] = {}
 
     def read(self) -> set[int]:
         """Read the new pages, and those whose site's model has changed. The result is their places."""
         self._search_for_known_rows()
         sources = self._fit(self._teaching_pages())
-        self._store.save_unmatched(json.dumps(self.filler.unmatched_))
         lessons: dict[tuple[str, bool], str] = {}
         read = set()
         for place, host, is_row, read_by in self._store.lessons():
             if (site := (host, bool(is_row))) not in lessons:
                 lessons[site] = self.filler.lesson(site)
             if read_by != lessons[site]:
-                found = self._read(place, sources.pop(place, None))
+                found, wording = self._read(place, sources.pop(place, None))
                 evidence = json.dumps([(one.key, one.offers) for one in found])
-                self._store.save_evidence(place, evidence, lessons[site], refused=place in self._failed)
+                said = json.dumps(wording)
+                self._store.save_evidence(place, evidence, said, lessons[site], refused=place in self._failed)
                 read.add(place)
         return read
 
-    def evidence(self) -> Iterator[Evidence]:
-        for place, url, record, is_row, fetched, evidence in self._store.evidence():
-            for key, offers in json.loads(evidence):
-                yield Evidence(key, url, [Offer(*offer) for offer in offers], record, bool(is_row), fetched, place)
+    def parts(self) -> Iterator[Part]:
+        for place, site, key, url, record, is_row, fetched, evidence, wording in self._store.evidence():
+            origin = (record, bool(is_row), fetched, place)
+            found = [Evidence(own, url, [Offer(*o) for o in offers], *origin) for own, offers in json.loads(evidence)]
+            said = Wording.from_json(json.loads(wording)) if wording else Wording()
+            yield Part(key, url, found, said, *origin, self._constants.get(site, {}), site)
 
     @contextmanager
     def guarding(self, place: int) -> Iterator[None]:
@@ -67,7 +75,7 @@ class EvidenceReader:
                 self.faults[place] = explain(error)
 
     def _search_for_known_rows(self) -> None:
-        rows = [[plain(cell) for cell in row if cell] for row in self._known.rows]
+        rows = [[plain(cell) for cell in row if cell] for row in self.filler.known.rows]
         for place in self._store.unsearched():
             found = _mentions(decompress(self._store.page(place).words), rows) if rows else ()
             self._store.save_mentions(place, json.dumps(list(found)))
@@ -99,7 +107,7 @@ class EvidenceReader:
         return self._fit_anew(places)
 
     def _fit_anew(self, places: list[int]) -> dict[int, Source]:
-        self.filler = Filler(self._known, self._rules)
+        self.filler = Filler(self._known, self._rules, self._constant)
         sources = {}
         for place in (place for place in places if place not in self._failed):
             with self.guarding(place):
@@ -107,11 +115,12 @@ class EvidenceReader:
         self.filler.fit(sources.values())
         return sources
 
-    def _read(self, place: int, source: Source | None) -> list[Evidence]:
+    def _read(self, place: int, source: Source | None) -> tuple[list[Evidence], Wording]:
         if place not in self._failed:
             with self.guarding(place):
-                return self.filler.read(source or self._source(place))
-        return []
+                source = source or self._source(place)
+                return self.filler.read(source), source.wording
+        return [], Wording()
 
     def _source(self, place: int) -> Source:
         stored = self._store.page(place)

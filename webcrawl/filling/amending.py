@@ -1,0 +1,144 @@
+"""Which column a stated change is of, and its new value. The label tells, and so does the old value."""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+
+from webcrawl.filling.attributes import NAME, Holds, is_empty
+from webcrawl.filling.corrections import Change
+from webcrawl.filling.merging import Offer
+from webcrawl.filling.model import Model
+from webcrawl.text.dates import find_dates
+from webcrawl.text.normalize import fold
+from webcrawl.text.quantities import find_quantities, read_quantity
+from webcrawl.words import words
+
+# The score of a change for a column. They are log odds, like those of the model.
+_WEIGHTS = {
+    "bias": -2.0,
+    "label": 6.0,  # the nearest label is the column's
+    "label_like": 4.0,  # no label is known, and the words before it are like the column's
+    "other_label": -6.0,
+    "old_value": 5.5,  # the old value is the column's present one
+    "other_old_value": -1.5,  # or is not, as when a notice between the two was missed
+    "near": 1.0,  # a number with a unit, within _NEAR of the present one
+}
+_NEAR = 2.0  # a ratio
+_LEAD_WORDS = 3  # that are compared with the columns' names at a time
+_QUOTES = " :\"'“”‘’「」"
+
+
+class Amender:
+    def __init__(self, model: Model) -> None:
+        self._naming, self._values = model.naming, model.values
+        cues = sorted(filter(None, map(fold, model.naming.cues)), key=lambda cue: (-len(cue), cue))
+        cues = [*words("stages", "other_labels"), *cues]
+        labels = "|".join(rf"\b{re.escape(cue)}\b" if cue.isascii() else re.escape(cue) for cue in cues)
+        links = "|".join(words("attributes", "links"))
+        self._label = re.compile(labels, re.IGNORECASE)
+        self._opening = re.compile(
+            rf"(?:the )?({labels})(?: ?\(([^()]+)\))?(?: for [^:]+?)? ?(?::|(?:{links})(?![a-z])|(?=\W?\d)) ?",
+            re.IGNORECASE,
+        )
+        self._is_label = lru_cache(maxsize=4096)(self._names_a_value)
+
+    def offer_of(self, change: Change, present: Mapping[int, Offer], *, needs_old: bool = False) -> Offer | None:
+        """The new value, for the column that fits best. With `needs_old`, a stated old value must be the present."""
+        label, change = self._labelled(change)
+        offers = []
+        for place in range(NAME + 1, len(self._values)):
+            new, old = self._new_and_old(change, place, present.get(place))
+            if new is None:
+                continue
+            features = self._of_label(label, change.lead, place) | _of_values(new, old, present.get(place))
+            if not (needs_old and change.old and not features["old_value"]):
+                offers.append(new._replace(score=sum(_WEIGHTS[name] * value for name, value in features.items())))
+        return _clear_best(offers)
+
+    def values_in(self, change: Change, place: int) -> Iterator[Offer]:
+        """Its old and its new value, were it of this column."""
+        return filter(None, self._new_and_old(self._labelled(change)[1], place, None))
+
+    def _labelled(self, change: Change) -> tuple[str, Change]:
+        """The label that opens a value, which is then without it; or else the last before the values."""
+        old, new = (self._opening.match(text) for text in (change.old, change.new))
+        if opening := new or old:
+            texts = [text[match.end() if match else 0 :] for text, match in ((change.old, old), (change.new, new))]
+            return opening[1], Change(change.lead, *(text.strip(_QUOTES) for text in texts), opening[2] or change.unit)
+        return next(filter(self._is_label, reversed(self._label.findall(change.lead))), ""), change
+
+    def _names_a_value(self, label: str) -> bool:
+        """As against the entity, or a word such as "by" that is a label only on other kinds of page."""
+        matches = self._naming.of_label(label)
+        is_ours = any(match.same for match in matches[NAME + 1 :])
+        return (
+            is_ours or label.lower() in words("stages", "other_labels") or not (matches[NAME].same or label.isascii())
+        )
+
+    def _of_label(self, label: str, lead: str, place: int) -> dict[str, float]:
+        if label:
+            is_own = bool(self._naming.of_label(label)[place].same)
+            return {"bias": 1, "label": is_own, "other_label": not is_own}
+        tokens = lead.split()
+        phrases = {" ".join(tokens[n : n + size]) for n in range(len(tokens)) for size in range(1, _LEAD_WORDS + 1)}
+        matches = [self._naming.of_label(phrase)[place] for phrase in phrases]
+        return {"bias": 1, "label_like": max((max(match.same, match.like) for match in matches), default=0)}
+
+    def _new_and_old(self, change: Change, place: int, present: Offer | None) -> tuple[Offer | None, Offer | None]:
+        """A bare number is in the other's unit, or in that of the page that it corrects."""
+        unit = change.unit or _unit_in(change.new) or _unit_in(change.old) or self._values[place].attribute.unit
+        new, old = self._read(change.new, place, unit), self._read(change.old, place, unit)
+        if new and present and _are_bare(new.text, present.text) and not change.unit:
+            written = read_quantity(present.text)
+            if written and written.number and not isinstance(present.value, str):
+                factor = present.value / written.number
+                new, old = _scaled(new, factor), old and _scaled(old, factor)
+        return new, old
+
+    def _read(self, text: str, place: int, unit: str | None) -> Offer | None:
+        values = self._values[place]
+        for piece in _pieces(text, values.attribute.holds):
+            if reading := values.reading(piece, unit):
+                return Offer(place, reading.value, piece, 0.0, f"change {piece}", *reading[1:])
+        return None
+
+
+def _pieces(text: str, holds: Holds) -> list[str]:
+    """The text, and then the first number or date in it."""
+    if is_empty(text):
+        return []
+    dates = [text[span.start : span.end] for span in find_dates(text) if span.iso]
+    if holds is Holds.NUMBER:
+        return [] if dates else [text, *(text[one.start : one.end] for one in find_quantities(text)[:1])]
+    if holds is Holds.DATE:
+        return dates[:1]
+    return [] if read_quantity(text) else [text]
+
+
+def _unit_in(text: str) -> str | None:
+    quantity = read_quantity(text)
+    return re.sub(r"[\d.,\s]+", "", text) if quantity and quantity.unit and quantity.high is None else None
+
+
+def _are_bare(*texts: str) -> bool:
+    return all((quantity := read_quantity(text)) and not quantity.unit for text in texts)
+
+
+def _scaled(offer: Offer, factor: float) -> Offer:
+    written = read_quantity(offer.text)
+    return offer._replace(value=float(f"{written.number * factor:.12g}")) if written and not written.unit else offer
+
+
+def _of_values(new: Offer, old: Offer | None, present: Offer | None) -> dict[str, float]:
+    is_old = bool(old and present and old.agrees_with(present))
+    is_near = False
+    if present and not (isinstance(new.value, str) or isinstance(present.value, str)):
+        is_near = not _are_bare(new.text) and present.value / _NEAR < new.value < present.value * _NEAR
+    return {"old_value": is_old, "other_old_value": bool(old and present) and not is_old, "near": is_near}
+
+
+def _clear_best(offers: list[Offer]) -> Offer | None:
+    """None if two columns fit as well, as a deposit and a price of the same sum do."""
+    best, *others = sorted(offers, key=lambda offer: -offer.score) or [None]
+    is_clear = best is not None and best.score > 0 and not any(other and other.score == best.score for other in others)
+    return best if is_clear else None

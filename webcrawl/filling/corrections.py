@@ -1,0 +1,88 @@
+"""The changes that a notice states, in sentences or in a table of old and new. No column is known here."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from webcrawl.text.normalize import fold
+from webcrawl.text.quantities import split_unit
+from webcrawl.words import pattern, words
+
+_AROUND = " :,\"'“”‘’「」"
+_MAX_HEADER = 24  # characters
+_MAX_LEAD = 120
+_SENTENCE_END = re.compile(r"。|\. ")
+
+Cell = tuple[int, int]  # its row and its column
+
+
+class Change(NamedTuple):
+    """`lead` is the text before it, which may name the column. `old` is empty if the notice does not give it."""
+
+    lead: str
+    old: str
+    new: str
+    unit: str | None = None  # of its header
+
+
+def changes_in(text: str, lead: str = "") -> list[tuple[range, Change]]:
+    """Each with the stretch of the text that states it."""
+    matches: list[re.Match[str]] = []
+    for match in (match for frame in _frames() for match in frame.finditer(text)):
+        if not any(match.start() < other.end() and other.start() < match.end() for other in matches):
+            matches.append(match)
+    found, start = [], 0
+    for match in sorted(matches, key=re.Match.start):
+        old = match.groupdict().get("old") or ""
+        first = min(match.start("new"), match.start("old")) if old else match.start("new")
+        before = _SENTENCE_END.split(text[start:first])[-1]
+        change = Change(f"{lead} {before}"[-_MAX_LEAD:].strip(), old.strip(_AROUND), match["new"].strip(_AROUND))
+        found.append((range(first, match.end()), change))
+        start = match.end()
+    return found
+
+
+def changes_in_table(grid: Sequence[Sequence[str]]) -> dict[Cell, Change]:
+    """By the cell of the new value. The words for old and new may head columns or rows."""
+    across = dict(_under_headers(grid))
+    turned = list(zip(*grid, strict=False))
+    return across or {(row, column): change for (column, row), change in _under_headers(turned)}
+
+
+def _under_headers(grid: Sequence[Sequence[str]]) -> Iterator[tuple[Cell, Change]]:
+    pairs: dict[int, int | None] = {}
+    headers: list[str] = []
+    for number, line in enumerate(grid):
+        if found := _old_for_new(line):
+            above = grid[number - 1] if number else line
+            pairs, headers = found, [" ".join(dict.fromkeys(texts)) for texts in zip(above, line, strict=False)]
+            continue
+        others = " ".join(text for place, text in enumerate(line) if place not in {*pairs, *pairs.values()})
+        for new, old in pairs.items():
+            before = "" if old is None else line[old]
+            if line[new] and line[new] != before:
+                unit = split_unit(headers[new])[1] or next(filter(None, (split_unit(text)[1] for text in line)), None)
+                yield (number, new), Change(f"{others} {headers[new]}"[-_MAX_LEAD:], before, line[new], unit)
+
+
+def _old_for_new(line: Sequence[str]) -> dict[int, int | None]:
+    """If the line is a header: each place of new values, with that of their old ones."""
+    olds, news = ([n for n, text in enumerate(line) if _is_header(text, key)] for key in ("old_header", "new_header"))
+    news = [place for place in news if place not in olds]
+    if len(olds) == len(news):
+        return dict(zip(news, olds, strict=True))
+    if olds:
+        return {new: min(olds, key=lambda old: (abs(new - old), old)) for new in news}
+    has_values = any(character.isdigit() for text in line for character in text)
+    return {} if has_values else dict.fromkeys(news)
+
+
+def _is_header(text: str, key: str) -> bool:
+    is_short = len(text) <= _MAX_HEADER and not any(map(str.isdigit, text))
+    return is_short and bool(pattern("stages", key).search(fold(text)))
+
+
+@cache
+def _frames() -> list[re.Pattern[str]]:
+    return [re.compile(frame) for frame in words("stages", "changes")]

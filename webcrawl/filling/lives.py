@@ -1,0 +1,187 @@
+"""An entity's life: its events in order, the values that stand after each, and its stage."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from webcrawl.filling.amending import Amender
+from webcrawl.filling.attributes import ISO_DAY, NAME, Attribute, Holds
+from webcrawl.filling.dating import Day, is_published
+from webcrawl.filling.grouping import day_of
+from webcrawl.filling.mentions import name_of
+from webcrawl.filling.merging import Evidence, Offer, Offered, Step, shown
+from webcrawl.filling.notices import SURE, Event, Part
+from webcrawl.filling.stages import AMENDMENTS, STAGE_AFTER, Act, Role, Stage, role_of
+
+_DOUBT = 0.3  # the score of a notice's own day as the day of its award
+# By the stage that an entity is in, the order of the notices of one day.
+_USUAL = (Act.OFFER, None, Act.CORRECTION, Act.SUSPENSION, Act.RESUMPTION, Act.FAILURE, Act.CANCELLATION, Act.AWARD)
+_ORDERS: dict[Stage | None, tuple[Act | None, ...]] = {
+    Stage.OFFERED: (None, Act.CORRECTION, *_USUAL[3:-1], Act.OFFER, Act.AWARD),
+    Stage.SUSPENDED: (None, Act.RESUMPTION, *_USUAL[2:4], *_USUAL[5:-1], Act.OFFER, Act.AWARD),
+}
+
+
+class Life:
+    """`standing` has, for each attribute, the offers among which its value is to be chosen."""
+
+    def __init__(self, events: Sequence[Event], attributes: Sequence[Attribute], amender: Amender) -> None:
+        self._attributes, self._amender = attributes, amender
+        self._roles = [None, *map(role_of, attributes[1:])]
+        self._past: list[Offer] = []
+        self.standing: defaultdict[int, list[Offered]] = defaultdict(list)
+        self.stage: Stage | None = None
+        self.offer: Event | None = None  # the latest
+        self.history: list[Step] = []
+        for _, of_day in groupby(sorted(events, key=day_of), day_of):
+            waiting = list(of_day)
+            while waiting:
+                waiting.remove(event := min(waiting, key=self._turn))
+                self._take(event)
+
+    @property
+    def present(self) -> dict[int, Offer]:
+        """Each attribute's best offer."""
+        best = {place: _best(offered) for place, offered in self.standing.items()}
+        return {place: offer for place, offer in best.items() if offer}
+
+    def _turn(self, event: Event) -> tuple[object, ...]:
+        """By the time, by what can follow this stage, by whose old values are the present ones, and by the URL."""
+        day = event.notice.day
+        fitting = (self._amender.offer_of(change, self.present, needs_old=True) for _, change in event.changes)
+        numbers = [int(digits) for digits in re.findall(r"\d{1,18}", event.notice.page.url)]
+        order = _ORDERS.get(self.stage, _USUAL)
+        return day.iso if day else "", order.index(event.act), not all(fitting), numbers
+
+    def _take(self, event: Event) -> None:
+        before, offered = self.present, self._offered_by(event)
+        self._past += before.values()
+        is_new_offer = event.act is Act.OFFER and not self._is_copy(event)
+        if is_new_offer:
+            self.offer = event
+            self._forget(Role.OUTCOME)
+        for place, own in offered.items():
+            self.standing[place] = self._merged(event, place, own, is_new_offer=is_new_offer)
+        if event.act in AMENDMENTS or is_new_offer:
+            self._amend(event, before)
+        if event.act in (Act.FAILURE, Act.CANCELLATION):
+            self._forget(Role.OUTCOME)
+        if event.act:
+            if is_new_offer or event.act is not Act.OFFER:
+                self.stage = STAGE_AFTER.get(event.act, self.stage or Stage.OFFERED)
+            day = event.notice.day
+            changes = self._differences(before, self.present)
+            self.history.append(Step(day and day.iso[:ISO_DAY], event.act.value, event.notice.page.url, changes))
+
+    def _is_copy(self, event: Event) -> bool:
+        """Whether another site repeats an offer that is still open."""
+        is_open = self.stage in (Stage.OFFERED, Stage.SUSPENDED)
+        return is_open and self.offer is not None and self.offer.notice.host != event.notice.host
+
+    def _forget(self, role: Role) -> None:
+        for place in (place for place, own in enumerate(self._roles) if own is role):
+            self.standing.pop(place, None)
+
+    def _offered_by(self, event: Event) -> dict[int, list[Offered]]:
+        """The event's offers for the attributes that a notice of its kind can tell, with those of its dates."""
+        offered: defaultdict[int, list[Offered]] = defaultdict(list)
+        for one in event.evidence:
+            for offer in one.offers:
+                offered[offer.attribute].append((one, offer))
+        if NAME in event.best and name_of(event.best[NAME].text) != event.name:
+            offered[NAME] = [(one, offer) for one, offer in offered[NAME] if name_of(offer.text) == event.name]
+        for place, role in enumerate(self._roles):
+            if not self._may_tell(event, role) or place in event.notice.page.constants:
+                offered.pop(place, None)
+            elif self._attributes[place].holds is Holds.DATE:
+                if role is Role.ANNOUNCED and event.act is Act.OFFER:
+                    offered[place] += _dated(event, place, event.notice.day)
+                elif role is Role.OUTCOME and event.act is Act.AWARD:
+                    offered[place] = _award_days(event, place, offered[place])
+        return offered
+
+    def _may_tell(self, event: Event, role: Role | None) -> bool:
+        if role is Role.ANNOUNCED:
+            return event.act is Act.OFFER or (event.act not in AMENDMENTS and not self.offer)
+        is_of_award = event.act is Act.CORRECTION and self.stage is not Stage.OFFERED
+        return role is not Role.OUTCOME or event.act in (Act.AWARD, None) or is_of_award
+
+    def _merged(self, event: Event, place: int, own: list[Offered], *, is_new_offer: bool) -> list[Offered]:
+        """An offer sets its values, and an award its own. Other notices confirm a sure value, and never move it."""
+        earlier, present, best = self.standing[place], _best(self.standing[place]), _best(own)
+        if place == NAME:
+            return own + earlier if is_new_offer else earlier + [pair for pair in own if not _is_sure(present)]
+        if event.act is None and not self.stage:
+            return earlier + own
+        if event.act in AMENDMENTS:
+            return self._restated(event, place, own) or earlier
+        sets_it = is_new_offer or (event.act is Act.AWARD and self._roles[place] is Role.OUTCOME)
+        if sets_it and best and (_is_sure(best) or not _is_sure(present)):
+            return own
+        if present and _is_sure(present):
+            return earlier + [(one, offer) for one, offer in own if offer.agrees_with(present)]
+        return earlier + own
+
+    def _restated(self, event: Event, place: int, own: list[Offered]) -> list[Offered]:
+        """A correction may just give the values anew. That is new which neither stood before nor is in a change."""
+        holds = self._attributes[place].holds
+        if event.act is not Act.CORRECTION or (holds is not Holds.NUMBER and event.changes):
+            return []
+        stated = [offer for _, change in event.changes for offer in self._amender.values_in(change, place)]
+        old = [offer for offer in (*self._past, *stated) if offer.attribute == place]
+        new = [(one, offer) for one, offer in own if _is_sure(offer) and not any(map(offer.agrees_with, old))]
+        return new if not (holds is Holds.DATE and _is_own_day(_best(new), event)) else []
+
+    def _amend(self, event: Event, before: dict[int, Offer]) -> None:
+        for part, change in event.changes:
+            if offer := self._amender.offer_of(change, before, needs_old=event.name is None):
+                is_open_to_it = self._roles[offer.attribute] is not Role.OUTCOME or self.stage is not Stage.OFFERED
+                if is_open_to_it and offer.attribute not in event.notice.page.constants:
+                    self.standing[offer.attribute] = [(_source(part), offer)]
+
+    def _differences(self, before: dict[int, Offer], after: dict[int, Offer]) -> dict[str, dict[str, object]]:
+        changes = {}
+        for place in sorted((before.keys() | after.keys()) - {NAME}):
+            old, new, attribute = before.get(place), after.get(place), self._attributes[place]
+            if self._roles[place] is not Role.STATUS and not (old and new and _is_unchanged(old, new)):
+                changes[attribute.name] = {"old": old and shown(old, attribute), "new": new and shown(new, attribute)}
+        return changes
+
+
+def _best(offered: Sequence[Offered]) -> Offer | None:
+    return max((offer for _, offer in offered if offer.score > 0), key=lambda offer: offer.score, default=None)
+
+
+def _is_sure(offer: Offer | None) -> bool:
+    return offer is not None and offer.score > SURE and not offer.is_guess
+
+
+def _is_unchanged(old: Offer, new: Offer) -> bool:
+    return old.value == new.value or (old.agrees_with(new) and not new.snippet.startswith("change "))
+
+
+def _source(part: Part) -> Evidence:
+    return Evidence(part.key, part.url, [], part.record, part.is_row, part.fetched, part.place)
+
+
+def _dated(event: Event, place: int, day: Day | None) -> Iterator[Offered]:
+    if day:
+        yield _source(event.notice.page), Offer(place, day.iso[:ISO_DAY], day.text, day.score, f"day {place}")
+
+
+def _is_own_day(offer: Offer | None, event: Event) -> bool:
+    return offer is not None and str(offer.value)[:ISO_DAY] == day_of(event)
+
+
+def _award_days(event: Event, place: int, own: list[Offered]) -> list[Offered]:
+    """A result may come out days after the sale, so its byline is the last resort."""
+    day, closed = event.notice.day, event.notice.closed
+    stated = [(one, offer) for one, offer in own if not (_is_own_day(offer, event) and _is_byline(offer))]
+    if _is_sure(best := _best(stated)) and not (closed and _is_own_day(best, event)):
+        return stated
+    return [*stated, *_dated(event, place, closed or (day and day._replace(score=_DOUBT)))]
+
+
+def _is_byline(offer: Offer) -> bool:
+    return is_published(offer.snippet.removesuffix(offer.text)) or not offer.snippet.removesuffix(offer.text).strip()

@@ -1,0 +1,190 @@
+"""What one page or row says as a notice: its title's kind, its day, and its clauses with their kinds and changes.
+
+Which entities a clause is about is settled later, when the names on other pages are known.
+"""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from webcrawl.dom.content import is_boilerplate
+from webcrawl.dom.grid import lay_out
+from webcrawl.dom.json_values import json_of
+from webcrawl.dom.lines import Line, lines_in
+from webcrawl.dom.visible import text_of
+from webcrawl.errors import PageError
+from webcrawl.filling.corrections import Change, changes_in, changes_in_table
+from webcrawl.filling.dating import Day, closing_day, day_of_page, day_of_row
+from webcrawl.filling.stages import Act, acts_in
+from webcrawl.news.headline import headline_of
+from webcrawl.page import Page
+from webcrawl.parsing import Element
+from webcrawl.text.normalize import byte_size, fold, plain_forms
+from webcrawl.words import pattern
+
+_MAX_LINE = 2000  # characters that are read
+_MAX_TITLE = 200
+_MAX_CELL = 300  # characters of a cell; a table with a longer one lays out the page
+_TERSE = 30  # bytes of a text that is a status and no sentence
+_OPENING = 2  # lines that may be the title, where no heading is
+_LINK_SHARE = 0.5
+_HEADINGS = ("h2", "h3", "h4", "h5", "h6", "caption")
+_CLAUSE = re.compile(r".+?(?:[。;]|,(?! ?\d{3}\b)|\.(?<!\b[Nn]o\.)(?= [A-Z])|(?= (?:but|while|whereas|and [Ll]ot) )|$)")
+_NO_TITLE = re.compile(r"[\w-]{20,}|https?://\S+", re.ASCII)
+
+
+class Clause(NamedTuple):
+    """`line` numbers its paragraph or its table. In a table it is a cell, and has a `row` from 1 and a `column`."""
+
+    text: str
+    line: int
+    act: Act | None = None
+    changes: Sequence[Change] = ()
+    row: int = 0
+    column: int = 0
+    leads: bool = False  # it speaks of the lines after it
+
+    @property
+    def is_terse(self) -> bool:
+        return byte_size(self.text) <= _TERSE
+
+
+class Wording(NamedTuple):
+    """`acts` are those of the title. Without `is_of_trade`, nothing shows that the page is a notice."""
+
+    title: str = ""
+    acts: Sequence[Act] = ()
+    day: Day | None = None
+    closed: Day | None = None
+    clauses: Sequence[Clause] = ()
+    is_of_trade: bool = False
+
+    @classmethod
+    def from_json(cls, fields: list[Any]) -> "Wording":
+        title, acts, day, closed, clauses, is_of_trade = fields
+        read = [
+            Clause(text, line, act and Act(act), [Change(*change) for change in changes], *rest)
+            for text, line, act, changes, *rest in clauses
+        ]
+        return cls(title, list(map(Act, acts)), day and Day(*day), closed and Day(*closed), read, is_of_trade)
+
+
+def wording_of_row(fields: Mapping[str, str | None]) -> Wording:
+    """Its title is its longest cell. A short one may give the kind."""
+    cells = {label: plain_forms(text) for label, text in fields.items() if text and not _NO_TITLE.fullmatch(text)}
+    title = max(cells.values(), key=byte_size, default="")[:_MAX_TITLE]
+    telling = [title, *(text for text in cells.values() if byte_size(text) <= _TERSE)]
+    acts = _acts_of_titles(telling)
+    day = day_of_row({label: text for label, text in fields.items() if text})
+    return Wording(title, acts, day, is_of_trade=_is_of_trade([*cells, *cells.values()]))
+
+
+def wording_of_page(page: Page, *, has_row: bool = False) -> Wording:
+    """A page that a row led to may be a notice by that row's words."""
+    if isinstance(data := json_of(page), dict):
+        return wording_of_row(dict(_strings_in(data)))
+    lines = lines_in(page.tree, is_boilerplate)
+    texts = [plain_forms(line.text[:_MAX_LINE]) for line in lines]
+    is_of_trade = _is_of_trade([page.tree.findtext(".//title") or "", *texts])
+    if not (is_of_trade or has_row):
+        return Wording()
+    title = _title(page, texts)
+    acts, clauses = _acts_of_titles([title]), list(_clauses(lines, title))
+    is_offer = acts[:1] == [Act.OFFER] and not any(c.changes or (c.act and c.is_terse) for c in clauses)
+    closed = None if is_offer else closing_day(page, texts)
+    return Wording(title, acts, day_of_page(page, texts), closed, [] if is_offer else clauses, is_of_trade)
+
+
+def _strings_in(data: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    """Those of a reply, and of the objects right under it."""
+    for fields in (data, *(value for value in data.values() if isinstance(value, dict))):
+        yield from ((key, value) for key, value in fields.items() if isinstance(value, str))
+
+
+def _is_of_trade(texts: Sequence[str]) -> bool:
+    return bool(pattern("stages", "trade").search("\n".join(texts).lower()))
+
+
+def _acts_of_titles(titles: Sequence[str]) -> list[Act]:
+    found = {act for title in titles for act in acts_in(title, is_title=True)}
+    return [act for act in Act if act in found]
+
+
+def _title(page: Page, lines: Sequence[str]) -> str:
+    """Its headline; or an opening line that tells the kind, where the headline is the site's name or there is none."""
+    headline = plain_forms(headline_of(page).text or "")
+    opening = (line for line in lines[:_OPENING] if len(line) <= _MAX_TITLE and not re.search(r"[。,:]|\.$", line))
+    return next((text for text in (headline, *opening) if acts_in(text, is_title=True)), headline)
+
+
+def _clauses(lines: Sequence[Line], title: str) -> Iterator[Clause]:
+    grids: dict[Element | None, list[list[str]]] = {None: []}
+    number = 0
+    for table, own in groupby(lines, lambda line: next(line.block.iterancestors("table"), None)):
+        is_new = table not in grids
+        if table is not None and is_new:
+            grids[table] = _grid(table)
+        if not grids[table]:
+            for text, block in _paragraphs(list(own), title):
+                number += 1
+                yield from _in_paragraph(text, number, is_heading=block.tag in _HEADINGS)
+        elif is_new:
+            number += 1
+            yield from _in_table(grids[table], number)
+
+
+def _paragraphs(lines: Sequence[Line], title: str) -> Iterator[tuple[str, Element]]:
+    """Without the title, and links to other notices. "Now reads:" is one with the line after it."""
+    held = ""
+    for line in lines:
+        text = held + plain_forms(line.text[:_MAX_LINE])
+        is_link = line.linked > _LINK_SHARE * len(line.text) and line.block.tag not in _HEADINGS
+        held = f"{text} " if text.endswith(":") and changes_in(f"{text} 0") else ""
+        if not (held or is_link or text == title):
+            yield text, line.block
+
+
+def _in_paragraph(text: str, number: int, *, is_heading: bool) -> Iterator[Clause]:
+    changes = changes_in(text)
+    for match in _CLAUSE.finditer(text):
+        words = match[0].strip()
+        own = [change for stretch, change in changes if match.start() <= stretch.start < match.end()]
+        if own or not pattern("stages", "unaffected").search(fold(words)):
+            leads = is_heading or words.endswith(":") or bool(pattern("stages", "lead_in").search(fold(words)))
+            yield Clause(words, number, _act_of(words), own, leads=leads)
+
+
+def _in_table(grid: list[list[str]], number: int) -> Iterator[Clause]:
+    changes = changes_in_table(grid)
+    for row, cells in enumerate(grid):
+        for column, text in enumerate(cells):
+            own = [changes[row, column]] if (row, column) in changes else _in_cell(grid, row, column)
+            is_header = not row and len(grid) > 1 and not any(map(str.isdigit, "".join(cells)))
+            if text:
+                yield Clause(text, number, None if is_header else _act_of(text), own, row + 1, column)
+
+
+def _in_cell(grid: list[list[str]], row: int, column: int) -> list[Change]:
+    text = grid[row][column]
+    if text.replace(".", "").isdigit():
+        return []
+    return [change for _, change in changes_in(text, f"{grid[row][column - 1] if column else ''} {grid[0][column]}")]
+
+
+def _act_of(text: str) -> Act | None:
+    acts = acts_in(text)
+    return acts[0] if acts and not pattern("stages", "aside").search(fold(text)) else None
+
+
+def _grid(table: Element) -> list[list[str]]:
+    """The texts of its cells, in full rows; none if it lays out the page."""
+    if table.find(".//table") is not None:
+        return []
+    with suppress(PageError):
+        rows = [["" if c is None else plain_forms(text_of(c)) for c in row] for row in lay_out(table.iter("tr"))]
+        width = max(map(len, rows), default=0)
+        if width > 1 and all(len(text) <= _MAX_CELL for row in rows for text in row):
+            return [row + [""] * (width - len(row)) for row in rows]
+    return []
