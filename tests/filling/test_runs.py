@@ -105,7 +105,8 @@ def test_an_entity_keeps_its_id_as_pages_join_and_leave_it(tmp_path):
     runs, first, second = Runs(tmp_path, []), "http://a.example/9", "http://a.example/1"
     (old,) = runs({first: notice("A-1", 500)})
     (other,) = runs({second: notice("A-2", 700)})
-    (gone,) = runs({second: notice("A-1", 500)})
+    joined, gone = runs({second: notice("A-1", 500)})
+    assert (joined["id"], sorted(joined["urls"])) == (old["id"], [second, first])
     assert (gone["id"], gone["gone"]) == (other["id"], True)
     assert [item["id"] for item in last_forms(runs.feed)] == [old["id"]]
     runs({first: notice("A-3", 900)})

@@ -5,14 +5,14 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from webcrawl.filling.amending import Amender
-from webcrawl.filling.attributes import NAME, Known
+from webcrawl.filling.attributes import ISO_DAY, NAME, Holds, Known, day_in
 from webcrawl.filling.grouping import day_of, groups_of
 from webcrawl.filling.lives import Life
 from webcrawl.filling.merging import Dispute, Entity, Evidence, Filled, Offer, entity_of, shown
 from webcrawl.filling.model import Model
 from webcrawl.filling.notices import Event, Part, events_of, notices_of
 from webcrawl.filling.rules import Rule
-from webcrawl.filling.stages import AMENDMENTS, Role, role_of, stage_named, word_for
+from webcrawl.filling.stages import AMENDMENTS, Act, Role, role_of, stage_named, word_for
 from webcrawl.filling.typed import Matches, is_correction, match, typed_offer
 
 _MIN_NAMELESS = 2  # values of an entity without a name
@@ -37,12 +37,15 @@ class File:
 
 
 class Ledger:
-    """`constant` are the places of the columns that sites have constants for. `matches` is set by `files`."""
+    """`constant` are the places of the columns that sites have constants for.
+
+    `files` sets `matches`, and `is_prompt`: whether the known rows' days of sale are the days of their results.
+    """
 
     def __init__(self, known: Known, model: Model, rules: Sequence[Rule] = (), constant: Collection[int] = ()) -> None:
         self._known, self._values, self._rules, self._constant = known, model.values, rules, constant
         self._attributes, self._amender = known.attributes, Amender(model)
-        self.matches = Matches()
+        self.matches, self.is_prompt = Matches(), False
 
     def entities(self, parts: Iterable[Part]) -> list[Entity]:
         return list(filter(None, map(self.entity, self.files(parts))))
@@ -53,11 +56,14 @@ class Ledger:
         groups = [group for group in groups if not all(event.is_mention for event in group)]
         self._place_by_old_values([event for event in events if not event.evidence], groups)
         self.matches = match(self._known, groups, self._values)
-        return [File(group, self.matches.rows[place]) for place, group in enumerate(groups)]
+        files = [File(group, self.matches.rows[place]) for place, group in enumerate(groups)]
+        prompt = [is_same for file in files for is_same in self._sold_on_day_of_result(file)]
+        self.is_prompt = bool(prompt) and all(prompt)
+        return files
 
     def entity(self, file: File) -> Entity | None:
         """One without a name must have two values, or it may be no entity at all."""
-        life = Life(file.events, self._attributes, self._amender)
+        life = Life(file.events, self._attributes, self._amender, is_prompt=self.is_prompt)
         offered = [pair for own in life.standing.values() for pair in own]
         origin = life.offer or file.events[0]
         evidence = [*sorted(origin.evidence, key=lambda one: one.place), *file.evidence]
@@ -73,6 +79,13 @@ class Ledger:
             self._type_in(entity, row, life)
         self._show_stage(entity)
         return entity
+
+    def _sold_on_day_of_result(self, file: File) -> Iterator[bool]:
+        days = {day_of(event) for event in file.events if event.act is Act.AWARD} if file.rows else set()
+        for row in (row for row in file.rows if days and not is_correction(row, self._attributes, self._constant)):
+            for cell, attribute in zip(row, self._attributes, strict=True):
+                if attribute.holds is Holds.DATE and role_of(attribute) is Role.OUTCOME and (day := day_in(cell)):
+                    yield day[:ISO_DAY] in days
 
     def _place_by_old_values(self, events: list[Event], groups: list[list[Event]]) -> None:
         """A change that names no entity is of the one on its site that had its old value."""

@@ -26,8 +26,11 @@ _ORDERS: dict[Stage | None, tuple[Act | None, ...]] = {
 class Life:
     """`standing` has, for each attribute, the offers among which its value is to be chosen."""
 
-    def __init__(self, events: Sequence[Event], attributes: Sequence[Attribute], amender: Amender) -> None:
-        self._attributes, self._amender = attributes, amender
+    def __init__(
+        self, events: Sequence[Event], attributes: Sequence[Attribute], amender: Amender, *, is_prompt: bool = False
+    ) -> None:
+        """With `is_prompt`, results are known to come out on the day of the sale."""
+        self._attributes, self._amender, self._is_prompt = attributes, amender, is_prompt
         self._roles = [None, *map(role_of, attributes[1:])]
         self._past: list[Offer] = []
         self.standing: defaultdict[int, list[Offered]] = defaultdict(list)
@@ -98,7 +101,7 @@ class Life:
                 if role is Role.ANNOUNCED and event.act is Act.OFFER:
                     offered[place] += _dated(event, place, event.notice.day)
                 elif role is Role.OUTCOME and event.act is Act.AWARD:
-                    offered[place] = _award_days(event, place, offered[place])
+                    offered[place] = _award_days(event, place, offered[place], is_prompt=self._is_prompt)
         return offered
 
     def _may_tell(self, event: Event, role: Role | None) -> bool:
@@ -174,13 +177,13 @@ def _is_own_day(offer: Offer | None, event: Event) -> bool:
     return offer is not None and str(offer.value)[:ISO_DAY] == day_of(event)
 
 
-def _award_days(event: Event, place: int, own: list[Offered]) -> list[Offered]:
-    """A result may come out days after the sale, so its byline is the last resort."""
+def _award_days(event: Event, place: int, own: list[Offered], *, is_prompt: bool) -> list[Offered]:
+    """A result may come out days after the sale, so its byline counts only with `is_prompt`, and last."""
     day, closed = event.notice.day, event.notice.closed
     stated = [(one, offer) for one, offer in own if not (_is_own_day(offer, event) and _is_byline(offer))]
     if _is_sure(best := _best(stated)) and not (closed and _is_own_day(best, event)):
         return stated
-    return [*stated, *_dated(event, place, closed or (day and day._replace(score=_DOUBT)))]
+    return [*stated, *_dated(event, place, closed or (day._replace(score=_DOUBT) if day and is_prompt else None))]
 
 
 def _is_byline(offer: Offer) -> bool:

@@ -246,14 +246,9 @@ def _in_cells(cells: list[Clause], subjects: list[Name], names: Names) -> _About
     headers = {cell.column: cell.text for cell in cells if cell.row == 1}
     for _, cells_of_row in groupby(cells, lambda cell: cell.row):
         row = list(cells_of_row)
-        found = {
-            cell.column: named
-            for cell in row
-            if (
-                named := names.in_text(cell.text, is_name_cell=_is_for_names(headers.get(cell.column, ""), row[0].text))
-            )
-        }
-        if found:
+        for_names = {cell.column for cell in row if _is_for_names(headers.get(cell.column, ""), row[0].text)}
+        in_cells = {cell.column: names.in_text(cell.text, is_name_cell=cell.column in for_names) for cell in row}
+        if found := {column: named for column, named in in_cells.items() if named}:
             by_column, subjects = found, next(iter(found.values()))
         is_sideways = not found and len({tuple(named) for named in by_column.values()}) > 1
         for cell in row:
@@ -285,10 +280,19 @@ def _with_mentions(notice: Notice, events: list[Event], said: _Said, names: Name
     subjects = _subjects(notice, said)
     if subjects and (notice.act in AMENDMENTS or len(events) == 1):
         events = _of_subjects(events, subjects, names)
+    events = _one_for_each(events) if notice.act in AMENDMENTS else events
     described = {event.name for event in events}
     events += (Event(notice, n, [_mention(notice, n, names)], is_mention=True) for n in subjects if n not in described)
     has_lost_changes = not any(event.name for event in events) and any(c.changes for _, c in said.clauses[None])
     return [Event(notice, None, [], is_mention=True)] if has_lost_changes and notice.act in AMENDMENTS else events
+
+
+def _one_for_each(events: list[Event]) -> list[Event]:
+    firsts: dict[Name | None, Event] = {}
+    for event in events:
+        if (first := firsts.setdefault(event.name, event)) is not event:
+            first.evidence += event.evidence
+    return list(firsts.values())
 
 
 def _subjects(notice: Notice, said: _Said) -> list[Name]:

@@ -34,9 +34,7 @@ from webcrawl.tracking.yields import Notice, note_values
 from webcrawl.urls import host_or_folder
 
 _SPARSE = AMENDMENTS | {Act.FAILURE}  # the notices that may give no more than a name
-_AMBIGUOUS = (
-    "the known row '{}' fits entities of several sites, so none takes its values; add more, or its site's constant"
-)
+_AMBIGUOUS = "the known row '{}' fits entities of several sites, so none takes it; add more values, or its city"
 _DISPUTED = "the known row '{}' has {} {}, which stands; '{}' is on {}"
 
 
@@ -63,9 +61,7 @@ class EntityTracker:
 
         Where sets were expanded, only their `members` are entities.
         """
-        has_new_choices = [
-            self._store.save_site(site.id, site.choices.name, self._constants_of(site)) for site in sites
-        ]
+        are_new = [self._store.save_site(site.id, site.choices.name, self._constants_of(site)) for site in sites]
         chosen = self._store.sites()
         names = [attribute.name for attribute in self._known.attributes]
         constants = {
@@ -74,7 +70,7 @@ class EntityTracker:
         }
         columns = sorted({place for own in constants.values() for place in own})
         self._store.read_for(digest(self._known, self._arguments.rules, sorted(members), columns))
-        if self._store.unsearched() or any(has_new_choices):
+        if self._store.unsearched() or any(are_new):
             reader = EvidenceReader(self._store, self._known, self._arguments.constraints, constants)
             site_names = {site: name for site, (name, _) in chosen.items()}
             for item in self._items(reader, set(map(key_of, members)), sites, site_names):
@@ -105,7 +101,7 @@ class EntityTracker:
         self._summary.stats["filling/read"] = len(read)
         ledger = reader.filler.ledger()
         files = self._with_ids(ledger.files(parts.values()), stored)
-        bases = {own: _basis(file, site_names) for own, file in files.items()}
+        bases = {own: digest(_basis(file, site_names), ledger.is_prompt) for own, file in files.items()}
         changed = {
             own: file
             for own, file in files.items()
