@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import ClassVar
 
-from webcrawl.items import EntityItem, digest
+from webcrawl.items import EntityItem, FilledItem, digest
 from webcrawl.page import Kind
 from webcrawl.run.stage import Ending, Found, Stage
 from webcrawl.tracking.visit import Visit
@@ -32,5 +32,10 @@ class FillingStage(Stage):
         members = [item.name for item in ending.earlier if isinstance(item, EntityItem) and item.member]
         for item in self.trackers.entities.filled(members, self.trackers.sites, ending.fetched):
             values = {name: value and (value["value"], value["unit"]) for name, value in item.attributes.items()}
-            life = [item.stage, [(step["date"], step["kind"]) for step in item.history]] if item.stage else []
-            yield Found(item, digest("gone") if item.gone else digest(item.entity, values, *life))
+            yield Found(item, digest("gone") if item.gone else digest(item.entity, values, *_life_of(item)))
+
+
+def _life_of(item: FilledItem) -> list[object]:
+    """A lone offer or award shows in the values, so an entity of format 1 does not come again just for its stage."""
+    steps = [(step["date"], step["kind"]) for step in item.history]
+    return [] if len(steps) <= 1 and item.stage in (None, "offered", "awarded") else [item.stage, steps]

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 
 from webcrawl.filling.attributes import ISO_DAY, NAME, Attribute, Holds
-from webcrawl.filling.mentions import Name, is_code
+from webcrawl.filling.identity import Name, is_code
 from webcrawl.filling.merging import Offer
 from webcrawl.filling.notices import Event
 from webcrawl.filling.stages import AMENDMENTS, Act, Role, role_of

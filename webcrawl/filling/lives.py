@@ -9,7 +9,7 @@ from webcrawl.filling.amending import Amender
 from webcrawl.filling.attributes import ISO_DAY, NAME, Attribute, Holds
 from webcrawl.filling.dating import Day, is_published
 from webcrawl.filling.grouping import day_of
-from webcrawl.filling.mentions import name_of
+from webcrawl.filling.identity import name_of
 from webcrawl.filling.merging import Evidence, Offer, Offered, Step, shown
 from webcrawl.filling.notices import SURE, Event, Part
 from webcrawl.filling.stages import AMENDMENTS, STAGE_AFTER, Act, Role, Stage, role_of

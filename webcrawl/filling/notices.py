@@ -9,7 +9,7 @@ from itertools import groupby
 from webcrawl.filling.attributes import NAME, Attribute, Holds
 from webcrawl.filling.corrections import Change
 from webcrawl.filling.dating import Day
-from webcrawl.filling.mentions import Name, Names, is_part, name_of, shape_of
+from webcrawl.filling.identity import Name, Names, is_part, name_of, shape_of
 from webcrawl.filling.merging import Evidence, Offer
 from webcrawl.filling.stages import AMENDMENTS, TURNS, Act, Role, role_of
 from webcrawl.filling.wording import Clause, Wording

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 
 from webcrawl.filling.attributes import NAME, Attribute, Holds, Known, is_empty, key_of
-from webcrawl.filling.mentions import Name, name_of
+from webcrawl.filling.identity import Name, name_of
 from webcrawl.filling.merging import Offer
 from webcrawl.filling.notices import Event
 from webcrawl.filling.stages import Role, role_of
