@@ -12,8 +12,7 @@ _DIGITS = 3
 
 def confidence_of(own: Iterable[float], rivals: Iterable[float], *, is_guess: bool = False) -> float:
     """Of a value with the scores `own`, as against those of the other values and none. It serves for a name too."""
-    table = fitted()
-    logit = table["confidence_slope"] * log_odds(own, rivals) + table["confidence_shift"]
+    logit = fitted()["confidence_slope"] * log_odds(own, rivals)
     chance = 1 / (1 + exp(min(-logit, MAX_LOGIT)))
     return round(min(chance, _MOST) * (_GUESS if is_guess else 1), _DIGITS)
 

@@ -47,7 +47,7 @@ def is_person(text: str) -> bool:
 
 @lru_cache(maxsize=16384)
 def is_prose(text: str) -> bool:
-    return bool(pattern("values", "prose").search(_plain(text)))
+    return bool(pattern("values", "prose").search(_unspaced(text)))
 
 
 def is_outcome_or_trail(text: str) -> bool:
@@ -61,6 +61,10 @@ def _is_day_or_amount(text: str) -> bool:
 
 
 def _plain(text: str) -> str:
+    return _unspaced(text).lower()
+
+
+def _unspaced(text: str) -> str:
     """A PDF's text has spaces anywhere, and they mean nothing in Chinese."""
     is_chinese = any("\u4e00" <= sign <= "\u9fff" for sign in text)
-    return (text.replace(" ", "") if is_chinese else text).lower()
+    return text.replace(" ", "") if is_chinese else text

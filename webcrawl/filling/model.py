@@ -49,8 +49,9 @@ _MIXED = (
     "constant",
     "constant_label",
     "beside",
-    "outlabelled",
-    "refuted",
+    "of_another",
+    "site_kind",
+    "site_wide",
     "taught",
     "off_template",
     "voted",
@@ -66,10 +67,13 @@ _HEADED_PRIOR = 0.7  # how often a name is its page's heading, until known pages
 _MIN_TITLE_LINE = 4  # characters of a text that may be the page's heading because the title has it
 _H1_START = 8  # characters of an h1 that the title must have
 _ABOVE_HEADING = 3  # a line above the heading is as far as so many below it
+_TAUGHT = 0.5  # the score of a slot that mostly held the known values
 _OWN_LABEL = 0.7  # a match that is no vague one
 _MIN_LABELLED = 3  # attributes with labels in a page's content, for its asides to be about something else
 _NEAR = 5  # lines
 _LOG_SCALE = 3  # which brings the logarithms of counts to about 1
+_RIVAL = _LABEL.index("rival")
+_AGAINST = [_RIVAL, _LABEL.index("contrary")]  # which known values in the slot overrule
 _FAR, _CROWDED = _PLACE.index("far"), _PLACE.index("crowded")
 
 
@@ -123,9 +127,11 @@ class Model:
         slots = [slots_of(snippet) for snippet in snippets]
         of_text = self._text_features(snippets, slots, template)
         of_label = _gathered([s.label for s in snippets], self.naming.of_label)
-        refuted = _by_slot(slots, template.refuted, width)
-        known_slot = _by_slot(slots, template.known_slots, width) * (1 - refuted)
-        mixed = self._mixed_features(snippets, template, of_label, known_slot) | {"refuted": refuted}
+        known_slot = _by_slot(slots, template.known_slots, width)
+        _heed_whole_labels(snippets, of_label)
+        of_label[..., _AGAINST] *= 1 - known_slot[..., None]
+        mixed = self._mixed_features(snippets, template, of_label, known_slot)
+        mixed["site_wide"] = self._site_wide(slots, template) * (mixed["constant_label"] > 0) * (known_slot < _TAUGHT)
         mixed["impossible"] = np.maximum(of_text[..., -1], np.outer(_are_in_ranges(snippets), self._is_number))
         place = np.repeat(self._place_features(snippets)[:, None, :], width, axis=1)
         stacked = np.stack([mixed[name] for name in _MIXED], axis=2)
@@ -145,26 +151,38 @@ class Model:
         self, snippets: Sequence[Snippet], template: Template, of_label: Floats, known_slot: Floats
     ) -> dict[str, Floats]:
         """Those that depend both on where the snippet stands and on the attribute."""
-        same, like = of_label[..., 0], of_label[..., 1]
+        same, like, rival = of_label[..., 0], of_label[..., 1], of_label[..., 2]
         firm = np.array([s.firm and s.part != "loose" for s in snippets])[:, None]
         is_constant = np.array([s.text in template.constant for s in snippets])[:, None]
         is_aside = np.array([s.setting.aside for s in snippets])[:, None]
         in_content = (same * ~is_aside).max(axis=0)  # for each attribute, its best label outside the asides
+        beside = is_aside * ((in_content > _OWN_LABEL).sum() >= _MIN_LABELLED) * (1 - known_slot)
         return {
-            "constant_label": is_constant * self._varies * firm * same * (1 - known_slot),
-            "beside": is_aside * ((in_content > _OWN_LABEL).sum() >= _MIN_LABELLED) * (1 - known_slot),
-            "outlabelled": (firm * same * ~is_aside).max(axis=0) * (same == 0) * (1 - known_slot),
+            "constant_label": is_constant * self._varies * same * (1 - known_slot),
+            "beside": beside,
+            "of_another": beside * (np.minimum(in_content, (firm * same * is_aside).max(axis=0)) > _OWN_LABEL).any(),
+            "site_kind": self._site_kinds(snippets, template) * (1 - rival) * (in_content < _OWN_LABEL),
             "firm_label": firm * same,
             "firm_like": firm * like,
             "firm_other": firm * (same + like == 0),
             "classes": _gathered([s.setting.names for s in snippets], self.naming.of_classes),
             "self_named": _gathered([s.text if s.text[0].isdigit() else "" for s in snippets], self.naming.inside),
-            "constant": is_constant * self._varies * (1 - np.maximum(firm * same, known_slot)),
+            "constant": is_constant * self._varies * (1 - np.maximum(same, known_slot)),
             "taught": known_slot,
             "off_template": known_slot.max(axis=0) - known_slot,
             "voted": np.zeros_like(known_slot),
             "heading": np.array([_HEADING_BY_LEVEL[s.setting.heading] for s in snippets])[:, None] * self.headed,
         }
+
+    def _site_wide(self, slots: list[_Slots], template: Template) -> Floats:
+        """Whether a slot never changes, while the site has changing values of the attribute elsewhere."""
+        matches = [self.naming.of_label(label) for label in template.varied]
+        is_varied = [any(match[n].same > _OWN_LABEL for match in matches) for n in range(len(self.values))]
+        return np.outer([slot in template.fixed for _, slot in slots], is_varied).astype(np.float64)
+
+    def _site_kinds(self, snippets: Sequence[Snippet], template: Template) -> Floats:
+        labels = [snippet.label if snippet.firm and not snippet.part else "" for snippet in snippets]
+        return _gathered(labels, lambda label: [one.kind in template.kinds.get(label, ()) for one in self.values])
 
     def _value_features(self, text: str, unit: str | None, notation: Notation) -> Floats:
         rows = (one.features(text, unit, notation) for one in self.values)
@@ -205,6 +223,16 @@ def _part_features(part: str) -> tuple[bool, ...]:
         "loose" in part,
         part == "joined",
     )
+
+
+def _heed_whole_labels(snippets: Sequence[Snippet], of_label: Floats) -> None:
+    """A label that was found inside one that is another thing's, as 起始价 is in 原起始价, names nothing."""
+    firsts: dict[Hashable, int] = {}
+    for place, snippet in ((place, snippet) for place, snippet in enumerate(snippets) if snippet.label):
+        first = firsts.setdefault((snippet.setting.path, snippet.ordinal, snippet.line, snippet.text), place)
+        if snippet.label != snippets[first].label and snippet.label in snippets[first].label:
+            is_rival = of_label[first, :, _RIVAL] > 0
+            of_label[place, is_rival] = of_label[first, is_rival]
 
 
 def _are_in_ranges(snippets: Sequence[Snippet]) -> list[bool]:

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from webcrawl.filling.attributes import Attribute, key_of
+from webcrawl.filling.attributes import Attribute, Holds, key_of
+from webcrawl.filling.kinds import ORGANISATION, kind_of_column
 from webcrawl.text.tokens import has_chinese, tokens_of
 from webcrawl.words import pattern, words
 
@@ -30,7 +31,7 @@ _NAME_POWER, _LABEL_POWER = 1.5, 0.7  # of the share of a name that a label has,
 
 
 class LabelMatch(NamedTuple):
-    """How far a label is one of an attribute's names, is like one, is another attribute's, or says that it is not this."""
+    """How far a label is one of an attribute's names, is like one, is another's, or says that it is not this."""
 
     same: float
     like: float
@@ -41,13 +42,16 @@ class LabelMatch(NamedTuple):
 class Naming:
     """An attribute's names are its column's, their synonyms, and those that known pages have shown."""
 
-    def __init__(self, attributes: Sequence[Attribute]) -> None:
-        groups = [entry.split("|") for entry in words("attributes", "same")]
+    def __init__(self, attributes: Sequence[Attribute], *, with_lists: bool = True) -> None:
+        """Without the word lists, it fares as it does with labels that they lack."""
+        groups = [entry.split("|") for entry in words("attributes", "same") if with_lists]
         self.cues = {
             *(name for group in groups for name in group),
             *(a.name.lower().replace("_", " ") for a in attributes),
         }
         own = [key_of(attribute.name) for attribute in attributes]
+        self._parties = {n for n, one in enumerate(attributes) if kind_of_column(one) == ORGANISATION}
+        self._holds = [attribute.holds for attribute in attributes]
         self._columns = [attribute.name.lower() for attribute in attributes]
         self._names: list[dict[str, float]] = []
         self._stems: list[set[frozenset[str]]] = []
@@ -99,10 +103,22 @@ class Naming:
         is_refuted = bool(known) and forms[0][0] in self._others[attribute]
         if key in names and not is_refuted:
             return LabelMatch(worth * names[key], 0.0, 0.0)
-        if outer := names.get(key_of(label.rpartition(" / ")[0])):
+        if outer := max(names.get(key_of(part), 0) for part in (label.rpartition(" / ")[0], *_remarks_in(label))):
             return LabelMatch(_OUTER_LABEL * outer, 0.0, 0.0)
-        is_rival = known is not None or forms[0][0] in self._others[attribute]
+        is_rival = self._is_others(forms[0][0], attribute) or (known is not None and not self._may_hold(key, attribute))
         return LabelMatch(0.0, self._likeness(label, attribute) * (_RIVAL_LIKENESS if is_rival else 1), is_rival)
+
+    def _is_others(self, key: str, attribute: int) -> bool:
+        """By the known pages; or since it speaks of something of another column's, as 竞得人地址 does."""
+        others = (
+            name for n, names in enumerate(self._names) if n != attribute and n in self._parties for name in names
+        )
+        return key in self._others[attribute] or any(key.startswith(name) and not name.isascii() for name in others)
+
+    def _may_hold(self, key: str, attribute: int) -> bool:
+        """A text column's value may have a date in it, as in "Publisher: Orion (May 1, 2009)"."""
+        owners = (holds for holds, names in zip(self._holds, self._names, strict=True) if key in names)
+        return self._holds[attribute] is Holds.DATE and Holds.TEXT in owners
 
     def _is_contrary(self, label: str, attribute: int) -> bool:
         """As the second candidate is to the winner; unless the column asks for just that."""
@@ -140,11 +156,16 @@ def _forms_of(label: str) -> list[tuple[str, float]]:
     inner = label.rpartition(" / ")[2]
     plain = key_of(_NUMBERING_OR_REMARK.sub("", _INNER_REMARK.sub("", inner)))
     forms = [(key_of(label), 1.0), (plain, _INNER_LABEL), (key_of(_NUMBERING_OR_REMARK.sub("", inner)), _INNER_LABEL)]
-    for qualifier in (pattern("attributes", "after_name", "{}$"), pattern("attributes", "before_name", "^{}")):
+    for words_of, form in (("after_name", "{}$"), ("before_name", "^{}"), ("modifiers", "^{}")):
+        qualifier = pattern("attributes", words_of, form)
         while (shorter := qualifier.sub("", plain)) and shorter != plain:
             plain = shorter
             forms.append((plain, _QUALIFIED))
     return [form for form in forms if form[0]]
+
+
+def _remarks_in(label: str) -> list[str]:
+    return [remark[1:-1] for remark in _INNER_REMARK.findall(label)]
 
 
 def _synonyms(key: str, groups: list[list[str]], columns: list[str]) -> list[str]:

@@ -202,20 +202,9 @@ def learn(examples: Sequence[Example], template: Template, naming: Naming) -> No
         scores = _slot_scores(shown, attribute)
         for slot, score in scores.items():
             template.known_slots.setdefault(slot, np.zeros(width))[attribute] = score
-        for slot in _refuted_slots(shown, attribute, naming) - scores.keys():
-            template.refuted.setdefault(slot, np.zeros(width))[attribute] = 1
         _learn_labels(shown, attribute, scores, naming)
     for example in examples:
         template.units |= example.units
-
-
-def _refuted_slots(examples: list[Example], attribute: int, naming: Naming) -> set[Hashable]:
-    """Those that have the attribute's label and yet another value, on most pages: as the site's own telephone has."""
-    counts: Counter[Hashable] = Counter()
-    for example in examples:
-        labelled = (s for s in example.snippets if naming.of_label(s.label)[attribute].same)
-        counts.update({slots_of(snippet)[1] for snippet in labelled})
-    return {slot for slot, count in counts.items() if count > max(1, len(examples) / 2)}
 
 
 def _slot_scores(examples: list[Example], attribute: int) -> dict[Hashable, float]:

@@ -3,11 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
-from itertools import takewhile
+from itertools import chain, takewhile
 
 import numpy as np
 from numpy.typing import NDArray
 
+from webcrawl.filling.kinds import kinds_of
 from webcrawl.filling.snippets import Snippet
 
 Floats = NDArray[np.float64]
@@ -17,6 +18,7 @@ H1, TITLE = 2, 3  # levels of a snippet's heading
 _MIN_HEADINGS = 3  # that differ and have one ending, for it to be the site's
 _MIN_CONSTANT_PAGES = 3
 _CONSTANT_SHARE = 0.7  # of the pages
+_MIN_VALUES, _KIND_SHARE = 3, 0.8  # different values under a label, and the share of them that are of its kind
 _MIN_VOTE = 0.01  # a probability
 _VOTE_DIGITS = 2  # so that a counter that moves on a page teaches nothing new
 
@@ -33,17 +35,21 @@ class Template:
     """Each table has a score for each attribute, from 0 to 1, by slot."""
 
     known_slots: dict[Hashable, Floats] = field(default_factory=dict)
-    refuted: dict[Hashable, Floats] = field(default_factory=dict)  # that held something else on the known pages
     voted: dict[Hashable, Floats] = field(default_factory=dict)
     units: dict[tuple[Hashable, int], str] = field(default_factory=dict)  # of bare numbers, by slot and attribute
     constant: set[str] = field(default_factory=set)  # texts that nearly every page has
+    kinds: dict[str, set[str]] = field(default_factory=dict)  # of the values that come and go under a label
+    varied: set[str] = field(default_factory=set)  # labels whose values differ from page to page
+    fixed: set[Hashable] = field(default_factory=set)  # labelled slots that have only constant texts
     endings: dict[tuple[int, str], str] = field(default_factory=dict)  # that the site puts after every heading
 
     def learned(self) -> list[object]:
         """All of it, in a form that is the same in every run."""
-        tables = (self.known_slots, self.refuted, self.voted)
+        tables = (self.known_slots, self.voted)
         scores = [sorted((repr(slot), row.tolist()) for slot, row in table.items()) for table in tables]
-        return [scores, list(self.units.items()), sorted(self.constant), sorted(self.endings.items())]
+        kinds = sorted((label, sorted(own)) for label, own in self.kinds.items())
+        sets = [sorted(map(repr, own)) for own in (self.constant, self.varied, self.fixed)]
+        return [scores, list(self.units.items()), sets, kinds, sorted(self.endings.items())]
 
     def note_endings(self, pages: Sequence[Sequence[Snippet]], names: Sequence[str]) -> None:
         """As "Overview" or "Review". Words with which known `names` end may be part of any name."""
@@ -64,6 +70,15 @@ class Template:
         self.constant = {
             text for text, count in counts.items() if count >= max(_MIN_CONSTANT_PAGES, _CONSTANT_SHARE * len(pages))
         }
+        labelled = [snippet for snippets in pages for snippet in snippets if snippet.firm]
+        self.kinds = _kinds_by_label(labelled)
+        self._note_fixed(labelled)
+
+    def _note_fixed(self, labelled: Sequence[Snippet]) -> None:
+        changing = [snippet for snippet in labelled if snippet.text not in self.constant]
+        counts = Counter(label for label, _ in {(s.label, s.text) for s in changing if not (s.part or s.setting.aside)})
+        self.varied = {label for label, count in counts.items() if count > 1} if self.constant else set()
+        self.fixed = {slots_of(s)[1] for s in labelled} - {slots_of(s)[1] for s in changing}
 
     def count_votes(self, contexts: Sequence[tuple[Sequence[Snippet], Floats]]) -> None:
         """Each context comes with the probability of each snippet for each attribute."""
@@ -78,6 +93,19 @@ class Template:
         shares = {slot: sums / ((having[slot] + len(contexts)) / 2 + 1) for slot, sums in votes.items()}
         rounded = {slot: np.minimum(1, share).round(_VOTE_DIGITS) for slot, share in shares.items()}
         self.voted = {slot: share for slot, share in rounded.items() if share.any()}
+
+
+def _kinds_by_label(labelled: Sequence[Snippet]) -> dict[str, set[str]]:
+    """For each label with several different values, the kinds that nearly all of them are of."""
+    texts: defaultdict[str, set[str]] = defaultdict(set)
+    for snippet in (s for s in labelled if not (s.part or s.setting.aside)):
+        texts[snippet.label].add(snippet.text)
+    counts = {label: Counter(chain(*map(kinds_of, own))) for label, own in texts.items() if len(own) >= _MIN_VALUES}
+    kinds = {
+        label: {kind for kind, count in own.items() if count >= _KIND_SHARE * len(texts[label])}
+        for label, own in counts.items()
+    }
+    return {label: own for label, own in kinds.items() if own}
 
 
 def _common_ending(texts: set[str]) -> str:

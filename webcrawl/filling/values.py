@@ -128,7 +128,7 @@ class Values:
             return features
         if self.kind in kinds_of(text):  # which says more than the forms of a few known values
             return features._replace(kind=1, misform=0, shape=max(features.shape, _UNKNOWN))
-        return features._replace(other_kind=self._strictness)
+        return features._replace(other_kind=self._strictness, shape=features.shape if self._shapes else 0)
 
     def _likeness(self, text: str) -> ValueFeatures:
         """Of a text to the known ones."""
