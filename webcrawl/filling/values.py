@@ -75,6 +75,7 @@ _NOT_POSITIVE = -0.3  # the `density` of a number that has no logarithm
 _FAR = 8  # the fall in log density at which `density` is -1
 _BANDWIDTH_PER_DEVIATION = 1.5
 _PRIOR_VARIANCE, _PRIOR_ROWS = 1.8, 0.5  # of a column's logarithms, and as how many known rows that counts
+_SHORT_NAME = 8  # characters of a text that may be of any kind, as 顺达物流 is short for a company
 _LONG_TEXT = 100  # characters
 _MAX_LENGTH_GAP = 2.0  # between logarithms
 _KNOWN_WORD, _PER_EXAMPLE = 0.3, 0.35  # what a word counts that known values have, and for each that has it
@@ -128,6 +129,8 @@ class Values:
             return features
         if self.kind in kinds_of(text):  # which says more than the forms of a few known values
             return features._replace(kind=1, misform=0, shape=max(features.shape, _UNKNOWN))
+        if not (kinds_of(text) or is_prose(text)) and len(text) <= _SHORT_NAME:
+            return features._replace(other_kind=_UNKNOWN * self._strictness)
         return features._replace(other_kind=self._strictness, shape=features.shape if self._shapes else 0)
 
     def _likeness(self, text: str) -> ValueFeatures:
