@@ -132,6 +132,12 @@ class ListsSpider(FrontierSpider):
         if following and following.memo.get("first") and walk.requests == 1:
             walk.go_to_loader(following, page.url)
             return True
+        if (goes_on := walk.follow_empty(found.pager)) is not None:
+            return goes_on
+        return self._after_blank(visit, found, walk)
+
+    def _after_blank(self, visit: Visit, found: ListPage, walk: Walk) -> bool:
+        page, following = visit.page, found.pager.next
         gate = None if json_of(page) is not None else gate_in_place_of_list(page)
         check_gate(gate)
         if not walk.has_begun:

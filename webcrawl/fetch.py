@@ -5,10 +5,11 @@ from typing import Any
 
 from webcrawl.urls import is_token, without_tokens
 
-__all__ = ["FORM_TYPE", "TURN", "Fetch"]
+__all__ = ["FORM_TYPE", "TURN", "VARIANT", "Fetch"]
 
 FORM_TYPE = "application/x-www-form-urlencoded"
 TURN = "TURN"  # in place of a method: the page after as many clicks or scrolls in a browser as the body says
+VARIANT = "variant"  # in the memo of a request that differs from its siblings in headers alone: those headers
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +29,7 @@ class Fetch:
     @property
     def key(self) -> str:
         """The same for two requests that differ only in session and form tokens."""
-        url = without_tokens(self.url)
+        url = without_tokens(self.url) + self.memo.get(VARIANT, "")
         if not self.body:
             return url if self.method == "GET" else f"{self.method} {url}"
         fields = (pair for pair in self.body.split("&") if not _is_token(pair))

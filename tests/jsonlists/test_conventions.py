@@ -9,6 +9,7 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 
 from tests.spiders.simulation import ListsSpider, WrapperStage
+from webcrawl.downloading.credentials import Credentials
 from webcrawl.downloading.failures import Cause, FetchError
 from webcrawl.fetch import Fetch
 from webcrawl.inputs.arguments import Arguments
@@ -27,6 +28,8 @@ ROWS = [{"id": 900 - n, "title": f"Plot {n} on Mill Road", "created": 1782576000
 class Asked:
     query: dict
     body: str
+    path: str
+    headers: dict
 
     def __getitem__(self, name):
         return int(self.query.get(name, 0))
@@ -40,23 +43,25 @@ class Asked:
         return int(found[1]) if found else 0
 
 
-def crawl(answer, query="", body="", next=None, since=None):
+def crawl(answer, query="", body="", next=None, since=None, headers=None, state=None):
     """The titles and the site's status. An answer is a body, or one with its headers, or None for HTTP 400."""
-    arguments = Arguments(types=frozenset({"record"}), since=since)
+    arguments = Arguments(types=frozenset({"record"}), since=since, state=state)
     run = Run(arguments, lambda: NOW)
     pipeline = Pipeline([WrapperStage(arguments, run.trackers)], arguments.types, run.state.outbox, run.summary)
     spider, sites = ListsSpider(arguments, run.trackers), run.trackers.sites
     spider.wants = pipeline.serves
     spider.prepare()
     sites.begin_run(run.now)
-    site = sites.open(Fetch(API + query, "POST" if body else "GET", body), "lists")
+    start, _ = Credentials.split_from(Fetch(API + query, "POST" if body else "GET", body, headers or {}))
+    site = sites.open(start, "lists")
     site.choices = Choices(next=next and read_selector(next))
     sites.save(site)
     tasks = list(spider.begin(site))
     for task in tasks:
-        assert len(tasks) < 20
+        assert len(tasks) < 25
         fetch = task.fetch
-        reply = answer(Asked(dict(parse_qsl(urlsplit(fetch.url).query)), fetch.body))
+        address = urlsplit(fetch.url)
+        reply = answer(Asked(dict(parse_qsl(address.query)), fetch.body, address.path, fetch.headers))
         with run.transaction(site):
             if reply is None:
                 tasks += spider.failed(task, site, FetchError(Cause.GONE, "HTTP 400")).tasks

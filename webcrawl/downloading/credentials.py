@@ -10,7 +10,12 @@ from scrapy.crawler import Crawler
 
 from webcrawl.fetch import Fetch
 from webcrawl.inputs.secrets import Secrets, secrets_in
+from webcrawl.paging.parameters import is_paging_header
 from webcrawl.urls import host_of
+
+
+def _is_public(name: str, value: str) -> bool:
+    return name == "Content-Type" or is_paging_header(name, value)
 
 
 @dataclass(frozen=True)
@@ -29,7 +34,7 @@ class Credentials:
         """The request without its credentials, and those. `secrets` are by default all that its URL and body have."""
         secrets = secrets_in(fetch) if secrets is None else secrets
         headers = {name.title(): value for name, value in fetch.headers.items()}
-        public = {name: headers.pop(name) for name in ("Content-Type",) if name in headers}
+        public = {name: headers.pop(name) for name, value in list(headers.items()) if _is_public(name, value)}
         url, parts = fetch.url, urlsplit(fetch.url)
         if parts.username is not None:
             login = f"{unquote(parts.username)}:{unquote(parts.password or '')}"

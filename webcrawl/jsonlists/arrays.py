@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterator
 from math import log, prod
+from urllib.parse import parse_qsl, urlsplit
 
-from webcrawl.dom.json_values import MAX_DEPTH, Json, Path, is_named, leaves, opened
+from webcrawl.dom.json_values import MAX_DEPTH, Json, Path, at, is_named, leaves, opened
+from webcrawl.jsonlists.groups import EACH, gathered, grouping
 from webcrawl.wrappers.listing import Role
 from webcrawl.wrappers.roles import named_role
 
@@ -12,6 +14,12 @@ FACTORS = {
     "named_as_records": 3.0,
     "named_as_aside": 0.1,
     "is_schema": 0.02,  # its values are the keys of another array's records
+    "named_by_address": 4.0,  # tickets, in the reply to /tickets.json
+    "asked_for_as_extra": 0.2,  # include=users
+    "is_referred_to": 0.4,  # users, beside records that have a user_id
+    "has_titles": 1.5,
+    "has_dates": 1.5,
+    "is_beside_paging": 1.5,
     "is_keyed": 0.7,
     "is_mixed": 0.02,  # an object beside an array is an envelope beside its records
 }
@@ -24,13 +32,13 @@ _PLACE = re.compile(r"\d{1,3}")  # PHP writes an array with holes as an object w
 _NAME_KEYS = ("fieldName", "name", "id", "field", "key", "title", "label", "text")
 
 
-def records_path(data: Json) -> Path | None:
+def records_path(data: Json, url: str = "") -> Path | None:
     found = dict(_collections(data, ()))
     if any(value == [] and path and is_named("records", path[-1]) for path, value in leaves(data)):
         found = {path: value for path, value in found.items() if not _is_aside(path)}  # the list is empty
-    keys = {path: {inner[-1] for inner, _ in leaves(records_in(value)[0]) if inner} for path, value in found.items()}
-    widest = sorted(keys.values(), key=len, reverse=True)[:SAMPLE]
-    return max(found, key=lambda path: _score(path, found[path], widest), default=None)
+    widest = sorted(map(_keys, found.values()), key=len, reverse=True)[:SAMPLE]
+    signs = {path: _signs_in_address(path, url) | _signs_in_reply(path, data, widest) for path in found}
+    return max(found, key=lambda path: _score(path, found[path], widest, signs[path]), default=None)
 
 
 def has_records(data: Json) -> bool:
@@ -80,6 +88,9 @@ def _with_key(key: str, record: dict[str, Json]) -> dict[str, Json]:
 
 
 def _collections(data: Json, path: Path) -> Iterator[tuple[Path, Json]]:
+    if inner := grouping(data):
+        yield (*path, *inner), gathered(data, inner)
+        return
     is_keyed = isinstance(data, dict) and _is_keyed(data)
     if is_keyed or (isinstance(data, list) and records_in(data)):
         yield path, data
@@ -120,12 +131,44 @@ def _is_aside(path: Path) -> bool:
     return any(is_named("aside", key) for key in path)
 
 
-def _score(path: Path, value: Json, keys_of_arrays: list[set[str]]) -> float:
+def _name(path: Path) -> str:
+    """In the singular, as far as a last s goes."""
+    return next((key for key in reversed(path) if key != EACH), "").lower().removesuffix("s")
+
+
+def _signs_in_address(path: Path, url: str) -> dict[str, bool]:
+    parts, name = urlsplit(url), _name(path)
+    words = re.findall(r"/([a-z_]+)", parts.path.lower())
+    extras = " ".join(value for key, value in parse_qsl(parts.query) if is_named("side_loading", key))
+    return {
+        "named_by_address": bool(words) and name == _name(tuple(words)),
+        "asked_for_as_extra": name in (_name((word,)) for word in re.findall(r"\w+", extras)),
+    }
+
+
+def _signs_in_reply(path: Path, data: Json, keys_of_arrays: list[set[str]]) -> dict[str, bool]:
+    holder = at(data, path[:-1])
+    beside = holder if isinstance(holder, dict) else ()
+    reference = re.compile(rf"{re.escape(_name(path))}_?ids?", re.IGNORECASE)
+    own = _keys(gathered(data, path))
+    return {
+        "is_referred_to": any(reference.fullmatch(key) for keys in keys_of_arrays for key in keys - own),
+        "has_titles": any(named_role(key) is Role.TITLE and "name" not in key.lower() for key in own),
+        "has_dates": any(named_role(key) is Role.DATE for key in own),
+        "is_beside_paging": any(is_named(kind, key) for key in beside for kind in ("onward", "size", "total_pages")),
+    }
+
+
+def _keys(value: Json) -> set[str]:
+    return {path[-1] for record in records_in(value)[:1] for path, _ in leaves(record) if path}
+
+
+def _score(path: Path, value: Json, keys_of_arrays: list[set[str]], signs: dict[str, bool]) -> float:
     records = records_in(value)
     sample = records[:SAMPLE]
     width = sum(len(one) if isinstance(one, list) else len(list(leaves(one))) for one in sample) / len(sample)
     names = {_column_name(record) for record in records}
-    features = {
+    features = signs | {
         "named_as_records": any(is_named("records", key) for key in path[-1:]),
         "named_as_aside": _is_aside(path),
         "is_schema": any(2 * len(names & keys) > len(records) > 1 for keys in keys_of_arrays),

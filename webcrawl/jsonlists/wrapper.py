@@ -10,14 +10,17 @@ from typing import Self
 
 from webcrawl.dom.json_values import Json, Path, at, dumps, is_named, json_of, leaves, opened
 from webcrawl.jsonlists.arrays import SAMPLE, has_records, header_of, records_in, records_path
+from webcrawl.jsonlists.groups import EACH, gathered
 from webcrawl.page import Page
-from webcrawl.text.epochs import is_epoch
+from webcrawl.text.dates import read_date
+from webcrawl.text.epochs import epoch_day, is_epoch
 from webcrawl.words import pattern
 from webcrawl.wrappers.listing import Column, Listing, Role, Row, carried_names
 from webcrawl.wrappers.roles import named_role, role_of
 
 _MAX_COLUMNS = 500
 _TITLE_SAMPLE = 5
+_MIN_DATES = 3  # that show an order
 _ENOUGH_TITLE = 60  # bytes; more make a column no likelier
 _MAX_TITLE = 300  # bytes; a longer text is rather a summary
 _TITLE_FACTORS = {"is_address_or_json": 0.0, "is_long": 0.5}
@@ -29,9 +32,16 @@ Cells = dict[str, str | None]
 def infer_json_wrapper(page: Page, rows: str | None = None) -> "JsonWrapper | None":
     """`rows` is the path to the array, as in data.list."""
     data = json_of(page)
-    path = tuple(re.findall(r"[^.\[\]/*]+", rows.removeprefix("$"))) if rows else records_path(data)
-    records = [] if path is None else records_in(at(data, path))
+    path = _path_in(rows, data) if rows else records_path(data, page.url)
+    records = [] if path is None else records_in(gathered(data, path))
     return JsonWrapper(path or (), header=header_of(data, records)) if records else None
+
+
+def _path_in(rows: str, data: Json) -> Path:
+    """In days.*.events a star stands for every group, and in list[*] for every record."""
+    path = tuple(re.findall(r"[^.\[\]/]+", rows.removeprefix("$")))
+    readings = (path, path[:-1]) if path[-1:] == (EACH,) else (path,)
+    return next((one for one in readings if gathered(data, one)), tuple(key for key in path if key != EACH))
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,9 +59,9 @@ class JsonWrapper:
 
     def apply(self, page: Page) -> Listing | None:
         data = json_of(page)
-        found = at(data, self.path)
+        found = gathered(data, self.path)
         if found is None:
-            return Listing(self.columns, []) if self._is_empty_list(data) else None
+            return JsonListing(self.columns, [], self._outer_path) if self._is_empty_list(data) else None
         records = self._records(found)
         if records is None:
             return None
@@ -61,7 +71,12 @@ class JsonWrapper:
         if self._has_other_columns(names):
             return None
         self._add_columns(list(names), rows)
-        return JsonListing(self.columns, [self._row(page, cells) for cells in rows], self.path)
+        return JsonListing(self.columns, [self._row(page, cells) for cells in rows], self._outer_path)
+
+    @property
+    def _outer_path(self) -> Path:
+        """To the records, or to the array of their groups."""
+        return self.path[: self.path.index(EACH)] if EACH in self.path[:-1] else self.path
 
     def inherit(self, old: list[Column], listing: Listing, known: dict[int, Cells]) -> None:
         """Take over the names of an earlier wrapper's columns. `known` has old cells of rows, by their places."""
@@ -87,7 +102,7 @@ class JsonWrapper:
 
     def _is_empty_list(self, data: Json) -> bool:
         """An empty list may be sent as null, or with its key left out."""
-        holder = at(data, self.path[:-1])
+        holder = at(data, self._outer_path[:-1])
         return bool(self.path) and (not holder or isinstance(holder, dict)) and not has_records(data)
 
     def _renamed(self, cells: Cells) -> Cells:
@@ -106,6 +121,7 @@ class JsonWrapper:
         values = {name: _values(name, rows) for name in names if name not in known}
         roles = {name: _role(name, texts) for name, texts in values.items()}
         if not known:
+            roles |= dict.fromkeys(_positions(values, roles), Role.ORDINAL)
             self.link = _link_column(values)
             if title := _title_column(values, roles, self.link):
                 roles[title] = Role.TITLE
@@ -114,6 +130,23 @@ class JsonWrapper:
 
 def _values(name: str, rows: list[Cells]) -> list[str]:
     return [value for row in rows if (value := row.get(name))]
+
+
+def _positions(values: dict[str, list[str]], roles: dict[str, Role]) -> list[str]:
+    """Codes that count up from the top of a list that has its newest first. Real ids would fall with the dates."""
+    if not any(_run_back(values[name]) for name, role in roles.items() if role is Role.DATE):
+        return []
+    return [name for name, role in roles.items() if role is Role.CODE and _counts_from_top(values[name])]
+
+
+def _counts_from_top(values: list[str]) -> bool:
+    return any(values == [str(first + place) for place in range(len(values))] for first in (0, 1))
+
+
+def _run_back(dates: list[str]) -> bool:
+    read = (epoch_day(text, "") or ((span := read_date(text)) and span.day) for text in dates)
+    days = [day for day in read if day]
+    return len(days) >= _MIN_DATES and days[0] > days[-1] and days == sorted(days, reverse=True)
 
 
 def _link_column(values: dict[str, list[str]]) -> str | None:
@@ -144,6 +177,12 @@ def _text(value: Json) -> str | None:
 
 def _role(name: str, values: list[str]) -> Role:
     key = name.rpartition(".")[2]
+    if is_named("relevance", key) or is_named("relevance", name):
+        return Role.COUNTER
+    return _role_by_values(key, values)
+
+
+def _role_by_values(key: str, values: list[str]) -> Role:
     may_be_time = named_role(key) is Role.DATE or is_named("time", key) or "".join(values[:1]).startswith("/Date(")
     if values and may_be_time and all(map(is_epoch, values)):
         return Role.DATE

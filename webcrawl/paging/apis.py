@@ -3,9 +3,14 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
+from webcrawl.dom.json_values import is_named, json_of, leaves
 from webcrawl.fetch import Fetch
+from webcrawl.jsonlists.arrays import has_records
+from webcrawl.jsonlists.wrapper import JsonListing
 from webcrawl.page import Page
 from webcrawl.paging import counting, cursors
+from webcrawl.paging.addresses import page_after
+from webcrawl.paging.envelope import key_of
 from webcrawl.paging.exchange import Exchange
 from webcrawl.paging.pager import Pager
 from webcrawl.wrappers.listing import Listing
@@ -22,15 +27,18 @@ _INFERRED: tuple[Way, ...] = (cursors.by_new_cursor, cursors.by_like_address)
 _INVENTED: tuple[Way, ...] = (counting.by_new_parameter, cursors.by_new_last_row)
 
 _SAYS_MORE = "the reply says that there is more, but no way to ask for it was found"
-_MAX_GUESSES = 12
-_ROUND = 5  # rows; page sizes are multiples of this
+_STAYS_EMPTY = "page after page has no rows, and yet each leads on to another"
+_MAX_GUESSES = 16
 
 
 def find_json_pager(page: Page, listing: Listing | None, next: str | None = None) -> Pager:
     """`next` names the parameter that pages the list."""
-    if not (listing and listing.rows):
+    listing = listing or _empty_listing(page)
+    if not listing:
         return Pager()
     exchange = Exchange(page, listing, next)
+    if not listing.rows:
+        return _past_empty_page(exchange)
     is_total_wrong = exchange.total_rows is None and bool(exchange.envelope.totals())
     pager = Pager(None, exchange.total_rows, exchange.total_pages, is_total_wrong=is_total_wrong)
     if _is_last(exchange):
@@ -38,6 +46,40 @@ def find_json_pager(page: Page, listing: Listing | None, next: str | None = None
     if exchange.way:
         return _as_before(exchange, pager)
     return _by_guesses(exchange, replace(pager, has_more=exchange.says_more))
+
+
+def _empty_listing(page: Page) -> Listing | None:
+    """A list whose first page has no rows has no wrapper yet."""
+    data = json_of(page)
+    paths = [path for path, value in leaves(data) if path and value == []]
+    path = max(paths, key=lambda path: is_named("records", path[-1]), default=None)
+    return JsonListing([], [], path) if path and not has_records(data) else None
+
+
+def _past_empty_page(exchange: Exchange) -> Pager:
+    """A server that filters after paging sends pages with no rows. Only the reply's own word leads past one."""
+    following = next(_onward_from_empty(exchange), None)
+    if following is None or _is_last(exchange) or exchange.total_rows == exchange.read:
+        return Pager()
+    is_promised = exchange.envelope.has_more or _promises_more(exchange, following)
+    return Pager(following, stuck=_STAYS_EMPTY if is_promised else None)
+
+
+def _onward_from_empty(exchange: Exchange) -> Iterator[Fetch]:
+    ways: list[Way] = [cursors.by_link, cursors.by_cursor]
+    ways.append(cursors.by_like_address if exchange.way else cursors.by_new_cursor)
+    if exchange.envelope.has_more:
+        ways.append(counting.by_parameter)
+    for fetch in _requests(exchange, ways):
+        if exchange.way in (None, fetch.memo["way"]) and fetch.key != exchange.request.key:
+            yield fetch
+
+
+def _promises_more(exchange: Exchange, following: Fetch) -> bool:
+    """Some servers count on for ever, and some always hand out a bookmark."""
+    path = tuple(following.memo.get("cursor_at", ()))
+    is_bookmark = path and is_named("bookmark", key_of(path))
+    return not is_bookmark and page_after(exchange.request, following) is None
 
 
 def _is_last(exchange: Exchange) -> bool:
@@ -53,7 +95,7 @@ def _may_count_something_else(exchange: Exchange) -> bool:
     if exchange.total_pages and exchange.total_pages * exchange.rows == exchange.read:
         return False
     is_first = exchange.read == exchange.rows
-    return exchange.is_full or (is_first and (exchange.envelope.has_plain_count or exchange.rows % _ROUND == 0))
+    return exchange.is_full or (is_first and (exchange.envelope.has_plain_count or exchange.is_round))
 
 
 def _as_before(exchange: Exchange, pager: Pager) -> Pager:

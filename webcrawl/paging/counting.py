@@ -29,12 +29,13 @@ _MAX_VAGUE = 1000  # a larger number under such a name is a year, a date or an a
 _MAX_OFFSET = 10**8
 _PAGE_IN_PATH = re.compile(r"(?:/page/|/p|[_-]|/)(\d{1,4})(?=\.(?:json|xml)$|/?$)")
 
-# What goes with each name for a page's size, where the first request leaves it out
+# What goes with each name in a request or a reply, where the first request leaves it out
 _PARTNERS = {
     "$top": ["$skip"],
     "$limit": ["$offset", "$skip"],
     "_limit": ["_page", "_start"],
     "limit": ["offset", "skip"],
+    "LIMIT": ["offset"],
     "take": ["skip"],
     "rows": ["start"],
     "size": ["from"],
@@ -43,6 +44,8 @@ _PARTNERS = {
     "pageSize": ["pageNum", "pageNo", "pageIndex", "pageNumber"],
     "maxResults": ["startAt"],
     "resultRecordCount": ["resultOffset"],
+    "maximumRecords": ["startRecord"],
+    "exceededTransferLimit": ["resultOffset"],
 }
 _USUAL = ("page", "offset", "start", "$offset")
 
@@ -57,6 +60,7 @@ def counter_of(exchange: Exchange) -> Parameter | None:
 def by_parameter(exchange: Exchange) -> Iterator[Fetch]:
     if counter := counter_of(exchange):
         yield from _counted_on(exchange, counter, counter.number or 0)
+        yield from _in_step(exchange, counter)
 
 
 def by_path(exchange: Exchange) -> Iterator[Fetch]:
@@ -69,14 +73,25 @@ def by_path(exchange: Exchange) -> Iterator[Fetch]:
 
 def by_new_parameter(exchange: Exchange) -> Iterator[Fetch]:
     """By one that the request lacks: as the user calls it, as the reply does, or as is usual."""
-    if exchange.name:
-        names = [exchange.name]
-    else:
-        partners = [name for one in exchange.parameters for name in _PARTNERS.get(one.name, ())]
-        names = [*_names_in_reply(exchange), *partners, *_USUAL]
+    names = [exchange.name] if exchange.name else [*_names_in_reply(exchange), *_partners(exchange), *_USUAL]
     for name in dict.fromkeys(names):
         if not any(one.is_called(name) for one in exchange.parameters):
             yield from _begun(exchange, exchange.parameter(name))
+
+
+def _partners(exchange: Exchange) -> list[str]:
+    known = [*(one.name for one in exchange.parameters), *map(key_of, exchange.envelope.values)]
+    return [name for key in known for name in _PARTNERS.get(key, ())]
+
+
+def _in_step(exchange: Exchange, counter: Parameter) -> Iterator[Fetch]:
+    """Grids send both a page and an offset, and the server may read either."""
+    kind = "page" if _is_offset(exchange, counter) else "offset"
+    for other in _beside(exchange, counter, kind):
+        if other.number is not None and (exchange.way or other.number <= 1):
+            page, offset = (other, counter) if kind == "page" else (counter, other)
+            request = with_value(exchange.request, page, (page.number or 0) + 1)
+            yield exchange.marked(with_value(request, offset, (offset.number or 0) + exchange.rows), "both", counter)
 
 
 def _has_page_after(exchange: Exchange, match: re.Match[str]) -> bool:
@@ -111,7 +126,11 @@ def _counted_on(exchange: Exchange, parameter: Parameter, number: int) -> Iterat
     if _is_offset(exchange, parameter):
         yield from offsets + (pages if exchange.way or exchange.says_more else [])
     else:
-        yield from pages + (offsets if exchange.way or not parameter.is_for("page") else [])
+        yield from pages + (offsets if exchange.way or not _is_called_page(parameter) else [])
+
+
+def _is_called_page(parameter: Parameter) -> bool:
+    return parameter.is_for("page") and parameter.path[0] != "path"
 
 
 def _at_page(exchange: Exchange, parameter: Parameter, number: int) -> Iterator[Fetch]:
@@ -151,7 +170,7 @@ def _score(exchange: Exchange, parameter: Parameter) -> float:
     if not (is_offset or is_page):
         return 0.0
     before = exchange.read - exchange.rows
-    is_here = number - (before if is_offset else before // exchange.rows) in (0, 1)
+    is_here = number - (before if is_offset else before // max(exchange.rows, 1)) in (0, 1)
     features = {
         "named_as_offset" if is_offset else "named_as_page": 1,
         "is_where_we_are": is_here,

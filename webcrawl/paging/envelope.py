@@ -20,12 +20,24 @@ _RANGE_TOTAL = re.compile(r"^(?!bytes).*/\s*(\d+)$")
 _KINDS = ("total_rows", "total_pages", "next", "more", "last", "size", "page")
 _WRAPPERS = ("value", "href", "$t")  # as in total: {value: 45}
 _FLAGS = {"true": True, "1": True, "yes": True, "y": True, "false": False, "0": False, "no": False, "n": False}
+_FLAGS |= {"not_finished": True, "no_more_results": False}
 
 
 class Envelope:
     def __init__(self, page: Page, records: Path) -> None:
-        self._records = records
-        self.values: dict[Path, Json] = dict(_in_headers(page.headers)) | dict(_in_body(json_of(page), records))
+        self._records, self._data = records, json_of(page)
+        self.values: dict[Path, Json] = dict(_in_headers(page.headers)) | dict(_in_body(self._data, records))
+
+    def beside_records(self) -> dict[Path, Json]:
+        """The members of the objects that the records stand in, whole."""
+        holders = (self._records[:size] for size in range(len(self._records)))
+        members = {holder: found for holder in holders if isinstance(found := at(self._data, holder), dict)}
+        return {
+            (*holder, key): value
+            for holder, found in members.items()
+            for key, value in found.items()
+            if key != self._records[len(holder)]
+        }
 
     def named(self, kind: str) -> dict[Path, Json]:
         """The values whose keys are of this kind in words/json.toml, the outermost first."""

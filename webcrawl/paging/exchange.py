@@ -2,15 +2,16 @@
 
 from dataclasses import replace
 
-from webcrawl.fetch import Fetch
+from webcrawl.fetch import VARIANT, Fetch
 from webcrawl.jsonlists.failures import outcome_of
 from webcrawl.jsonlists.wrapper import JsonListing
 from webcrawl.page import Page
 from webcrawl.paging.envelope import Envelope
-from webcrawl.paging.parameters import Parameter, parameters_of
+from webcrawl.paging.parameters import Parameter, parameters_in_path, parameters_of
 from webcrawl.wrappers.listing import Listing
 
 _USUAL_CAP = 1000  # rows; a server that is asked for no size often stops at a multiple of this
+_ROUND = 5  # rows; page sizes are multiples of this
 
 
 class Exchange:
@@ -19,7 +20,6 @@ class Exchange:
     def __init__(self, page: Page, listing: Listing, name: str | None) -> None:
         self.page, self.listing, self.name = page, listing, name
         self.request = page.request or Fetch(page.url)
-        self.parameters = parameters_of(self.request)
         self.envelope = Envelope(page, listing.path if isinstance(listing, JsonListing) else ())
         self.way: list[str] | None = self.request.memo.get("way")
         self.rows = len(listing.rows)
@@ -28,6 +28,14 @@ class Exchange:
         self.total_rows = next((total for total in self.envelope.totals() if total >= self.read), None)
         self.total_pages = self.envelope.number("total_pages") or None
         self._memo = {"read": self.read, "size": self.rows, "outcome": outcome_of(page)}
+        self.parameters = [*parameters_of(self.request), *self._in_path()]
+
+    def _in_path(self) -> list[Parameter]:
+        """Numbers in a path may be ids, so the size must be that of the page, or the reply must promise more."""
+        if self.way:
+            return parameters_in_path(self.request, self.way[2]) if self.way[1:2] == ["path"] else []
+        found = parameters_in_path(self.request, None)
+        return found if found and (found[-1].number == self.rows or self.says_more) else []
 
     @property
     def says_more(self) -> bool:
@@ -44,6 +52,10 @@ class Exchange:
         sizes = [*asked, self.envelope.number("size"), self.request.memo.get("size")]
         return self.rows in sizes or self.rows % _USUAL_CAP == 0
 
+    @property
+    def is_round(self) -> bool:
+        return self.rows % _ROUND == 0
+
     def may_use(self, parameter: Parameter) -> bool:
         if self.way:
             return list(parameter.path) == self.way[1:]
@@ -53,11 +65,16 @@ class Exchange:
         """The one of this name. A new one goes beside the page's size, or else among GraphQL's variables."""
         if known := next((one for one in self.parameters if one.is_called(name)), None):
             return known
-        homes = [one.path[:-1] for one in self.parameters if one.is_for("size")]
+        homes = self._places_of_size()
         if self.request.body and f"${name}" in self.request.body:
             homes.insert(0, ("body", "variables"))
         return Parameter((*(homes[0] if homes else ("body" if self.request.body else "query",)), name))
 
-    def marked(self, fetch: Fetch, kind: str, parameter: Parameter | None = None, **memo: bool) -> Fetch:
+    def _places_of_size(self) -> list[tuple[str, ...]]:
+        return [one.path[:-1] for one in self.parameters if one.is_for("size") and one.path[0] in ("body", "query")]
+
+    def marked(self, fetch: Fetch, kind: str, parameter: Parameter | None = None, **memo: object) -> Fetch:
         """The request, with what its reply must know of this page, and of the way that led to it."""
+        if VARIANT in fetch.memo:
+            memo[VARIANT] = fetch.memo[VARIANT]
         return replace(fetch, memo=self._memo | memo | {"way": [kind, *(parameter.path if parameter else ())]})

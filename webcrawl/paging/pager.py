@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 from webcrawl.fetch import Fetch
 
-__all__ = ["AFTER_REPEAT", "Pager"]
+__all__ = ["AFTER_REPEAT", "MAY_FILTER", "Pager"]
 
 AFTER_REPEAT = "after_repeat"  # in the memo of a guess that would skip a page, unless the guess before it repeated one
+MAY_FILTER = "may_filter"  # in that of a guess which a server may take for a filter, so that no rows prove no end
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from enum import Enum, auto
 
-from webcrawl.paging.pager import AFTER_REPEAT, Pager
+from webcrawl.paging.pager import AFTER_REPEAT, MAY_FILTER, Pager
 from webcrawl.tracking.places import Place
 
 
@@ -31,9 +31,10 @@ class Guesses:
     def stuck(self) -> str | None:
         return None if self._may_be_end else self._pager.stuck
 
-    def after(self, miss: Miss) -> Place | None:
+    def after(self, miss: Miss, tried: Place) -> Place | None:
         """An empty reply shows that the request was understood, so it is the end unless more was promised."""
-        self._may_be_end = miss is Miss.EMPTY and not self._pager.has_more
+        is_understood = miss is Miss.EMPTY and not tried.fetch.memo.get(MAY_FILTER)
+        self._may_be_end = is_understood and not self._pager.has_more
         while self._left and not self._may_be_end:
             place = self._left.pop(0)
             if miss is Miss.REPEAT or not place.fetch.memo.get(AFTER_REPEAT):

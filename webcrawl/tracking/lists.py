@@ -85,7 +85,8 @@ class ListReader:
     def _read_afresh(self, visit: Visit) -> ListPage:
         shown, choices = with_embedded_rows(visit.page), visit.site.choices
         is_json = json_of(shown) is not None
-        pager: Callable[[], Pager] = Pager if is_json else partial(find_pager, visit.page, choices.next)
+        find = partial(find_json_pager, listing=None) if is_json else find_pager
+        pager: Callable[[], Pager] = partial(find, visit.page, next=choices.next)
         if not is_json and _loads_its_rows(visit.page, pager):
             return ListPage(None, pager)
         known = list(self._templates.of(visit.site.id))

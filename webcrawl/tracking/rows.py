@@ -16,7 +16,7 @@ from webcrawl.tracking.clues import PageClues, is_of_link, link_clues, looks_lik
 from webcrawl.tracking.matching import Match, Matcher, Says
 from webcrawl.tracking.readings import Columns, Reading, clues_of
 from webcrawl.tracking.visit import Visit
-from webcrawl.tracking.volatility import Twins, volatile_clues
+from webcrawl.tracking.volatility import Twins, is_position, volatile_clues
 from webcrawl.urls import link_shape, without_tokens
 from webcrawl.wrappers.listing import Listing, Role, Row
 
@@ -114,6 +114,7 @@ class _PageOfRows:
     def identify(self) -> list[SeenRow]:
         self._find_candidates()
         if any(reading.candidates for reading in self._readings):
+            self._learn_positions()
             self._learn_clues()
             self._learn_columns()
             self._learn_clues()  # twins may only be told once their counters are known
@@ -185,6 +186,12 @@ class _PageOfRows:
         is_uniform = len({reading.fingerprint for reading in self._readings}) == 1
         repeats_short_page = len(self._readings) == len(self._trail.last_rows) < self._trail.page_size
         return is_uniform and not repeats_short_page and digest(self._visit.key) not in self._trail.pages
+
+    def _learn_positions(self) -> None:
+        code, volatile = self._columns.code, self._memory.volatile_columns
+        if code and is_position(code, self._readings, self._run):
+            self._memory.volatile_columns, self._columns.code = sorted({*volatile, code}), None
+            self._judge_anew()
 
     def _learn_clues(self) -> None:
         twins: defaultdict[tuple[str, ...], list[Reading]] = defaultdict(list)

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from webcrawl.tracking.changes import MIN_ROWS, is_sweeping
-from webcrawl.tracking.clues import Clues, PageClues, are_later_serials
+from webcrawl.tracking.clues import Clues, PageClues, are_later_serials, counts_places
+from webcrawl.tracking.readings import Reading
 
 _MIN_GROUPS = 2  # one may be a known row and its new twin
 
@@ -30,6 +31,23 @@ class Twins:
 
 def volatile_clues(groups: list[Twins], page: PageClues) -> set[str]:
     return {name for name in page.values if _is_volatile(name, groups, page)}
+
+
+def is_position(code: str, readings: list[Reading], run: int) -> bool:
+    """Whether the codes count down the page, and most known rows now have one that another row had."""
+    if not counts_places([reading.cells[code] or "" for reading in readings]):
+        return False
+    known = [reading for reading in readings if _earlier_codes(code, reading, run)]
+    moved = [reading for reading in known if reading.cells[code] not in _earlier_codes(code, reading, run)]
+    return is_sweeping(len(moved), len(known), _MIN_GROUPS) and any(_has_others_code(code, one) for one in moved)
+
+
+def _earlier_codes(code: str, reading: Reading, run: int) -> set[str | None]:
+    return {row.cells.get(code) for row in reading.candidates if row.label == reading.label and row.run != run}
+
+
+def _has_others_code(code: str, reading: Reading) -> bool:
+    return any(row.label != reading.label and row.cells.get(code) == reading.cells[code] for row in reading.candidates)
 
 
 def _is_volatile(name: str, groups: list[Twins], page: PageClues) -> bool:

@@ -11,6 +11,7 @@ from math import ceil
 from webcrawl.fetch import TURN, Fetch
 from webcrawl.items import Status
 from webcrawl.paging.addresses import page_after
+from webcrawl.paging.pager import Pager
 from webcrawl.tracking.actions import Action
 from webcrawl.tracking.coverage import Coverage
 from webcrawl.tracking.extent import Extent
@@ -21,6 +22,8 @@ from webcrawl.tracking.rows import SeenRow
 from webcrawl.tracking.site import Site
 
 _MAX_STEPS_BACK = 5  # in one walk; a list that shrinks more often than that is left to the sweep
+_MAX_EMPTY_PAGES = 10  # in a row, while the replies promise more
+_MAX_EMPTY_UNPROMISED = 2
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,7 @@ class Walk:
         self.coverage = Coverage(site.memory, run_number, now, since)
         self._read: dict[int, Place] = {}  # by their numbers
         self._blank: _Blank | None = None
+        self._empty_pages = 0  # since the last that had rows
         self._guesses: Guesses | None = None  # at the request for the page that is asked for
         self._before_jump: Place | None = None
         self._skipped: Place | None = None  # the first page that a jump left out
@@ -106,12 +110,23 @@ class Walk:
             self._ahead.update(seen.id for seen in fresh)
         return goes_on
 
+    def follow_empty(self, pager: Pager) -> bool | None:
+        """An empty reply that leads on is no page of the list, so the next takes its number. None if it ends here."""
+        if not (self.is_json and pager.next):
+            return None
+        self._empty_pages += 1
+        if pager.stuck:
+            self._guesses = None
+        if self._empty_pages <= (_MAX_EMPTY_PAGES if pager.stuck else _MAX_EMPTY_UNPROMISED):
+            return self._go(replace(self.place, fetch=pager.next, name=pager.next.key))
+        return self._end(stuck=pager.stuck) if pager.stuck else None
+
     def guess_again(self, miss: Miss) -> bool | None:
         """After a request that brought no further rows. None if it was no guess, or its page is to be passed over."""
         guesses = self._guesses
         if not (guesses and guesses.is_open and self.place.number == self.extent.pages + 1):
             return None
-        if place := guesses.after(miss):
+        if place := guesses.after(miss, self.place):
             return self._go(place)
         self._guesses = None
         if guesses.stuck or guesses.are_invented:
@@ -128,9 +143,7 @@ class Walk:
     def pass_over(self, fault: str, offered: Fetch | None = None, url: str = "", *, may_be_end: bool = True) -> bool:
         """After a page that is not there or has no rows of its own. One that `may_be_end` is as the one after a
         list's last often is. `offered` is the request to which it leads on."""
-        was_longer = self.coverage.pages_known_from(self._blank.number if self._blank else self.place.number) > 1
-        is_confirmed = self.coverage.has_ended_here_before and not (self.extent.shortfall or was_longer)
-        seems_over = self.extent.seems_over
+        is_confirmed, seems_over = self._is_end_confirmed(), self.extent.seems_over
         if self._blank is None:
             self._blank = _Blank(
                 self.place.number, fault, may_be_end or seems_over, not self.coverage.has_ended_here_before
@@ -140,6 +153,10 @@ class Walk:
         if self._blank.may_be_end and (is_confirmed or self.extent.is_reached):
             return self._end()
         return self._doubt_end(self._blank)
+
+    def _is_end_confirmed(self) -> bool:
+        was_longer = self.coverage.pages_known_from(self._blank.number if self._blank else self.place.number) > 1
+        return self.coverage.has_ended_here_before and not (self.extent.shortfall or was_longer)
 
     def _beyond(self, offered: Fetch | None, url: str, *, may_guess: bool) -> Place | None:
         """No address is guessed past a page of an unknown kind, which may be a block."""
@@ -184,6 +201,7 @@ class Walk:
         return True
 
     def _take_in(self, found: ListPage, fresh: list[SeenRow]) -> None:
+        self._empty_pages = 0
         if self._blank:
             self._report_hole()
         ids = {seen.id for seen in fresh}
