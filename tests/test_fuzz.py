@@ -11,7 +11,7 @@ from webcrawl.dom.grid import span_of
 from webcrawl.errors import InputError
 from webcrawl.expansion.names import MAX_NAME, clean_name
 from webcrawl.filling import Known, read_rules
-from webcrawl.filling.spans import Cutter
+from webcrawl.filling.cutting import Cutter
 from webcrawl.news import Article
 from webcrawl.page import Page
 from webcrawl.paging import find_pager

@@ -7,8 +7,8 @@ import pytest
 import webcrawl.api as api
 from webcrawl.dom.content import content_of
 from webcrawl.expansion.lists import lists_on
-from webcrawl.filling.snippets import snippets_of
-from webcrawl.filling.spans import Cutter
+from webcrawl.filling.cutting import Cutter
+from webcrawl.filling.reading import snippets_of
 from webcrawl.focus.reading import Vocabulary, read
 from webcrawl.page import Page
 

@@ -7,7 +7,7 @@ once: a value is one entity's, an entity has one value of an attribute, and valu
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import chain, groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -51,20 +51,19 @@ class Allotter:
         headed: dict[str, tuple[int, ...]] = {}
         for _, group in groupby(places, key=lambda place: self.snippets[place].line):
             line = list(group)
-            subjects, first = self._subjects(line), self.snippets[line[0]]
-            entities = tuple(dict.fromkeys(entity for subject in subjects for entity in subject.entities))
-            if (
-                len(entities) == 1
-                and first.section
-                and key_of(self.snippets[subjects[0].place].text) in key_of(first.section)
-            ):
-                headed[first.section] = entities
-            if len(entities := entities or headed.get(first.section, ())) == 1:
-                self.own[entities[0]] += line
-            elif not entities:
-                self._allot_unnamed(line)
-            elif len(entities) <= _MAX_NAMES:
-                self._allot_among(line, subjects)
+            subjects, section = self._subjects(line), self.snippets[line[0]].section
+            entities = tuple(dict.fromkeys(chain.from_iterable(subject.entities for subject in subjects)))
+            if len(entities) == 1 and key_of(self.snippets[subjects[0].place].text) in key_of(section):
+                headed[section] = entities
+            self._allot_line(line, subjects, entities or headed.get(section, ()))
+
+    def _allot_line(self, line: list[int], subjects: list[Subject], entities: tuple[int, ...]) -> None:
+        if not entities:
+            self._allot_unnamed(line)
+        elif len(entities) == 1:
+            self.own[entities[0]] += line
+        elif len(entities) <= _MAX_NAMES:
+            self._allot_among(line, subjects)
 
     def _subjects(self, line: list[int]) -> list[Subject]:
         telling = (place for place in line if place in self.named or self.is_value[place, NAME + 1 :].any())
@@ -116,10 +115,12 @@ class Allotter:
     def _values(self, line: list[int]) -> Iterator[tuple[int, list[int]]]:
         """Each attribute with the places of its values, less totals, and less pieces where there are whole ones."""
         for attribute in np.flatnonzero(self.is_value[line].any(axis=0)).tolist():
-            places = [p for p in line if self.is_value[p, attribute] and p not in self.named]
-            said = [place for place in places if self.snippets[place].part in ("said", "role")]
             if attribute != NAME:
-                yield attribute, [p for p in said or places if self.snippets[p].scope is not Scope.TOTAL]
+                places = self._whole([p for p in line if self.is_value[p, attribute] and p not in self.named])
+                yield attribute, [place for place in places if self.snippets[place].scope is not Scope.TOTAL]
+
+    def _whole(self, places: list[int]) -> list[int]:
+        return [place for place in places if self.snippets[place].part in ("said", "role")] or places
 
     def _leanings(self, place: int, subjects: list[Subject]) -> dict[Subject, float]:
         """Toward the subjects just before and after the value. It leaves its clause only for the nearer of them."""

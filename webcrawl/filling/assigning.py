@@ -46,8 +46,10 @@ def match(claims: Sequence[Claim]) -> list[Claim]:
     """The best claims that can all hold. Where each value has one claimant, there is nothing to decide."""
     if len({claim.value for claim in claims}) == len(claims):
         return list(claims)
-    if len(claims) > _MAX_CLAIMS:
-        return _in_turn(claims)
+    return _in_turn(claims) if len(claims) > _MAX_CLAIMS else _solve_claims(claims)
+
+
+def _solve_claims(claims: Sequence[Claim]) -> list[Claim]:
     import pulp
 
     program = pulp.LpProblem("matching", pulp.LpMaximize)

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import groupby, pairwise
+from itertools import filterfalse, groupby, pairwise
 
 import numpy as np
 
@@ -94,19 +94,26 @@ def _by_layout(page: Scored, anchors: list[int]) -> list[Context]:
 def _with_notes(page: Scored, parts: list[list[int]], outside: list[int], anchors: list[int]) -> list[Context]:
     """What stands outside the parts is the entity's that it names. So is a sentence in the part of another."""
     snippets, names = page.snippets, set(anchors)
-    entities = {key_of(snippets[p].text): n for n, part in enumerate(parts) for p in part if p in names}
-    in_prose = [place for part in parts for place in part if snippets[place].sentence and not snippets[place].row]
-    named = {p: entities[key] for p in (*outside, *in_prose) if (key := key_of(snippets[p].text)) in entities}
-    strays = {
-        snippets[place].line
-        for n, part in enumerate(parts)
-        for place in part
-        if named.get(place, n) != n and len(entities) == len(parts)
-    }
-    moved = {place for place in in_prose if snippets[place].line in strays}
+    owners = {place: n for n, part in enumerate(parts) for place in part}
+    entities = {key_of(snippets[place].text): owners[place] for place in anchors if place in owners}
+    in_prose = [place for place in owners if snippets[place].sentence and not snippets[place].row]
+    named = _naming(snippets, (*outside, *in_prose), entities)
+    moved = _astray(snippets, in_prose, named, owners) if len(entities) == len(parts) else set()
     allotter = Allotter(snippets, page.is_value, page.adds_up, named, len(parts))
     allotter.allot(sorted({*outside, *moved}))
-    return _contexts(page, allotter, [[p for p in part if p not in moved or p in names] for part in parts])
+    moved -= names
+    return _contexts(page, allotter, [list(filterfalse(moved.__contains__, part)) for part in parts])
+
+
+def _naming(snippets: Sequence[Snippet], places: Iterable[int], entities: dict[str, int]) -> dict[int, int]:
+    """The places that hold an entity's name, each with that entity."""
+    return {place: entities[key] for place in places if (key := key_of(snippets[place].text)) in entities}
+
+
+def _astray(snippets: Sequence[Snippet], places: list[int], named: dict[int, int], owners: dict[int, int]) -> set[int]:
+    """Those whose line names another entity than the one in whose part they stand."""
+    lines = {snippets[place].line for place in places if named.get(place, owners[place]) != owners[place]}
+    return {place for place in places if snippets[place].line in lines}
 
 
 def _contexts(page: Scored, allotter: Allotter, parts: list[list[int]]) -> list[Context]:
@@ -155,17 +162,17 @@ def _by_names(page: Scored, names: list[str]) -> list[Context]:
 
 def _with_own_numbers(page: Scored, contexts: list[Context]) -> list[int]:
     """The contexts that have a number of an attribute that the others have too, and that not all have alike."""
-    numbers = [
-        {
-            (attribute, key_of(page.snippets[place].text))
-            for place in context.own
-            for attribute in np.flatnonzero(page.is_value[place] & page.adds_up).tolist()
-        }
-        for context in contexts
-    ]
+    numbers = [_amounts_in(page, context) for context in contexts]
     having = Counter(attribute for own in numbers for attribute in {attribute for attribute, _ in own})
     kept = [n for n, own in enumerate(numbers) if any(having[attribute] > 1 for attribute, _ in own)]
     return kept if len({frozenset(numbers[n]) for n in kept}) > 1 else []
+
+
+def _amounts_in(page: Scored, context: Context) -> set[tuple[int, str]]:
+    """Each with its attribute."""
+    rows, attributes = np.nonzero(page.is_value[context.own] & page.adds_up)
+    texts = (key_of(page.snippets[context.own[row]].text) for row in rows.tolist())
+    return set(zip(attributes.tolist(), texts, strict=True))
 
 
 def _by_field(snippets: Sequence[Snippet], places: Iterable[int]) -> list[list[int]]:

@@ -9,15 +9,17 @@ import numpy as np
 
 from webcrawl.filling.attributes import NAME, Attribute, Holds, Known, key_of
 from webcrawl.filling.contexts import LABELLED, Context, Scored, contexts_in, whole_page
+from webcrawl.filling.cutting import Cutter
 from webcrawl.filling.ledger import Ledger
 from webcrawl.filling.limits import check_snippets
 from webcrawl.filling.merging import Entity, Evidence, Offer
 from webcrawl.filling.model import FEATURES, IMPOSSIBLE, Model, chances_of, weights, with_votes
 from webcrawl.filling.notices import Part
+from webcrawl.filling.reading import snippets_in_row, snippets_of
 from webcrawl.filling.rules import Rule
 from webcrawl.filling.sections import relabelled
-from webcrawl.filling.snippets import Snippet, snippets_in_row, snippets_of
-from webcrawl.filling.spans import Cutter, Scope
+from webcrawl.filling.snippets import Snippet
+from webcrawl.filling.spans import Scope
 from webcrawl.filling.supervision import Example, examples_in
 from webcrawl.filling.templates import H1, Floats, Template, slots_of
 from webcrawl.filling.typed import lessons_of

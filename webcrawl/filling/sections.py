@@ -41,16 +41,22 @@ def _put_under_headings(snippets: Sequence[Snippet]) -> None:
 
     A heading counts without its digits, since a date in it changes from page to page.
     """
-    headings = {section: _NUMBERING.sub("", section).strip() for section in {s.section for s in snippets}}
-    labelled = [s for s in snippets if s.firm and s.label and not s.sentence and not s.setting.aside]
-    above = defaultdict(set)
+    labelled = list(filter(_may_need_heading, snippets))
+    headings = {section: _NUMBERING.sub("", section).strip() for section in {s.section for s in labelled}}
+    counts = Counter(label for label, _ in {(s.label, headings[s.section]) for s in labelled})
     for snippet in labelled:
-        above[snippet.label].add(headings[snippet.section])
-    for snippet in labelled:
-        heading = headings[snippet.section]
-        if heading and len(above[snippet.label]) > 1:
-            subject = pattern("prose", "heading_endings", "{}$").sub("", heading)
-            snippet.label = subject if _is_mere_name(snippet.label) else f"{heading}{LEVELS}{snippet.label}"
+        if (heading := headings[snippet.section]) and counts[snippet.label] > 1:
+            snippet.label = _under(heading, snippet.label)
+
+
+def _may_need_heading(snippet: Snippet) -> bool:
+    return bool(snippet.firm and snippet.label and not snippet.sentence and not snippet.setting.aside)
+
+
+def _under(heading: str, label: str) -> str:
+    if _is_mere_name(label):
+        return pattern("prose", "heading_endings", "{}$").sub("", heading)
+    return f"{heading}{LEVELS}{label}"
 
 
 def _with_ranks(snippets: list[Snippet]) -> list[Snippet]:
@@ -105,16 +111,21 @@ def _prefer_stated(snippets: Sequence[Snippet], naming: Naming) -> None:
     """Where a page states an attribute under its label, what sentences imply of it counts for less, and a guess or
     the date of the signature for nothing. They stay, since a name still says what its sentence is about.
     """
+    implied = [s for s in snippets if s.part in ("role", "typed", "signed") and not _is_in_byline(s)]
+    stated = {n for snippet in (snippets if implied else ()) if _is_stated(snippet) for n in _named(snippet, naming)}
+    for snippet in implied:
+        if stated.intersection(_named(snippet, naming)):
+            snippet.label, snippet.firm = snippet.label if snippet.part == "role" else "", False
 
-    def attributes(snippet: Snippet) -> set[int]:
-        return {n for n, match in enumerate(naming.of_label(snippet.label)) if match.same > _OWN_LABEL}
 
-    if implied := [snippet for snippet in snippets if snippet.part in ("role", "typed", "signed")]:
-        explicit = (s for s in snippets if s.firm and not s.setting.aside and (not s.part or _is_in_byline(s)))
-        stated = {n for snippet in explicit if not is_empty(snippet.text) for n in attributes(snippet)}
-        for snippet in implied:
-            if attributes(snippet) & stated and not _is_in_byline(snippet):
-                snippet.label, snippet.firm = snippet.label if snippet.part == "role" else "", False
+def _named(snippet: Snippet, naming: Naming) -> list[int]:
+    """The attributes whose label it has."""
+    return [n for n, match in enumerate(naming.of_label(snippet.label)) if match.same > _OWN_LABEL]
+
+
+def _is_stated(snippet: Snippet) -> bool:
+    is_whole = not snippet.part or _is_in_byline(snippet)
+    return snippet.firm and is_whole and not snippet.setting.aside and not is_empty(snippet.text)
 
 
 def _is_in_byline(snippet: Snippet) -> bool:
