@@ -259,5 +259,32 @@ def test_english_lots(page):
 
 @pytest.mark.parametrize("number", ["2026-G01", "临土2026-01", "白政储出[2026]5号", "2026拍-1号"])
 def test_a_name_in_the_title(number):
-    page = f"<h1>关于中止{number}地块挂牌出让的公告</h1>" + lines("面积：2公顷", "上一篇：关于2025-G99地块的公告")
+    page = f"<h1>关于{number}地块挂牌出让的公告</h1>" + lines("面积：2公顷", "上一篇：关于2025-G99地块的公告")
     assert read(LAND, page) == {number: {"面积": 2}}
+
+
+def test_projects_under_numbered_headings():
+    page = lines(
+        "中标情况如下：",
+        "（一）白沙河泵站改建工程",
+        "1、中标金额：600万元",
+        "（二）松岭隧道照明工程",
+        "1、中标金额：400万元",
+    )
+    assert column(read(AWARD, page), "中标金额") == {"白沙河泵站改建工程": 600, "松岭隧道照明工程": 400}
+
+
+def test_lots_of_one_project_in_one_sentence():
+    page = lines("近日，公司中标白沙铁路站前工程ZQSG-3标段、松岭铁路站前工程ZQSG-5标段，中标价分别为600万元、400万元。")
+    assert list(column(read(AWARD, page), "中标金额").values()) == [600, 400]
+
+
+def test_labels_of_two_levels_down_the_side():
+    page = (
+        "<table><tr><td colspan=2>中标候选人<td>松岭建设有限公司<td>远川建设有限公司<tr><td colspan=2>工期<td>90天<td>91天"
+        "<tr><td rowspan=2>项目经理<td>姓名<td>张三<td>李四<tr><td>证书编号<td>A1<td>A2</table>"
+    )
+    assert column(read(["中标候选人", "项目经理"], page), "项目经理") == {
+        "松岭建设有限公司": "张三",
+        "远川建设有限公司": "李四",
+    }

@@ -67,7 +67,9 @@ def _beside(stated: list[Placed], said: Iterable[Placed]) -> list[Placed]:
 
 
 def _is_cut_short(span: Span, value: str) -> bool:
-    """A date, or the first of a list, is a value by itself."""
+    """A date, the first of a list, or a party in a role is a value by itself."""
+    if span.part == "role" and span.text.isalpha():
+        return False
     rest = value.removeprefix(span.text)
     is_listed = pattern("prose", "enumerators").match(rest) and any(map(str.isdigit, span.text))
     return bool(rest) and rest != value and not (is_prose(rest) or is_listed or find_dates(span.text))

@@ -10,6 +10,7 @@ import numpy as np
 from webcrawl.filling.attributes import NAME, Attribute, Holds, Known, key_of
 from webcrawl.filling.contexts import LABELLED, Context, Scored, contexts_in, whole_page
 from webcrawl.filling.cutting import Cutter
+from webcrawl.filling.kinds import ORGANISATION
 from webcrawl.filling.ledger import Ledger
 from webcrawl.filling.limits import check_snippets
 from webcrawl.filling.merging import Entity, Evidence, Offer
@@ -218,7 +219,7 @@ class Filler:
         return np.concatenate([own, shared])
 
     def _offers(self, snippets: Sequence[Snippet], context: Context, scores: Floats, template: Template) -> list[Offer]:
-        """Each value once, by its best snippet."""
+        """Each value once, by its best snippet. A party in sentences has one role, however often it is named."""
         places = np.array(context.own + context.shared, np.int64)
         own = self._scores_in(context, snippets, scores)
         offers: dict[tuple[int, object], Offer] = {}
@@ -226,7 +227,13 @@ class Filler:
         for row, attribute in sorted(zip(rows.tolist(), columns.tolist(), strict=True), key=lambda pair: -own[pair]):
             snippet = snippets[places[row]]
             if reading := self.model.reading(snippet, attribute, template):
-                name, score = f"{snippet.label} {snippet.text}", round(own[row, attribute], 3)
+                is_party = self.model.values[attribute].kind == ORGANISATION
+                name = (
+                    snippet.text
+                    if is_party and (snippet.part or not snippet.firm)
+                    else f"{snippet.label} {snippet.text}"
+                )
+                score = round(own[row, attribute], 3)
                 offer = Offer(attribute, reading.value, snippet.text, score, name, *reading[1:])
                 offers.setdefault((attribute, reading.value), offer)
         return list(offers.values())

@@ -3,6 +3,7 @@
 import re
 
 from webcrawl.text.labels import labelled_parts
+from webcrawl.words import pattern
 
 _WIDE = r"[\u2160-\u216b\u3000-\u303f\u4e00-\u9fff\uff00-\uffef—“”○㎡]"
 _LABEL_AHEAD = r"(?![\u4e00-\u9fff]{2,10} ?[:：])"
@@ -12,7 +13,7 @@ _BESIDE_NARROW = re.compile(rf"(?<={_WIDE}) (?![\u4e00-\u9fff])|(?<![\u4e00-\u9f
 _SPACED_LABEL = re.compile(r"(?<![\u4e00-\u9fff])(?:[\u4e00-\u9fff] ){1,5}[\u4e00-\u9fff](?= ?[:：])")
 _GROUPING = re.compile(r"(?<=\d)，(?=\d{3}(?!\d))")
 _PUNCTUATION = re.compile("[，。；]")
-_FINISHED = re.compile(r"[。！？；;!?][”）)]?$|(?:如下|以下.{0,8})[:：]$")
+_FINISHED = re.compile(r"[。！？；;!?][”）)]?$")
 _NUMBERED = re.compile(r"[(（]?(?:\d{1,2}|[一二三四五六七八九十]{1,2}) ?(?:[、)）]|[.．](?!\d))")
 _WORD_END = re.compile(r"[\u4e00-\u9fff]")
 _FULL_LINE = 25  # characters, short of which no line was broken for lack of room
@@ -21,6 +22,10 @@ _MAX_PARAGRAPH = 1000
 
 def is_prose(line: str) -> bool:
     return bool(_PUNCTUATION.search(line))
+
+
+def is_numbered(line: str) -> bool:
+    return bool(_NUMBERED.match(line))
 
 
 def mended(line: str) -> str:
@@ -37,6 +42,8 @@ def runs_on(line: str, following: str) -> bool:
     """Whether the two are one paragraph."""
     if not _FULL_LINE <= len(line) <= _MAX_PARAGRAPH or line.isascii() or _FINISHED.search(line):
         return False
-    if _NUMBERED.match(following) or not labelled_parts(following)[0][1]:
+    if pattern("prose", "lead_ins", "{}[:：]$").search(line):
+        return False
+    if is_numbered(following) or not labelled_parts(following)[0][1]:
         return False
     return bool(_WORD_END.fullmatch(following)) or (is_prose(following) and (is_prose(line) or following[0] in "(（"))

@@ -297,12 +297,15 @@ def _units_in(note: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _split_levels(label: str) -> tuple[str, str | None]:
-    """The label without its unit, which any level of a header may have. The lowest one's holds."""
+    """The label without its unit, which any level of a header may have. A mere "name" adds nothing below."""
     levels = [
         ("", level) if n and read_unit(level) else split_unit(level) for n, level in enumerate(label.split(LEVELS))
     ]
     units = [unit for _, unit in levels if unit]
-    return LEVELS.join(name for name, _ in levels if name), units[-1] if units else None
+    names = [name for name, _ in levels if name]
+    if names[1:] and pattern("prose", "name_labels").fullmatch(names[-1].lower()):
+        names.pop()
+    return LEVELS.join(names), units[-1] if units else None
 
 
 def _is_one_of_cells(cell: Element) -> bool:
@@ -343,7 +346,7 @@ def _names_with(node: Element, outer: str) -> str:
 
 
 def _as_label(text: str) -> tuple[str, bool]:
-    if len(text) > _MAX_LABEL:
+    if len(text) > _MAX_LABEL or pattern("prose", "lead_ins", "{}[:：]$").search(text):
         return "", False
     return text.strip(" :："), ends_in_colon(text)
 

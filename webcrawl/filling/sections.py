@@ -112,7 +112,7 @@ def _prefer_stated(snippets: Sequence[Snippet], naming: Naming) -> None:
     the date of the signature for nothing. They stay, since a name still says what its sentence is about.
     """
     implied = [s for s in snippets if s.part in ("role", "typed", "signed") and not _is_in_byline(s)]
-    stated = {n for snippet in (snippets if implied else ()) if _is_stated(snippet) for n in _named(snippet, naming)}
+    stated = {n for snippet in filter(_is_stated, snippets if implied else ()) for n in _named(snippet, naming)}
     for snippet in implied:
         if stated.intersection(_named(snippet, naming)):
             snippet.label, snippet.firm = snippet.label if snippet.part == "role" else "", False

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import pairwise
 
-from webcrawl.filling.mending import is_prose
+from webcrawl.filling.mending import is_numbered, is_prose
 from webcrawl.filling.mentions import AMOUNTS, Kind, Mention, mentions_in, roles_in
 from webcrawl.filling.spans import AROUND, MAX_VALUE, Placed, Scope, Span
 from webcrawl.words import pattern, words
@@ -51,7 +51,7 @@ class Sentences:
         return [*found, *_in_frames(line)]
 
     def _unlabelled(self, line: str, mentions: list[Mention], labelled: set[int]) -> Iterator[Placed]:
-        if not (is_prose(line) or pattern("prose", "titles", "{}$").search(line)):
+        if not (is_prose(line) or is_numbered(line) or pattern("prose", "titles", "{}$").search(line)):
             return
         for start, end, kind in (mention for mention in mentions if mention.start not in labelled):
             if kind is Kind.PROJECT:
