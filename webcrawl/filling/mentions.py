@@ -135,7 +135,7 @@ def _outline(text: str, mentions: list[Mention]) -> tuple[str, list[int]]:
 
 @cache
 def _stops(kind: str) -> re.Pattern[str]:
-    return re.compile("|".join((*words("prose", f"{kind}_stops"), *words("prose", "stops"))))
+    return re.compile("|".join((*words("prose", "stops"), *words("prose", f"{kind}_stops"))))
 
 
 @cache

@@ -298,11 +298,9 @@ def _units_in(note: str) -> str:
 @lru_cache(maxsize=4096)
 def _split_levels(label: str) -> tuple[str, str | None]:
     """The label without its unit, which any level of a header may have. A mere "name" adds nothing below."""
-    levels = [
-        ("", level) if n and read_unit(level) else split_unit(level) for n, level in enumerate(label.split(LEVELS))
-    ]
-    units = [unit for _, unit in levels if unit]
-    names = [name for name, _ in levels if name]
+    first, *lower = label.split(LEVELS)
+    levels = [split_unit(first), *(("", level) if read_unit(level) else split_unit(level) for level in lower)]
+    names, units = (list(filter(None, side)) for side in zip(*levels, strict=True))
     if names[1:] and pattern("prose", "name_labels").fullmatch(names[-1].lower()):
         names.pop()
     return LEVELS.join(names), units[-1] if units else None

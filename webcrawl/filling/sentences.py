@@ -51,7 +51,7 @@ class Sentences:
         return [*found, *_in_frames(line)]
 
     def _unlabelled(self, line: str, mentions: list[Mention], labelled: set[int]) -> Iterator[Placed]:
-        if not (is_prose(line) or is_numbered(line) or pattern("prose", "titles", "{}$").search(line)):
+        if not _may_name_things(line):
             return
         for start, end, kind in (mention for mention in mentions if mention.start not in labelled):
             if kind is Kind.PROJECT:
@@ -60,6 +60,11 @@ class Sentences:
                 yield start, Span(line[start:end], "", "typed")
             elif kind in AMOUNTS and (near := _WORDS_BEFORE.search(self._lead_in.sub("", line[:start][-MAX_VALUE:]))):
                 yield start, Span(line[start:end], near[0], "near")
+
+
+def _may_name_things(line: str) -> bool:
+    """A sentence, a numbered heading or a title does; a bare value does not."""
+    return is_prose(line) or is_numbered(line) or bool(pattern("prose", "titles", "{}$").search(line))
 
 
 def _is_label(cue: re.Match[str], mentions: list[Mention]) -> bool:
