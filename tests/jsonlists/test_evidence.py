@@ -141,6 +141,14 @@ def test_no_rows_before_an_id_prove_no_end():
     assert crawl(lambda a: [] if a["before"] else ten(0), "?limit=10") == (titles(10), "incomplete")
 
 
+@pytest.mark.parametrize(("step", "status"), [(10, "incomplete"), (0, "ok")])
+def test_rows_that_stay_while_another_array_changes(step, status):
+    def answer(asked):
+        return {"rows": ten(0), "neu": [{"t": row["title"]} for row in ten(step * (asked["page"] - 1))]}
+
+    assert crawl(answer, "?page=1") == (titles(10), status)
+
+
 def fields_of(data, url=API, rows=None):
     page = Page(json.dumps(data), url)
     return [row.fields for row in JsonWrapper.from_json(infer_json_wrapper(page, rows).to_json()).apply(page).rows]

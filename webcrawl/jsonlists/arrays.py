@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from math import log, prod
 from urllib.parse import parse_qsl, urlsplit
 
 from webcrawl.dom.json_values import MAX_DEPTH, Json, Path, at, is_named, leaves, opened
+from webcrawl.items import digest
 from webcrawl.jsonlists.groups import EACH, gathered, grouping
 from webcrawl.wrappers.listing import Role
 from webcrawl.wrappers.roles import named_role
@@ -43,6 +45,16 @@ def records_path(data: Json, url: str = "") -> Path | None:
 
 def has_records(data: Json) -> bool:
     return any(not _is_aside(path) for path, _ in _collections(data, ()))
+
+
+def first_records(data: Json) -> dict[str, str]:
+    """A digest of the first record of each array that could be the list, by its path. Counters are left out."""
+    found = ((path, records_in(value)) for path, value in _collections(data, ()) if not _is_aside(path))
+    return {
+        ".".join(path): digest([value for _, value in leaves(records[0]) if type(value) is str])
+        for path, records in islice(found, SAMPLE)
+        if len(records) > _MAX_WRAPPING
+    }
 
 
 def records_in(value: Json) -> list[Json]:

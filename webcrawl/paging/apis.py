@@ -41,6 +41,7 @@ def find_json_pager(page: Page, listing: Listing | None, next: str | None = None
         return _past_empty_page(exchange)
     is_total_wrong = exchange.total_rows is None and bool(exchange.envelope.totals())
     pager = Pager(None, exchange.total_rows, exchange.total_pages, is_total_wrong=is_total_wrong)
+    pager = replace(pager, changed_array=exchange.changed_array)
     if _is_last(exchange):
         return pager
     if exchange.way:

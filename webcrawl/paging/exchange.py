@@ -2,7 +2,9 @@
 
 from dataclasses import replace
 
+from webcrawl.dom.json_values import json_of
 from webcrawl.fetch import VARIANT, Fetch
+from webcrawl.jsonlists.arrays import first_records
 from webcrawl.jsonlists.failures import outcome_of
 from webcrawl.jsonlists.wrapper import JsonListing
 from webcrawl.page import Page
@@ -27,7 +29,9 @@ class Exchange:
         # A total below the rows that were read counts something else.
         self.total_rows = next((total for total in self.envelope.totals() if total >= self.read), None)
         self.total_pages = self.envelope.number("total_pages") or None
-        self._memo = {"read": self.read, "size": self.rows, "outcome": outcome_of(page)}
+        self._memo: dict[str, object] = {"read": self.read, "size": self.rows, "outcome": outcome_of(page)}
+        if not self.way and len(arrays := first_records(json_of(page))) > 1:
+            self._memo["arrays"] = arrays
         self.parameters = [*parameters_of(self.request), *self._in_path()]
 
     def _in_path(self) -> list[Parameter]:
@@ -55,6 +59,13 @@ class Exchange:
     @property
     def is_round(self) -> bool:
         return self.rows % _ROUND == 0
+
+    @property
+    def changed_array(self) -> str | None:
+        """On a second page, the path of an array that differs from the first page's."""
+        before = self.request.memo.get("arrays")
+        now = first_records(json_of(self.page)) if before else {}
+        return next((path for path in now if before.get(path, now[path]) != now[path]), None) if before else None
 
     def may_use(self, parameter: Parameter) -> bool:
         if self.way:

@@ -27,4 +27,5 @@ class Pager:
     guesses: tuple[Fetch, ...] = ()
     is_invented: bool = False  # neither the request nor the reply speaks for `next`
     has_more: bool = False  # the reply says so
+    changed_array: str | None = None  # the path of one in a reply that differs from the first page's
     is_total_wrong: bool = False  # more rows were read than it states

@@ -82,8 +82,16 @@ class Walk:
         fresh = self._fresh(found)
         if self.is_jumping and not self._land(fresh):
             return self.jump_failed()
+        if not fresh:
+            self._doubt_array(found.pager)
         goes_on = self._after_repeat(fresh) if self._is_wrong_guess(found, fresh) else None
         return self._advance(found, fresh, url) if goes_on is None else goes_on
+
+    def _doubt_array(self, pager: Pager) -> None:
+        """The records that were taken for the list stay the same from page to page, so they may only accompany it."""
+        if (path := pager.changed_array) and self.place.number not in self._read and not self._site.choices.rows:
+            reason = f"page 2 repeats the rows while {path} changes; if that is the list, give rows={path}"
+            self._site.alarm(Status.INCOMPLETE, reason)
 
     def _advance(self, found: ListPage, fresh: list[SeenRow], url: str) -> bool:
         change, is_read_again = self.extent.change_in(found.pager), self.place.number in self._read
