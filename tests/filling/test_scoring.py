@@ -53,6 +53,7 @@ def test_what_is_no_value(parcel, line):
     ("line", "found"),
     [
         ("竞得人：王建国", {"竞得人": "王建国"}),
+        ("竞得人：青禾县双河镇敬老之家", {"竞得人": "青禾县双河镇敬老之家"}),
         ("竞得单位名称：青禾置业有限公司", {"竞得人": "青禾置业有限公司"}),
         ("本次挂牌出让起始价：8200万元", {"起始价": 8200}),
         ("网挂起始价：8200万元", {"起始价": 8200}),
@@ -119,6 +120,13 @@ def test_known_values_that_lie_close_do_not_shut_out_another():
 
 def test_a_name_has_a_confidence_too():
     sure, doubtful = (
-        fill(LAND, [], lines(label, "面积：1公顷"))[0] for label in ("宗地编号：QH-01", "宗地编号：以交易系统公布内容为准")
+        fill(LAND, [], lines(label, "面积：1公顷"))[0]
+        for label in ("宗地编号：QH-01", "宗地编号：以交易系统公布内容为准")
     )
     assert sure.confidence > SURE > (doubtful.confidence or 0)
+
+
+def test_a_day_names_a_known_row_however_it_is_written():
+    pages = [lines(f"日期：2026/3/{n}", f"甲类：{n}07", f"乙类：{n}93") for n in (1, 2, 3)]
+    entities = fill(["日期", "签约量"], [["2026-03-01", "193"], ["2026-03-02", "293"]], *pages)
+    assert values(entities[-1], SURE) == {"签约量": 393}

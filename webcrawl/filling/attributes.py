@@ -32,6 +32,7 @@ _CODE = re.compile(r"0\d+|\d{9,}")
 _SPACED = re.compile(r"(?<=\d)\s(?=\d{3}(?!\d))")
 _POINTED = re.compile(r"[1-9]\d{0,2}(?:\.\d{3})+")
 _EXPONENT = re.compile(r"-?\d(?:\.\d{1,17})?[eE][+-]\d\d")
+_YEAR = re.compile(r"(?:19|20)\d\d[-/.年]")
 _MONTH = re.compile(r"[^\W\d]{3,9}\.?,? \d{4}")
 _EXCEL_DAY = re.compile(r"[2-6][0-9]{4}|")  # or an empty cell
 _DATE_NAME = re.compile(r"日期|时间|\bdate|deadline")
@@ -117,6 +118,11 @@ def day_in(text: str, day_first: bool | None = None) -> str | None:
         return span.iso[:_ISO_MONTH] if span and span.iso else None
     span = read_date(text, day_first=day_first) if is_date(text) else None
     return span.iso if span and len(key_of(text[: span.start] + text[span.end :])) <= _MAX_BESIDE_DATE else None
+
+
+def name_key(text: str) -> str:
+    """The form in which a known name is looked for. A day is the same name however it is written."""
+    return (_YEAR.match(text) and day_in(text)) or key_of(text)
 
 
 def _with_points(cells: list[str]) -> list[str]:

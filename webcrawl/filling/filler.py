@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from webcrawl.filling.attributes import NAME, Attribute, Holds, Known, key_of
+from webcrawl.filling.attributes import NAME, Attribute, Holds, Known, name_key
 from webcrawl.filling.contexts import LABELLED, Context, Scored, contexts_in, whole_page
 from webcrawl.filling.cutting import Cutter
 from webcrawl.filling.kinds import ORGANISATION
@@ -133,7 +133,7 @@ class Filler:
 
     def _examples(self, sources: Iterable[Source]) -> dict[tuple[str, bool], list[Example]]:
         by_site: defaultdict[tuple[str, bool], list[Example]] = defaultdict(list)
-        names = {key_of(row[NAME]) for row in self.known.rows}
+        names = {name_key(row[NAME]) for row in self.known.rows}
         for source in sources:
             if not _mentions(source.snippets, names):
                 continue
@@ -251,7 +251,7 @@ def _adds_up(attribute: Attribute) -> bool:
 def _mentions(snippets: Sequence[Snippet], names: set[str]) -> bool:
     """Whether a snippet is one of the names, or a main heading holds one."""
     for snippet in snippets:
-        key = key_of(snippet.text)
+        key = name_key(snippet.text)
         if key in names or (snippet.setting.heading >= H1 and any(name in key for name in names)):
             return True
     return False

@@ -37,11 +37,13 @@ _PLACE = (
     "later",
     "loose",
     "joined",
+    "implied",
     "is_label",
     "repeated",
 )
 _MIXED = (
     "firm_label",
+    "stated_kind",
     "firm_like",
     "firm_other",
     "classes",
@@ -72,6 +74,7 @@ _OWN_LABEL = 0.7  # a match that is no vague one
 _MIN_LABELLED = 3  # attributes with labels in a page's content, for its asides to be about something else
 _NEAR = 5  # lines
 _LOG_SCALE = 3  # which brings the logarithms of counts to about 1
+_OTHER_KIND, _PROSE = map(FEATURES.index, ("other_kind", "prose"))
 _RIVAL = _LABEL.index("rival")
 _AGAINST = [_RIVAL, _LABEL.index("contrary")]  # which known values in the slot overrule
 _FAR, _CROWDED = _PLACE.index("far"), _PLACE.index("crowded")
@@ -130,7 +133,7 @@ class Model:
         known_slot = _by_slot(slots, template.known_slots, width)
         _heed_whole_labels(snippets, of_label)
         of_label[..., _AGAINST] *= 1 - known_slot[..., None]
-        mixed = self._mixed_features(snippets, template, of_label, known_slot)
+        mixed = self._mixed_features(snippets, template, of_text, of_label, known_slot)
         mixed["site_wide"] = self._site_wide(slots, template) * (mixed["constant_label"] > 0) * (known_slot < _TAUGHT)
         mixed["impossible"] = np.maximum(of_text[..., -1], np.outer(_are_in_ranges(snippets), self._is_number))
         place = np.repeat(self._place_features(snippets)[:, None, :], width, axis=1)
@@ -148,12 +151,13 @@ class Model:
         )
 
     def _mixed_features(
-        self, snippets: Sequence[Snippet], template: Template, of_label: Floats, known_slot: Floats
+        self, snippets: Sequence[Snippet], template: Template, of_text: Floats, of_label: Floats, known_slot: Floats
     ) -> dict[str, Floats]:
         """Those that depend both on where the snippet stands and on the attribute."""
         same, like, rival = of_label[..., 0], of_label[..., 1], of_label[..., 2]
         firm = np.array([s.firm and s.part != "loose" for s in snippets])[:, None]
         is_constant = np.array([s.text in template.constant for s in snippets])[:, None]
+        is_whole = np.array([not s.part for s in snippets])[:, None]
         is_aside = np.array([s.setting.aside for s in snippets])[:, None]
         in_content = (same * ~is_aside).max(axis=0)  # for each attribute, its best label outside the asides
         beside = is_aside * ((in_content > _OWN_LABEL).sum() >= _MIN_LABELLED) * (1 - known_slot)
@@ -162,6 +166,7 @@ class Model:
             "beside": beside,
             "of_another": beside * (np.minimum(in_content, (firm * same * is_aside).max(axis=0)) > _OWN_LABEL).any(),
             "site_kind": self._site_kinds(snippets, template) * (1 - rival) * (in_content < _OWN_LABEL),
+            "stated_kind": firm * same * is_whole * of_text[..., _OTHER_KIND] * (1 - of_text[..., _PROSE]),
             "firm_label": firm * same,
             "firm_like": firm * like,
             "firm_other": firm * (same + like == 0),
@@ -215,13 +220,14 @@ class Model:
 
 @cache
 def _part_features(part: str) -> tuple[bool, ...]:
-    """How the text was cut out: piece, number, later, loose and joined."""
+    """How the text was cut out: piece, number, later, loose, joined and implied."""
     return (
         "piece" in part or "line" in part,
         "number" in part and not part.endswith("number0"),
         "later" in part or part[-1:] in ("1", "2", "3"),
         "loose" in part,
         part == "joined",
+        part in ("role", "typed", "signed"),
     )
 
 

@@ -105,7 +105,7 @@ class Naming:
             return LabelMatch(worth * names[key], 0.0, 0.0)
         if outer := max(names.get(key_of(part), 0) for part in (label.rpartition(" / ")[0], *_remarks_in(label))):
             return LabelMatch(_OUTER_LABEL * outer, 0.0, 0.0)
-        is_rival = self._is_others(forms[0][0], attribute) or (known is not None and not self._may_hold(key, attribute))
+        is_rival = (known is not None or self._is_others(key, attribute)) and not self._may_hold(key, attribute)
         return LabelMatch(0.0, self._likeness(label, attribute) * (_RIVAL_LIKENESS if is_rival else 1), is_rival)
 
     def _is_others(self, key: str, attribute: int) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from webcrawl.filling.attributes import ISO_DAY, NAME, Attribute, Holds, Known, day_in, key_of, number_of
+from webcrawl.filling.attributes import ISO_DAY, NAME, Attribute, Holds, Known, day_in, key_of, name_key, number_of
 from webcrawl.filling.naming import LabelMatch, Naming
 from webcrawl.filling.ranges import End, Range, read_range
 from webcrawl.filling.snippets import Snippet
@@ -99,24 +99,23 @@ def _mentions(snippets: Sequence[Snippet], known: Known, naming: Naming) -> Iter
     """One for each known row."""
     by_key: defaultdict[str, list[Snippet]] = defaultdict(list)
     for snippet in snippets:
-        by_key[key_of(snippet.text)].append(snippet)
+        by_key[name_key(snippet.text)].append(snippet)
     headings = [key_of(snippet.text) for snippet in snippets if snippet.setting.heading >= H1]
     for row in known.rows:
-        name = key_of(row[NAME])
-        named = by_key.get(name, [])
+        name, named = key_of(row[NAME]), by_key.get(name_key(row[NAME]), [])
         headed = bool(name) and any(name in heading for heading in headings)
         yield _Mention(named, headed, labelled=any(naming.of_label(s.label)[NAME].same for s in named))
 
 
 def _showing(snippets: Sequence[Snippet], cell: str, place: int, attribute: Attribute, units: _Units) -> list[Snippet]:
     """The snippets that show a known cell. `units` gains those in which bare numbers do."""
-    if not (key := key_of(cell)):
+    if not key_of(cell):
         return []
     if attribute.holds is Holds.DATE:
         return _showing_day(snippets, cell)
     quantity = read_quantity(cell) if attribute.holds is Holds.NUMBER else None
     if quantity is None:
-        return [snippet for snippet in snippets if key_of(snippet.text) == key]
+        return [snippet for snippet in snippets if name_key(snippet.text) == name_key(cell)]
     found = []
     for snippet in snippets:
         for implied in _units_showing(_quantities_in(snippet), snippet.unit, quantity, attribute.measure)[:1]:
