@@ -16,7 +16,7 @@ from benchmarks.harness import pages_in
 from demo.commands import read_feed
 from demo.sites.parcels import HEADER, ParcelSite
 from webcrawl.filling import Known
-from webcrawl.filling.attributes import ISO_DAY, NAME, key_of
+from webcrawl.filling.attributes import ISO_DAY, NAME, Holds, key_of
 from webcrawl.filling.merging import Entity
 from webcrawl.filling.rules import Value
 from webcrawl.page import Page
@@ -97,7 +97,7 @@ def parcel_task(known_rows: int) -> Task:
 
 def _parcel_gold(code: str, truth: dict[str, Any], known: Known) -> Gold:
     cells = {n: [truth[a.name]] if truth.get(a.name) else [] for n, a in enumerate(known.attributes)} | {NAME: [code]}
-    typed = {n: cell for n, cell in cells.items() if known.attributes[n].holds.value != "text"}
+    typed: dict[int, list[Any]] = {n: cell for n, cell in cells.items() if known.attributes[n].holds is not Holds.TEXT}
     return Gold({n: list(map(str, cell)) for n, cell in cells.items()}, typed)
 
 

@@ -78,15 +78,19 @@ def judged(task: Task, filler: Filler, sources: list[Source]) -> Iterator[Case]:
     for source in (source for source in sources if source.url in task.gold):
         template = filler.templates[source.site]
         contexts, features = filler.contexts(source, template)
-        for own in (context.own for context in contexts):
-            snippets = [source.snippets[n] for n in own]
+        for context in contexts:
+            snippets = [source.snippets[n] for n in context.own]
             gold = _gold_for(task.gold[source.url], snippets, len(contexts))
-            for column in gold.texts if gold and not gold.is_known else ():
-                table = features[own, column]
-                possible = np.flatnonzero(table[:, model.IMPOSSIBLE] == 0)
-                right = np.array([_is_right(filler, gold, snippets[n], column, template) for n in possible], bool)
-                kept = right | (table[possible] @ _PRIOR > _HOPELESS)
-                yield Case(host_of(source.url), table[possible][kept], right[kept].astype(float))
+            if gold is None or gold.is_known:
+                continue
+            for column in gold.texts:
+                right = [_is_right(filler, gold, snippet, column, template) for snippet in snippets]
+                yield _case(host_of(source.url), features[context.own, column], np.array(right, float))
+
+
+def _case(site: str, features: Floats, right: Floats) -> Case:
+    kept = (features[:, model.IMPOSSIBLE] == 0) & ((right > 0) | (features @ _PRIOR > _HOPELESS))
+    return Case(site, features[kept], right[kept])
 
 
 def _gold_for(golds: list[Gold], snippets: list[Snippet], contexts: int) -> Gold | None:
@@ -97,9 +101,9 @@ def _gold_for(golds: list[Gold], snippets: list[Snippet], contexts: int) -> Gold
     return named[0] if len(named) == 1 and contexts > 1 else None
 
 
-def _is_right(filler: Filler, gold: Gold | None, snippet: Snippet, column: int, template: Template) -> bool:
+def _is_right(filler: Filler, gold: Gold, snippet: Snippet, column: int, template: Template) -> bool:
     reading = filler.model.reading(snippet, column, template)
-    return bool(gold and reading and gold.accepts(column, snippet.text, reading.value))
+    return bool(reading and gold.accepts(column, snippet.text, reading.value))
 
 
 def cases_of(task: Task) -> Iterator[Case]:
@@ -188,7 +192,10 @@ def report(results: list[Result]) -> None:
             groups[group].append(figures(result))
     for group, rows in sorted(groups.items()):
         print("{}: f1 {:.3f}, sure and right {:.3f}, right and sure {:.3f}".format(group, *np.mean(rows, axis=0)))
-    answers = [one for result in results for one in result.answers if one.confidence is not None]
+    report_calibration([one for result in results for one in result.answers if one.confidence is not None])
+
+
+def report_calibration(answers: list[Answer]) -> None:
     for kind, is_name in (("values", False), ("names", True)):
         for low, high in pairwise(BANDS):
             if band := [one[:2] for one in answers if one.is_name == is_name and low <= (one.confidence or 0) < high]:

@@ -11,6 +11,7 @@ ORGANISATION, CODE = "organisation", "code"
 _KINDS = (ORGANISATION, "project", "use", CODE, "place")  # the first that fits a column is its kind
 _MOST = 0.6  # of a column's known cells
 _SOME = 0.3  # of them, that bear out what its name says
+_SHORT_NAME, _UNSURE = 8, 0.5  # so few characters may be of any kind, as 顺达物流 is short for a company
 _MAX_TEXT = 120  # characters
 
 
@@ -20,16 +21,27 @@ def kind_of_column(attribute: Attribute) -> str | None:
         return None
     name = fold(attribute.name).replace("_", " ")
     named = [kind for kind in _KINDS if pattern("values", f"{kind}_columns").search(name)]
-    if len(attribute.examples) <= 1:
-        return next(iter(named), None)
-    shares = {kind: share_of(kind, attribute.examples) for kind in _KINDS}
-    borne_out = [kind for kind in named if shares[kind] >= _SOME]
-    shown = [kind for kind in _KINDS if shares[kind] >= _MOST and kind != CODE]  # much else has a digit
+    return _kind_shown(attribute.examples, named) if len(attribute.examples) > 1 else next(iter(named), None)
+
+
+def _kind_shown(cells: list[str], named: list[str]) -> str | None:
+    borne_out = [kind for kind in named if strictness_of(kind, cells) >= _SOME]
+    shown = [kind for kind in _KINDS if kind != CODE and strictness_of(kind, cells) >= _MOST]  # much has a digit
     return next(iter(borne_out + shown), None)
 
 
-def share_of(kind: str, texts: list[str]) -> float:
-    return sum(kind in kinds_of(text) for text in texts) / len(texts)
+def strictness_of(kind: str | None, cells: list[str]) -> float:
+    """The share of a column's known cells that are of its kind. One odd cell alone says nothing."""
+    return sum(kind in kinds_of(cell) for cell in cells) / len(cells) if len(cells) > 1 else 1.0
+
+
+def misfit_of(text: str, kind: str) -> float:
+    """How surely, from 0 to 1, a text that does not show this kind is not of it."""
+    if kinds_of(text) or is_prose(text):
+        return 1
+    if kind == ORGANISATION and pattern("values", "person").search(_plain(text)):
+        return 0
+    return _UNSURE if len(text) <= _SHORT_NAME else 1
 
 
 @lru_cache(maxsize=16384)
@@ -39,10 +51,6 @@ def kinds_of(text: str) -> frozenset[str]:
     plain = _plain(text)
     kinds = {kind for kind in _KINDS if pattern("values", kind).search(plain)}
     return frozenset(kinds - {CODE} if CODE in kinds and _is_day_or_amount(text) else kinds)
-
-
-def is_person(text: str) -> bool:
-    return bool(pattern("values", "person").search(_plain(text))) and not is_prose(text)
 
 
 @lru_cache(maxsize=16384)

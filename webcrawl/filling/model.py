@@ -103,7 +103,7 @@ class Model:
 
     def learn(self, by_site: Mapping[Site, Sequence[Example]], templates: Mapping[Site, Template]) -> None:
         """From the pages about known entities."""
-        lessons = {site: own for site, examples in by_site.items() if (own := [e for e in examples if e.teaches])}
+        lessons = {site: examples for site, examples in by_site.items() if examples}
         for site, examples in lessons.items():
             learn(examples, templates[site], self.naming)
         if headed := [example.is_headed for (_, is_row), own in lessons.items() if not is_row for example in own]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from webcrawl.filling.attributes import Attribute, Holds, key_of
@@ -45,23 +46,20 @@ class Naming:
     def __init__(self, attributes: Sequence[Attribute], *, with_lists: bool = True) -> None:
         """Without the word lists, it fares as it does with labels that they lack."""
         groups = [entry.split("|") for entry in words("attributes", "same") if with_lists]
-        self.cues = {
-            *(name for group in groups for name in group),
-            *(a.name.lower().replace("_", " ") for a in attributes),
-        }
-        own = [key_of(attribute.name) for attribute in attributes]
-        self._parties = {n for n, one in enumerate(attributes) if kind_of_column(one) == ORGANISATION}
-        self._holds = [attribute.holds for attribute in attributes]
-        self._columns = [attribute.name.lower() for attribute in attributes]
+        self._attributes = attributes
+        self._columns = [attribute.name.lower().replace("_", " ") for attribute in attributes]
+        self.cues = {*chain(*groups), *self._columns}
+        self._listed = set(map(key_of, self.cues))
         self._names: list[dict[str, float]] = []
         self._stems: list[set[frozenset[str]]] = []
+        self._others: list[set[str]] = []
+        self._parties = {n for n, one in enumerate(attributes) if kind_of_column(one) == ORGANISATION}
+        own = list(map(key_of, self._columns))
         for attribute, key in zip(attributes, own, strict=True):
             same = _synonyms(key, groups, own)
-            worths = {key_of(name): _VAGUE if name in words("attributes", "vague") else _SYNONYM for name in same}
-            self._names.append(worths | {key: 1.0})
+            self._names.append(dict(map(_with_worth, same)) | {key: 1.0})
             self._stems.append(set(filter(None, map(_stems, (attribute.name, *same)))))
-        self._listed = set(map(key_of, self.cues))
-        self._others: list[set[str]] = [set() for _ in attributes]
+            self._others.append(set())
         self.of_label = lru_cache(maxsize=16384)(self._of_label)
         self.inside = lru_cache(maxsize=16384)(self._inside)
         self.of_classes = lru_cache(maxsize=16384)(self._of_classes)
@@ -103,9 +101,14 @@ class Naming:
         is_refuted = bool(known) and forms[0][0] in self._others[attribute]
         if key in names and not is_refuted:
             return LabelMatch(worth * names[key], 0.0, 0.0)
-        if outer := max(names.get(key_of(part), 0) for part in (label.rpartition(" / ")[0], *_remarks_in(label))):
+        return self._unnamed(label, key, attribute, is_known=known is not None)
+
+    def _unnamed(self, label: str, key: str, attribute: int, *, is_known: bool) -> LabelMatch:
+        """Of a label that is none of the attribute's names, though its heading or its remark may be."""
+        around = (label.rpartition(" / ")[0], *_remarks_in(label))
+        if outer := max(self._names[attribute].get(key_of(part), 0) for part in around):
             return LabelMatch(_OUTER_LABEL * outer, 0.0, 0.0)
-        is_rival = (known is not None or self._is_others(key, attribute)) and not self._may_hold(key, attribute)
+        is_rival = (is_known or self._is_others(key, attribute)) and not self._may_hold(key, attribute)
         return LabelMatch(0.0, self._likeness(label, attribute) * (_RIVAL_LIKENESS if is_rival else 1), is_rival)
 
     def _is_others(self, key: str, attribute: int) -> bool:
@@ -117,8 +120,8 @@ class Naming:
 
     def _may_hold(self, key: str, attribute: int) -> bool:
         """A text column's value may have a date in it, as in "Publisher: Orion (May 1, 2009)"."""
-        owners = (holds for holds, names in zip(self._holds, self._names, strict=True) if key in names)
-        return self._holds[attribute] is Holds.DATE and Holds.TEXT in owners
+        owners = (one.holds for one, names in zip(self._attributes, self._names, strict=True) if key in names)
+        return self._attributes[attribute].holds is Holds.DATE and Holds.TEXT in owners
 
     def _is_contrary(self, label: str, attribute: int) -> bool:
         """As the second candidate is to the winner; unless the column asks for just that."""
@@ -166,6 +169,10 @@ def _forms_of(label: str) -> list[tuple[str, float]]:
 
 def _remarks_in(label: str) -> list[str]:
     return [remark[1:-1] for remark in _INNER_REMARK.findall(label)]
+
+
+def _with_worth(synonym: str) -> tuple[str, float]:
+    return key_of(synonym), _VAGUE if synonym in words("attributes", "vague") else _SYNONYM
 
 
 def _synonyms(key: str, groups: list[list[str]], columns: list[str]) -> list[str]:

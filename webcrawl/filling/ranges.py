@@ -43,9 +43,15 @@ def read_range(text: str, decimal_comma: bool | None = None) -> Range | None:
     text = _REMARK.sub("", text.lower()).strip(" 。;；")
     unsigned = pattern("attributes", "at_most", "^{} ?").sub("", text).removeprefix("between ")
     if match := _BARE_RANGE.fullmatch(unsigned):
-        low, high = float(match[1]), float(match[2])
-        return Range(Quantity(low), Quantity(high)) if low < high <= max(low, 1) * _MAX_RATIO else None
-    return _bounds(text, find_quantities(text, decimal_comma)) if _is_only_bounds(text, decimal_comma) else None
+        return _bare(float(match[1]), float(match[2]))
+    quantities = find_quantities(text, decimal_comma)
+    if not (quantities and _is_only_bounds(text, quantities)):
+        return None
+    return (len(quantities) == 1 and _between(quantities[0])) or _bounds(text, quantities)
+
+
+def _bare(low: float, high: float) -> Range | None:
+    return Range(Quantity(low), Quantity(high)) if low < high <= max(low, 1) * _MAX_RATIO else None
 
 
 def _between(quantity: Quantity) -> Range | None:
@@ -54,8 +60,8 @@ def _between(quantity: Quantity) -> Range | None:
     return Range(quantity._replace(high=None), quantity._replace(number=quantity.high, high=None))
 
 
-def _is_only_bounds(text: str, decimal_comma: bool | None) -> bool:
-    for quantity in reversed(find_quantities(text, decimal_comma)):
+def _is_only_bounds(text: str, quantities: list[Quantity]) -> bool:
+    for quantity in reversed(quantities):
         text = f"{text[: quantity.start]} {text[quantity.end :]}"
     for sign in _SIGNS:
         text = pattern("attributes", sign).sub("", text)
@@ -64,16 +70,18 @@ def _is_only_bounds(text: str, decimal_comma: bool | None) -> bool:
 
 def _bounds(text: str, quantities: list[Quantity]) -> Range | None:
     """Each number must be an end, and no two the same end. A unit that one has is the other's too."""
-    if len(quantities) == 1 and quantities[0].high is not None:
-        return _between(quantities[0])
+    ends = _by_end(text, quantities)
+    if None in ends or len(ends) < len(quantities):
+        return None
+    unit = next(filter(None, (one.unit for one in quantities)), None)
+    return Range(**{end.value: one._replace(unit=one.unit or unit) for end, one in ends.items() if end})
+
+
+def _by_end(text: str, quantities: list[Quantity]) -> dict[End | None, Quantity]:
     ends = {_end_of(text[: one.start], text[one.end :]): one for one in quantities}
     if list(ends) == [None, End.HIGH] and ends[None].number < ends[End.HIGH].number:
         ends[End.LOW] = ends.pop(None)  # its sign was taken for a bullet
-    if not ends or None in ends or len(ends) < len(quantities):
-        return None
-    unit = next((one.unit for one in quantities if one.unit), None)
-    low, high = (one and one._replace(unit=one.unit or unit) for one in map(ends.get, End))
-    return Range(low, high)
+    return ends
 
 
 def _end_of(before: str, after: str) -> End | None:

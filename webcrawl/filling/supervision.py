@@ -15,7 +15,6 @@ from webcrawl.text.quantities import Quantity, Unit, read_quantity, read_unit, u
 
 _USUAL_UNITS = ("平方米", "公顷", "亩", "元", "万元", "亿元", "m", "cm", "mm", "kg", "g", "t")
 _MIN_SHOWN, _SHOWN_SHARE = 2, 0.7  # of a row's cells, where its name is in no heading and has no label
-_CORRECTION_SHARE = 0.25  # of its cells, that a row has at most if it only corrects
 _MAX_ROUNDING = 0.02  # the share by which a page's number may differ from the known one
 _EPSILON = 1e-9
 _LESSER_HEADING = 0.5  # what a name in any heading adds to an example's strength, where a cell adds 1
@@ -36,7 +35,6 @@ class Example:
     matches: list[list[Snippet]]
     units: _Units
     strength: float
-    teaches: bool = True
 
     @property
     def is_headed(self) -> bool:
@@ -85,14 +83,7 @@ def examples_in(snippets: Sequence[Snippet], known: Known, naming: Naming) -> It
         shown, given = sum(map(bool, matches[NAME + 1 :])), sum(map(bool, row[NAME + 1 :]))
         needed = min(given, 1) if mention.is_prominent else max(_MIN_SHOWN, _SHOWN_SHARE * given)
         if shown >= needed:
-            yield Example(number, own, matches, units, shown + mention.strength, not is_correction(row))
-
-
-def is_correction(row: Sequence[str]) -> bool:
-    """A row with hardly more than a name corrects a value. Where a page happens to show that, it teaches nothing."""
-    cells = row[NAME + 1 :]
-    given = sum(map(bool, cells))
-    return given < len(cells) and given <= max(1, _CORRECTION_SHARE * len(cells))
+            yield Example(number, own, matches, units, shown + mention.strength)
 
 
 def _mentions(snippets: Sequence[Snippet], known: Known, naming: Naming) -> Iterator[_Mention]:
@@ -116,9 +107,15 @@ def _showing(snippets: Sequence[Snippet], cell: str, place: int, attribute: Attr
     quantity = read_quantity(cell) if attribute.holds is Holds.NUMBER else None
     if quantity is None:
         return [snippet for snippet in snippets if name_key(snippet.text) == name_key(cell)]
+    return _showing_number(snippets, quantity, place, attribute, units)
+
+
+def _showing_number(
+    snippets: Sequence[Snippet], cell: Quantity, place: int, attribute: Attribute, units: _Units
+) -> list[Snippet]:
     found = []
     for snippet in snippets:
-        for implied in _units_showing(_quantities_in(snippet), snippet.unit, quantity, attribute.measure)[:1]:
+        for implied in _units_showing(_quantities_in(snippet), snippet.unit, cell, attribute.measure)[:1]:
             found.append(snippet)
             if implied and (name := _name_of(implied, attribute)):
                 units[slots_of(snippet)[0], place] = name

@@ -70,15 +70,14 @@ class Template:
         self.constant = {
             text for text, count in counts.items() if count >= max(_MIN_CONSTANT_PAGES, _CONSTANT_SHARE * len(pages))
         }
-        labelled = [snippet for snippets in pages for snippet in snippets if snippet.firm]
-        self.kinds = _kinds_by_label(labelled)
-        self._note_fixed(labelled)
+        self._note_labels([snippet for snippets in pages for snippet in snippets if snippet.firm])
 
-    def _note_fixed(self, labelled: Sequence[Snippet]) -> None:
-        changing = [snippet for snippet in labelled if snippet.text not in self.constant]
-        counts = Counter(label for label, _ in {(s.label, s.text) for s in changing if not (s.part or s.setting.aside)})
-        self.varied = {label for label, count in counts.items() if count > 1} if self.constant else set()
-        self.fixed = {slots_of(s)[1] for s in labelled} - {slots_of(s)[1] for s in changing}
+    def _note_labels(self, labelled: Sequence[Snippet]) -> None:
+        texts = _texts_by_label(labelled)
+        self.kinds = {label: kinds for label, own in texts.items() if (kinds := _common_kinds(own))}
+        if self.constant:
+            self.varied = {label for label, own in texts.items() if len(own - self.constant) > 1}
+            self.fixed = _slots_with_only(self.constant, labelled)
 
     def count_votes(self, contexts: Sequence[tuple[Sequence[Snippet], Floats]]) -> None:
         """Each context comes with the probability of each snippet for each attribute."""
@@ -95,17 +94,22 @@ class Template:
         self.voted = {slot: share for slot, share in rounded.items() if share.any()}
 
 
-def _kinds_by_label(labelled: Sequence[Snippet]) -> dict[str, set[str]]:
-    """For each label with several different values, the kinds that nearly all of them are of."""
+def _texts_by_label(labelled: Sequence[Snippet]) -> dict[str, set[str]]:
     texts: defaultdict[str, set[str]] = defaultdict(set)
     for snippet in (s for s in labelled if not (s.part or s.setting.aside)):
         texts[snippet.label].add(snippet.text)
-    counts = {label: Counter(chain(*map(kinds_of, own))) for label, own in texts.items() if len(own) >= _MIN_VALUES}
-    kinds = {
-        label: {kind for kind, count in own.items() if count >= _KIND_SHARE * len(texts[label])}
-        for label, own in counts.items()
-    }
-    return {label: own for label, own in kinds.items() if own}
+    return texts
+
+
+def _common_kinds(texts: set[str]) -> set[str]:
+    """Those that nearly all of several texts are of."""
+    counts = Counter(chain(*map(kinds_of, texts)) if len(texts) >= _MIN_VALUES else ())
+    return {kind for kind, count in counts.items() if count >= _KIND_SHARE * len(texts)}
+
+
+def _slots_with_only(texts: set[str], snippets: Sequence[Snippet]) -> set[Hashable]:
+    with_them = {slots_of(snippet)[1] for snippet in snippets if snippet.text in texts}
+    return with_them - {slots_of(snippet)[1] for snippet in snippets if snippet.text not in texts}
 
 
 def _common_ending(texts: set[str]) -> str:

@@ -9,13 +9,12 @@ from typing import NamedTuple
 
 from webcrawl.filling.attributes import UNTOLD, Attribute, Holds, Notation, day_in, is_empty, key_of, number_of
 from webcrawl.filling.kinds import (
-    ORGANISATION,
     is_outcome_or_trail,
-    is_person,
     is_prose,
     kind_of_column,
     kinds_of,
-    share_of,
+    misfit_of,
+    strictness_of,
 )
 from webcrawl.filling.ranges import End, Range, read_range
 from webcrawl.filling.rules import Value
@@ -75,7 +74,6 @@ _NOT_POSITIVE = -0.3  # the `density` of a number that has no logarithm
 _FAR = 8  # the fall in log density at which `density` is -1
 _BANDWIDTH_PER_DEVIATION = 1.5
 _PRIOR_VARIANCE, _PRIOR_ROWS = 1.8, 0.5  # of a column's logarithms, and as how many known rows that counts
-_SHORT_NAME = 8  # characters of a text that may be of any kind, as 顺达物流 is short for a company
 _LONG_TEXT = 100  # characters
 _MAX_LENGTH_GAP = 2.0  # between logarithms
 _KNOWN_WORD, _PER_EXAMPLE = 0.3, 0.35  # what a word counts that known values have, and for each that has it
@@ -94,7 +92,7 @@ class Values:
         self._logs = [log(number) for number in attribute.numbers if number > 0]
         self._bandwidth = _bandwidth(self._logs)
         self.kind = kind_of_column(attribute)
-        self._strictness = share_of(self.kind, examples) if self.kind and len(examples) > 1 else 1.0
+        self._strictness = strictness_of(self.kind, examples)
         self._bars_prose = bool(self.kind or examples) and not any(map(is_prose, examples))
         self.end = _end_named(attribute.name)  # of a range, that is the value
         self.varies = (len(self._keys) - 1) / (len(examples) - 1) if len(examples) > 1 else _UNKNOWN
@@ -125,13 +123,13 @@ class Values:
 
     def _with_kind(self, features: ValueFeatures, text: str) -> ValueFeatures:
         features = features._replace(prose=self._bars_prose and is_prose(text))
-        if self.kind is None or (self.kind == ORGANISATION and not kinds_of(text) and is_person(text)):
+        if self.kind is None:
             return features
         if self.kind in kinds_of(text):  # which says more than the forms of a few known values
             return features._replace(kind=1, misform=0, shape=max(features.shape, _UNKNOWN))
-        if not (kinds_of(text) or is_prose(text)) and len(text) <= _SHORT_NAME:
-            return features._replace(other_kind=_UNKNOWN * self._strictness)
-        return features._replace(other_kind=self._strictness, shape=features.shape if self._shapes else 0)
+        misfit = misfit_of(text, self.kind)
+        is_shapeless = misfit == 1 and not self._shapes
+        return features._replace(other_kind=misfit * self._strictness, shape=0 if is_shapeless else features.shape)
 
     def _likeness(self, text: str) -> ValueFeatures:
         """Of a text to the known ones."""
@@ -181,11 +179,13 @@ class Values:
         others = [unit for unit in units_like(measure) if unit != measure]
         if not (others and self._logs and quantity.number > 0):
             return Reading(quantity.number, is_guess=bool(others and quantity.number))
-        numbers = [quantity._replace(unit=unit).to(measure) for unit in others]
-        (best, number), *rest = sorted(((self._log_density(number), number) for number in numbers), reverse=True)
-        lead = self._log_density(quantity.number) - best
+        return self._nearest(quantity.number, [quantity._replace(unit=unit).to(measure) for unit in others])
+
+    def _nearest(self, own: float, others: list[float]) -> Reading | None:
+        (best, number), *rest = sorted(((self._log_density(number), number) for number in others), reverse=True)
+        lead = self._log_density(own) - best
         if lead > -_OWN_UNIT:
-            return Reading(quantity.number, is_guess=lead < _CLEAR)
+            return Reading(own, is_guess=lead < _CLEAR)
         return Reading(number, is_guess=True) if not rest or best - rest[0][0] > _CLEAR else None
 
     def _density(self, number: float) -> float:

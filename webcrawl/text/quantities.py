@@ -200,10 +200,12 @@ def _linked(low: _Amount, high: _Amount, link: str) -> list[_Amount]:
         return [] if link == "-" else [low]
     if len({unit.dimension.partition("/")[0] for unit in (low.unit, high.unit) if unit and unit.dimension}) > 1:
         return [low, high]
-    if not (whole := _low_end(low, high)):
-        return []
-    top = high.worth / whole.unit.size if whole.unit and high.unit else high.number
-    return [whole._replace(end=high.end, high=float(f"{top:.12g}"))]
+    return [_up_to(whole, high)] if (whole := _low_end(low, high)) else []
+
+
+def _up_to(low: _Amount, high: _Amount) -> _Amount:
+    top = high.worth / low.unit.size if low.unit and high.unit else high.number
+    return low._replace(end=high.end, high=float(f"{top:.12g}"))
 
 
 def _low_end(low: _Amount, high: _Amount) -> _Amount | None:
