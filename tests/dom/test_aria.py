@@ -52,3 +52,30 @@ def test_a_selector_names_the_tags_that_the_page_wrote():
 )
 def test_false_digits(cell):
     assert api.tables(grid().replace("120", cell))[0]["rows"][0][2] == "4200"
+
+
+def indexed(number, cells, columns):
+    role = "gridcell" if number > 1 else "columnheader"
+    inside = "".join(f"<div role={role} aria-colindex={n + 1}>{cells[n]}</div>" for n in columns if cells[n])
+    return f"<div role=row aria-rowindex={number}>{inside}</div>"
+
+
+@pytest.mark.parametrize("panes", [[(0, 1, 2)], [(2, 0, 1)], [(0,), (1, 2)], [(1,), (0,), (2,)]])
+def test_indexes_place_the_cells(panes):
+    lots = [*LOTS[:2], ["A-3", "", "320"], ["", "Kiln", "77"]]
+    head = "".join(indexed(1, NAMES, pane) for pane in panes)
+    bodies = ["".join(indexed(n, lot, pane) for n, lot in enumerate(lots, 2)) for pane in panes]
+    html = "<div role=grid>" + "".join(f"<div role=rowgroup>{part}</div>" for part in (head, *bodies))
+    (table,) = api.tables(html)
+    assert (table["header"], sorted(table["rows"])) == (NAMES, sorted(lots))
+
+
+def test_a_cell_that_spans_rows_leaves_no_gap():
+    first = indexed(2, LOTS[0], range(3)).replace("aria-colindex=1", "aria-colindex=1 aria-rowspan=2")
+    html = f"<div role=grid>{indexed(1, NAMES, range(3))}{first}{indexed(3, LOTS[1], (1, 2))}"
+    assert api.tables(html)[0]["rows"] == [LOTS[0], ["A-1", "Mill", "220"]]
+
+
+def test_indexes_that_contradict_each_other_are_ignored():
+    html = grid().replace("<span", "<span aria-colindex=1").replace('role="row"', 'role="row" aria-rowindex=1')
+    assert api.tables(html)[0]["rows"] == LOTS

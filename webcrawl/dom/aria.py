@@ -4,6 +4,7 @@ from copy import deepcopy
 
 from lxml import etree
 
+from webcrawl.dom.aria_places import put_in_place
 from webcrawl.parsing import Element
 
 __all__ = ["as_written", "settle_tables"]
@@ -27,8 +28,11 @@ _RETAGGED = etree.XPath(f"//@{_WRITTEN_TAG}/..")
 def settle_tables(root: Element) -> None:
     for table in [node for node in _WITH_ROLE(root) if _tag_for(node) == "table" and node.tag != "table"]:
         parts = _parts_of(table)
-        for node in (table, *parts) if _has_columns(parts) else ():
-            _retag(node)
+        rows = _cells_by_row(parts)
+        if rows and _has_columns(rows):
+            for node in (table, *parts):
+                _retag(node)
+            put_in_place(rows)
 
 
 def _parts_of(table: Element) -> list[Element]:
@@ -36,10 +40,22 @@ def _parts_of(table: Element) -> list[Element]:
     return [node for node in parts if _nearest(node, "table") is table]
 
 
-def _has_columns(parts: list[Element]) -> bool:
-    """A grid of cards has one cell to a row."""
-    rows = [_nearest(cell, "tr") for cell in filter(_is_cell, parts)]
-    return len(rows) > len(set(rows)) and None not in rows
+def _cells_by_row(parts: list[Element]) -> dict[Element, list[Element]] | None:
+    """None if a cell is in no row."""
+    rows: dict[Element, list[Element]] = {}
+    for cell in filter(_is_cell, parts):
+        if (row := _nearest(cell, "tr")) is None:
+            return None
+        rows.setdefault(row, []).append(cell)
+    return rows
+
+
+def _has_columns(rows: dict[Element, list[Element]]) -> bool:
+    """A grid of cards has one cell to a row. So may each pane of a grid with a pinned column."""
+    indexes = [index for row in rows if (index := row.get("aria-rowindex"))]
+    columns = {cells[0].get("aria-colindex") for cells in rows.values()}
+    has_panes = len(set(indexes)) < len(indexes) and len(columns) > 1
+    return has_panes or any(len(cells) > 1 for cells in rows.values())
 
 
 def as_written(root: Element) -> Element | None:
