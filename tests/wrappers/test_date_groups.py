@@ -7,7 +7,7 @@ from demo.sites.notices import framed
 from webcrawl.fetch import Fetch
 from webcrawl.page import Page
 from webcrawl.wrappers import Wrapper, infer_wrapper
-from webcrawl.wrappers.date_groups import with_open_heading
+from webcrawl.wrappers.date_groups import date_groups, with_open_heading
 
 DAYS = ["2026-06-28", "2026-06-25", "2026-06-24"]
 LINK = '<a href="/n/{n}.html">Tender for resurfacing of road {n}</a>'
@@ -20,6 +20,10 @@ LAYOUTS = [
     ("<div>{}</div>", "<h2>{day}</h2><dl>{rows}</dl>", f"<dt>{LINK}</dt><dd>Ward {{n}}</dd>"),
     ("<dl>{}</dl>", "<dt>{day}</dt>{rows}", f"<dd>{LINK}</dd>"),
     ("<ul>{}</ul>", "<li>{day}</li>{rows}", ITEM),
+    ("<div>{}</div>", "<h3>{day} (showing 2 of 9 entries)</h3><ul>{rows}</ul>", ITEM),
+    ("<div>{}</div>", "<p><b>{day}</b><br>{rows}</p>", f"{LINK}<br>"),
+    ("<div>{}</div>", "<strong>{day}</strong>:<br>{rows}<br>", f"{LINK}<br>"),
+    ("<div>{}</div>", "<h3>{day}</h3><p>{rows}</p>", f"{LINK}<br>"),
     ("<ul>{}</ul>", "<li><span>{day}</span><ul>{rows}</ul></li>", ITEM),
     ("<table>{}</table>", "<tr><td colspan=2>{day}</td></tr>{rows}", f"<tr><td>{LINK}</td><td>Ward {{n}}</td></tr>"),
     ("<table>{}</table>", "<tbody><tr><th colspan=2>{day}</tr>{rows}</tbody>", f"<tr><td>{LINK}<td>Ward {{n}}</tr>"),
@@ -122,3 +126,18 @@ def test_a_title_may_read_as_a_date(title, row):
 def test_a_pager_does_not_make_a_list_of_two_links_beside_a_story():
     story = ("<p>" + "The council voted on Monday to rebuild the old harbour wall. " * 2 + "</p>") * 15
     assert infer_wrapper(page(f"{story}<ul>{ITEM.format(n=1)}{ITEM.format(n=2)}</ul><b>1</b><b>2</b>")) is None
+
+
+@pytest.mark.parametrize("heading", ["Notices published on {day}: 3 new", "{day} 本日发布的公告 共3条"])
+@pytest.mark.parametrize("sizes", [(3, 1, 4), (1, 2, 1), (6, 6)])
+def test_a_date_among_words_that_recur(heading, sizes):
+    assert read(grouped(("<div>{}</div>", f"<h3>{heading}</h3><ul>{{rows}}</ul>", ITEM), sizes)) == expected(sizes)
+
+
+def test_the_day_of_a_whole_page_heads_no_groups():
+    assert date_groups(grouped(LAYOUTS[0], [3, 3], ["Open tenders, last updated 2026-06-28"] * 2)) == []
+
+
+def test_titles_with_a_date_head_no_groups():
+    titles = ["Budget hearing of 2026-06-28", "Harbour committee, 2026-06-25", "School board meets 2026-06-24"]
+    assert date_groups(grouped(LAYOUTS[0], [2, 2, 2], titles)) == []

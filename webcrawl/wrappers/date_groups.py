@@ -36,13 +36,16 @@ _NO_ROWS = frozenset({"ul", "ol", "dl", "table", "tbody", "td", "th"})
 _SAMPLE = 4  # rows
 _MAX_PIECES = 4  # of text in a heading
 _MAX_HEADING = 40  # characters
+_MAX_WORDY_HEADING = 80
+_MAX_OWN_WORDS = 12  # bytes in which two wordy headings differ, as by their weekdays
 _MAX_LEVELS = 4  # from a heading's sibling down to the rows
 _MAX_SPAN = 3  # siblings after a row's first element
 _MIN_TITLE = 12  # bytes
 _PROSE = 100  # bytes of a paragraph beside its link
 _CARRIED_FOR = 3600  # seconds; later, other rows may have moved to the top of the page
 _YEAR = re.compile(r"(?:19|20)\d\d年?")
-_COUNT = re.compile(r"\s*[(（]\d+\w?[)）]$")
+_COUNT = re.compile(r"\s*[(（\[][^\d()（）]{0,12}\d+(?: of \d+)?[^\d()（）]{0,12}[)）\]]$")
+_NOT_LETTERS = re.compile(r"[\W\d_]+")
 _FIRST_OF_MONTH = ("1 {}", "{}1日", "{}-01", "{}.01", "{}/01")
 
 
@@ -59,18 +62,52 @@ class Group:
 @view
 def date_groups(page: Page) -> list[Group]:
     """The groups that show by themselves what they are. One of a single row looks like any row with a date."""
-    outline, groups = outline_of(page), list[Group]()
+    outline, groups, headings = outline_of(page), list[Group](), list[Element]()
     for _, children in outline.families:
         starts = [
             place
             for place, (element, start, end) in enumerate(children)
-            if end - start <= _MAX_PIECES and _names_date(" ".join(outline.texts[start:end]).strip())
+            if end - start <= _MAX_PIECES and _may_head(element, " ".join(outline.texts[start:end]).strip())
             if is_date_heading(element)
         ]
         for start, end in pairwise([*starts, len(children)]):
             heading, *under = (child.element for child in children[start:end])
             groups += islice(_groups_under(heading, under), 1)
-    return groups
+            headings.append(heading)
+    return [group for group in groups if _is_plain_or_formula(group.heading, headings)]
+
+
+def _may_head(element: Element, text: str) -> bool:
+    return _names_date(text) or (element.tag in _CAPTIONS and _date_among_words(text) is not None)
+
+
+def _is_plain_or_formula(heading: Element, headings: list[Element]) -> bool:
+    """Whether it is only a date, or its neighbours have the same words beside other dates. A title has its own."""
+    if _names_date(text_of(heading)):
+        return True
+    alike = [other for other in headings if step_of(other) == step_of(heading)]
+    place = alike.index(heading)
+    texts = list(map(text_of, alike[max(0, place - 1) : place + 2]))
+    wordings, dates = list(map(_wording, texts)), set(map(_date_among_words, texts))
+    shared = _shared_start(wordings) + _shared_start([wording[::-1] for wording in wordings])
+    return len(dates) > 1 and max(map(byte_size, wordings)) - shared <= min(shared, _MAX_OWN_WORDS)
+
+
+def _shared_start(texts: list[str]) -> int:
+    """In bytes."""
+    return sum(
+        byte_size(signs[0]) for signs in takewhile(lambda signs: len(set(signs)) == 1, zip(*texts, strict=False))
+    )
+
+
+def _wording(text: str) -> str:
+    return _NOT_LETTERS.sub("", text.replace(_date_among_words(text) or "", ""))
+
+
+@lru_cache(maxsize=4096)
+def _date_among_words(text: str) -> str | None:
+    spans = find_dates(text) if len(text) <= _MAX_WORDY_HEADING else []
+    return text[spans[0].start : spans[0].end] if len(spans) == 1 else None
 
 
 def is_date_heading(element: Element) -> bool:
@@ -78,7 +115,8 @@ def is_date_heading(element: Element) -> bool:
     if element.tag == "tr" and element.find("*[@colspan]") is None and _YEAR.fullmatch(text_of(element)):
         return False
     is_linked = any(map(href_of, element.iter("a")))
-    return (element.tag in _CAPTIONS or not is_linked) and _names_date(text_of(element))
+    text = text_of(element)
+    return element.tag in _CAPTIONS and _names_date(text) if is_linked else _may_head(element, text)
 
 
 def headings_over(page: Page, rows: list[Element], step: str, levels: int) -> dict[Element, str]:
@@ -97,7 +135,8 @@ def headings_over(page: Page, rows: list[Element], step: str, levels: int) -> di
 def _dates_of_children(parent: Element, step: str, date: str) -> Iterator[tuple[Element, str]]:
     for child in parent:
         if step_of(child) == step and is_date_heading(child):
-            date = _COUNT.sub("", text_of(child))
+            text = text_of(child)
+            date = _without_count(text) if _names_date(text) else _date_among_words(text) or ""
         elif step_of(child) == step and child.tag in _CAPTIONS:
             date = ""
         yield child, date
@@ -133,10 +172,16 @@ def _open_heading(page: Page) -> str:
 
 @lru_cache(maxsize=4096)
 def _names_date(text: str) -> bool:
+    text = _without_count(text) if len(text) <= _MAX_WORDY_HEADING else ""
     if not 0 < len(text) <= _MAX_HEADING:
         return False
-    text = _COUNT.sub("", text)
     return is_date(text) or (bool(_YEAR.search(text)) and _is_month_or_year(text))
+
+
+def _without_count(text: str) -> str:
+    """As "(12)" or "(showing 3 of 9 entries)". The bracket of "Monday (5 March)" is the date."""
+    count = _COUNT.search(text)
+    return text[: count.start()] if count and not find_dates(count[0]) else text
 
 
 def _is_month_or_year(text: str) -> bool:
@@ -148,7 +193,7 @@ def _is_month_or_year(text: str) -> bool:
 
 def _groups_under(heading: Element, nodes: list[Element]) -> Iterator[Group]:
     """The outermost first. A date in a line or in a cell heads only a list that is marked as one."""
-    is_block = heading.tag in BLOCKS - {"td", "th"} | _CAPTIONS
+    is_block = heading.tag in BLOCKS - {"td", "th"} | _CAPTIONS or _ends_line(heading)
     for levels in range(_MAX_LEVELS + 1):
         if not (nodes := list(filter(_has_content, nodes))):
             return
@@ -156,6 +201,18 @@ def _groups_under(heading: Element, nodes: list[Element]) -> Iterator[Group]:
         if len(rows) > 1 and (is_block or rows[0].tag == "li") and (span := _span(nodes, rows)) <= _MAX_SPAN:
             yield Group(heading, rows, levels, span)
         nodes = list(nodes[0])
+
+
+def _ends_line(node: Element) -> bool:
+    following = node.getnext()
+    return following is not None and following.tag == "br" and not any(map(str.isalnum, node.tail or ""))
+
+
+def _are_lines(links: list[Element]) -> bool:
+    """Whether a line break follows each link before the next, with no more than a remark between."""
+    following = [link.getnext() for link in links[:_SAMPLE][:-1]]
+    is_prose = any(byte_size(link.tail or "") > _PROSE for link in links)
+    return not is_prose and all(node is not None and (node.tag == "br" or _ends_line(node)) for node in following)
 
 
 def _span(nodes: list[Element], rows: list[Element]) -> int:
@@ -170,12 +227,19 @@ def _has_content(node: Element) -> bool:
 def _like_rows(nodes: list[Element]) -> list[Element]:
     """The first node and its likes, if each is a row of a table or leads to a page of its own of one kind."""
     first = nodes[0]
-    if first.tag in _NO_ROWS or not (first.tag in BLOCKS or len(first)):
-        return []
     alike = [node for node in nodes if step_of(node) == step_of(first)]
+    if not _may_be_rows(alike):
+        return []
     if link := _title_link(first):
         return _with_own_links(alike, link_shape(link))
     return list(takewhile(lambda row: row.tag == "tr" and len(row) == len(first) > 1, alike))
+
+
+def _may_be_rows(alike: list[Element]) -> bool:
+    first = alike[0]
+    if first.tag in BLOCKS or len(first):
+        return first.tag not in _NO_ROWS
+    return first.tag == "a" and _are_lines(alike)
 
 
 def _with_own_links(nodes: list[Element], shape: str) -> list[Element]:

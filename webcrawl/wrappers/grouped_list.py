@@ -1,7 +1,8 @@
 """Whether a page's main list is the rows under its date headings, and not the days that hold them."""
 
-from webcrawl.dom.markup import step_of
-from webcrawl.dom.outline import outline_of
+from webcrawl.dom.markup import HEADINGS, step_of
+from webcrawl.dom.outline import Node, outline_of
+from webcrawl.dom.visible import text_of
 from webcrawl.page import Page, view
 from webcrawl.parsing import Element
 from webcrawl.text.normalize import byte_size
@@ -39,9 +40,15 @@ def _is_main(page: Page, locator: Locator, heads: list[Element]) -> bool:
     ours = candidate_of(region, place_features(region.outline, region.containers[0]), is_dated=True)
     found, days = main_list(page), set(dates.values())
     if found and found.region.start < region.end and region.start < found.region.end:
-        return _covers(region, found, days)
+        return _covers(region, found, _whole_headings(page, locator, days))
     is_better = ours.score > found.score if found else ours.is_main_content
     return is_better and ours.is_list and len(days) >= _MIN_DAYS
+
+
+def _whole_headings(page: Page, locator: Locator, days: set[str]) -> set[str]:
+    """The headings of these days, with the words beside their dates."""
+    texts = [text_of(node) for node in page.tree.iter(*HEADINGS) if step_of(node) == locator.heading]
+    return {next((text for text in texts if day in text), day) for day in days}
 
 
 def _covers(region: Region, found: Candidate, headings: set[str]) -> bool:
@@ -50,8 +57,17 @@ def _covers(region: Region, found: Candidate, headings: set[str]) -> bool:
     return has_the_rows and region.size + sum(map(byte_size, headings)) >= _COVERS * found.region.size
 
 
+def _lone_links(heads: set[Element], nodes: dict[Element, Node]) -> dict[Element, Node]:
+    """The outline has a day's only link as the paragraph around it."""
+    links = (head for head in heads if head.tag == "a" and text_of(head))
+    return {
+        link: nodes[around]._replace(element=link) for link in links for around in [link.getparent()] if around in nodes
+    }
+
+
 def _region_of(page: Page, locator: Locator, heads: list[Element]) -> Region:
     outline, every = outline_of(page), set(heads)
     nodes = outline.parents | signposts_of(page).nodes
+    nodes |= _lone_links(every - nodes.keys(), nodes)
     rows = [[nodes[one] for one in locator.row_from(head, every) if one in nodes] for head in heads]
     return Region(outline, [row[0]._replace(end=row[-1].end) for row in rows if row], locator.span)

@@ -228,7 +228,7 @@ class Wrapper:
     def _misses_groups(self, page: Page, rows: int) -> bool:
         """Where each day had one row, days were learned as the rows."""
         grouped = None if self.locator.heading or self.locator.selector else grouped_list(page)
-        return grouped is not None and 0 < rows < sum(head.find(".//a") is not None for head in grouped[1])
+        return grouped is not None and 0 < rows < sum(bool(list(head.iter("a"))) for head in grouped[1])
 
     def _adverts(self, heads: list[Element]) -> set[Element]:
         """If most rows are named as adverts, adverts are what the list is of."""
