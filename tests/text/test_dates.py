@@ -104,3 +104,28 @@ def test_a_title_with_a_date_is_no_date():
 def test_spans_lie_in_the_text_in_order(text):
     edges = [edge for span in find_dates(text, NOW) for edge in (span.start, span.end)]
     assert [0, *edges, len(text)] == sorted([0, *edges, len(text)])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "3 de abril de 2026, 8:30 p. m.", "3 de abril de 2026, 8:30\xa0p.\xa0m.", "3 de abril de 2026 a las 8:30 de la noche",
+        "2026. 4. 3. 오후 8:30", "2026.04.03. 20:30", "2026년 4월 3일 (금) 오후 8시 30분", "2026-04-03 PM 8:30", "2026年4月3日 8:30 下午",
+        "03.04.26, 20.30 Uhr", "3. April 2026 um 8.30 Uhr abends", "3 april 2026 om 20.30 uur", "3 aprile 2026, ore 20.30",
+        "03.04.2026 kl. 20.30", "3 avril 2026 à 20 h 30", "R8.4.3 20:30", "更新日：Ｒ８年４月３日 20時30分",
+    ],
+)  # fmt: skip
+def test_one_evening_in_many_forms(text):
+    assert read_date(text).iso == "2026-04-03T20:30:00"
+
+
+@pytest.mark.parametrize(
+    ("text", "iso"),
+    [
+        ("H31.4.30", "2019-04-30"), ("H2.1.3", None), ("R1.2.3", None), ("R4.3.1 is out", None), ("R8.5.25.1", None),
+        ("03.04.2026 14.30", "2026-04-03"), ("2026-04-03 10:30 夜间施工", "2026-04-03T10:30:00"),
+        ("2026-04-03 9:00 下午 2:00", "2026-04-03T09:00:00"),
+    ],
+)  # fmt: skip
+def test_codes_are_no_dates_and_prices_no_times(text, iso):
+    assert getattr(read_date(text), "iso", None) == iso

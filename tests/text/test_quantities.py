@@ -1,6 +1,6 @@
 import pytest
 
-from webcrawl.text.quantities import find_quantities, read_quantity, read_unit, split_unit
+from webcrawl.text.quantities import find_quantities, read_quantity, read_unit, split_unit, units_like
 
 
 @pytest.mark.parametrize(
@@ -58,3 +58,24 @@ def test_brackets_ranges_marks_and_words(text, unit, number):
 @pytest.mark.parametrize("text", ["500-1.2亿元", "2019-81-3万元", "1,2345万元"])
 def test_a_range_whose_low_end_is_unclear_gives_no_number(text):
     assert find_quantities(text) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "unit", "number"),
+    [
+        ("50 cents", "eur", 0.5), ("99¢", "$", 0.99), ("50 euro cents", "eur", 0.5), ("75 pence", "gbp", 0.75),
+        ("12€50", "eur", 12.5), ("12 € 05", "eur", 12.05), ("12 euros 50 cents", "eur", 12.5), ("1万2", "万元", 1.2),
+        ("3千5元", "元", 3500), ("1万2千5", "元", 12_500), ("1万2000", "元", 12_000), ("1亿2", "万元", 12_000),
+        ("一万二元", "元", 12_000), ("一万零二元", "元", 10_002), ("二十五元", "元", 25),
+    ],
+)  # fmt: skip
+def test_the_small_part_of_an_amount(text, unit, number):
+    assert read_quantity(text).to(read_unit(unit)) == pytest.approx(number)
+
+
+def test_two_prices_are_not_euros_and_cents():
+    assert [one.number for one in find_quantities("12 € 50 €")] == [12, 50]
+
+
+def test_a_bare_price_is_not_in_cents():
+    assert units_like(read_unit("eur")) == [read_unit("eur")]

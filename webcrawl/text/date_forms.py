@@ -3,7 +3,7 @@
 import re
 from calendar import monthrange
 from collections.abc import Iterable, Iterator
-from datetime import timedelta
+from datetime import date, timedelta
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -44,7 +44,8 @@ _AMOUNTS = {word: n for table in _TABLES for word, n in table.get("numbers", {})
 _DAYS = {word: (n, table.get("zone", 0)) for table in _TABLES for word, n in table.get("days", {}).items()}
 _ZONES = {word: table.get("zone", 0) for table in _TABLES for word in table.get("ago_after", ())}
 _ERAS = {word: year for table in _TABLES for word, year in table.get("eras", {}).items()}
-_NARROW = str.maketrans("０１２３４５６７８９－／．：\xa0\u202f\u3000", "0123456789-/.:   ")
+_ERA_INITIALS = {letter: era for table in _TABLES for letter, era in table.get("era_initials", {}).items()}
+_NARROW = str.maketrans("０１２３４５６７８９ｒｈ－／．：\xa0\u202f\u3000", "0123456789rh-/.:   ")
 _PLAIN_NUMERALS = str.maketrans({"元": "一", "廿": "二十", "卅": "三十", "o": "〇", "ο": "〇", "0": "〇"})
 _HAN_NUMBERS = "一二三四五六七八九十"
 
@@ -66,6 +67,9 @@ _DAY_AFTER = re.compile(rf"(\d\d?)(?:st|nd|rd|th)?(?![\w:]|[.,]\d\d?\b){_YEAR_AF
 _HAN = re.compile(r"([一二][〇○零oο0{0}]{3})年([{0}元]{1,2})月([{0}廿卅]{1,3})日".replace("{0}", _HAN_NUMBERS))
 _COUNT = rf"(\d{{1,3}}|[〇○零{_HAN_NUMBERS}百元廿卅]{{1,5}})"
 _IN_ERA = re.compile(rf"({_any(_ERAS)}) ?{_COUNT} ?[年/.-] ?{_COUNT} ?[月/.-] ?{_COUNT}(?!\d)(?: ?[日号])?")
+_BY_INITIAL = re.compile(
+    rf"(?<![a-z\d._/-])({_any(_ERA_INITIALS)})\.?(\d\d?|元)[年/.](\d\d?)[月/.](\d\d?)(?![a-z]){_END}日?"
+)
 # Only as a whole text: 20260303, [03-03], and a calendar leaf's two parts.
 _BARE = re.compile(
     r"[\[(【（]?(?:(?P<y1>20\d\d)(?P<m1>\d\d)(?P<d1>\d\d)|(?P<m2>\d\d)[-/](?P<d2>\d\d)(?: (?P<y2>20\d\d))?"
@@ -129,6 +133,18 @@ def _absolute(text: str) -> Iterator[Written]:
             yield written
     if not text.isascii():
         yield from filter(None, _in_numerals_or_eras(text))
+    if not text.isascii() or text[:1] in _ERA_INITIALS:
+        yield from _by_era_initials(text)
+
+
+def _by_era_initials(text: str) -> Iterator[Written]:
+    """As R8.5.25. Beside English words, that is a release."""
+    for match in _BY_INITIAL.finditer(text):
+        era, first, last = _ERA_INITIALS[match[1]]
+        reading = (_ERAS[era] + _han_number(match[2]), int(match[3]), int(match[4]))
+        is_release = text.isascii() and any(map(str.isalpha, text[match.end() :]))
+        if _is_day(*reading) and first <= date(*reading) <= last and not is_release:
+            yield Written(*match.span(), (reading,))
 
 
 def _in_numerals_or_eras(text: str) -> Iterator[Written | None]:

@@ -26,9 +26,18 @@ def with_digits(text: str) -> str:
 def _in_digits(run: re.Match[str]) -> str:
     whole, fraction, scale = run.groups()
     if not fraction:
-        return str(whole_number(whole))
+        is_year = run.string.startswith("年", run.end())  # Taiwan's 一百五年 is 105
+        return str(whole_number(whole) if is_year else _as_spoken(whole))
     number = Decimal(f"{whole_number(whole)}.{_one_by_one(fraction)}") * _LARGE.get(scale, 1)
     return f"{number.normalize():f}"
+
+
+def _as_spoken(signs: str) -> int:
+    """A last digit just after 百, 千, 万 or 亿 is of the next place down: 三千五 is 3500."""
+    place = (_SMALL | _LARGE).get(signs[-2:-1])
+    if place and signs[-1] in _DIGITS:
+        return whole_number(signs[:-1]) + _DIGITS[signs[-1]] * place // 10
+    return whole_number(signs)
 
 
 def _one_by_one(signs: str) -> str:

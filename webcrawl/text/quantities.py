@@ -41,6 +41,8 @@ _AND = re.compile(" and ")
 _CODE_GOES_ON = re.compile(r"(?<=\d)-\d")
 _MAX_RANGE_RATIO = 100  # of the ends of a range, if one takes its unit from the other
 _COMPOUND_RATIOS = (12, 60)  # inches in a foot, minutes in an hour
+_CENT = 0.01
+_HAVE_CENTS = ("dollars", "euros", "sterling")
 _MAX_TEXT = 80  # characters of a text that is one quantity
 _MAX_PREFIX = 12  # and before its first digit
 
@@ -123,7 +125,9 @@ def split_unit(label: str) -> tuple[str, str | None]:
 
 @lru_cache(maxsize=256)
 def units_like(unit: Unit) -> list[Unit]:
-    """The usual units of its dimension, in one of which a bare number may be."""
+    """The usual units of its dimension, in one of which a bare number may be. A price in cents says so."""
+    if unit.dimension in _HAVE_CENTS:
+        return list(dict.fromkeys([unit, Unit(unit.dimension, 1.0)]))
     same = list(dict.fromkeys(other for other in _units().values() if other.dimension == unit.dimension))
     scaled = [Unit(unit.dimension, size) for size in (1e4, 1e8)] if unit.dimension == "yuan" else []
     return list(dict.fromkeys([unit, *same[:3], *scaled]))
@@ -174,11 +178,29 @@ def find_quantities(text: str, decimal_comma: bool | None = None) -> list[Quanti
         is_minutes = amount.name == "m" and previous == _units()["h"]
         unit = _units()["min"] if is_minutes else amount.unit
         one = Quantity(amount.number, unit, amount.step, amount.start, amount.end, amount.high)
-        if previous and unit and _goes_on(previous, unit):
-            larger = found.pop()
-            one = one._replace(number=larger.to(unit) + amount.number, start=larger.start)
-        found.append(one)
+        if previous and (whole := _continued(found[-1], previous, one, amount)):
+            found[-1] = whole
+        else:
+            found.append(one)
     return found
+
+
+def _continued(larger: Quantity, unit: Unit, rest: Quantity, written: _Amount) -> Quantity | None:
+    """The two as one, if they are. A lone digit after a scale is of the next place down: 1万2 is 12000."""
+    if not unit.dimension and larger.end == rest.start and not written.scale:
+        place = unit.size / 10 if len(written.digits) == 1 else 1
+        number = larger.number * unit.size + rest.number * place
+        scale = 1 if rest.unit else unit.size
+        return Quantity(number / scale, rest.unit or unit, rest.step * place / scale, larger.start, rest.end)
+    if _is_cents(unit, rest.unit):
+        return larger._replace(number=round(larger.number + rest.number * _CENT, 2), step=_CENT, end=rest.end)
+    if rest.unit and _goes_on(unit, rest.unit):
+        return rest._replace(number=larger.to(rest.unit) + rest.number, start=larger.start)
+    return None
+
+
+def _is_cents(larger: Unit, smaller: Unit | None) -> bool:
+    return larger.size == 1 and smaller == Unit("", _CENT)
 
 
 def _amounts(text: str, decimal_comma: bool | None) -> Iterator[_Amount]:
@@ -226,7 +248,7 @@ def _amount(match: re.Match[str], decimal_comma: bool | None) -> _Amount:
     if decimal_comma is None and amount.unit == _units()["eur"]:  # no price has a tenth of a cent
         decimal_comma = "." in amount.digits
     number, step = _number_and_step(with_point(amount.digits, decimal_comma), parts["exponent"], parts["power"])
-    if cents := int(parts["jiao"] or 0) * 10 + int(parts["fen"] or 0):
+    if cents := int(parts["jiao"] or 0) * 10 + int(parts["fen"] or parts["cents"] or 0):
         step = 0.01 / (amount.unit.size if amount.unit else 1)
         number = round(number + cents * step, 12)
     return amount._replace(number=number, step=step)
@@ -312,5 +334,6 @@ def _quantity(before: str) -> re.Pattern[str]:
         rf"(?: ?[×x*·] ?10(?P<exponent>{_EXPONENT})|(?<=10)(?<![\d.,]10)(?P<power>{_EXPONENT})|[.,][-–]+(?! ?\d))?"
         rf"(?:\s?(?:(?P<scale>{scales})|(?P<short>mm?|b)(?(currency)(?![a-z\d²³])|(?= ?(?:{signs})(?! ?\d)))))?"
         rf"(?:\s?(?P<name>{names}))?(?:(?<=[元圆圓])(?:零?(?P<jiao>\d)[角毛])?(?:零?(?P<fen>\d\d?)分(?!钟))?)?"
+        r"(?:(?:(?<=\d[€$£])|(?<=\d [€$£]) (?=\d\d$))(?(currency)(?!))(?P<cents>\d\d)(?![.,]?\d| ?[€$£%]))?"
         rf"(?: ?(?:/|per |an? |每) ?(?:建筑)?(?P<per>{names}))?(?![a-z])"
     )

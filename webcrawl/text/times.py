@@ -27,17 +27,31 @@ _PART_OF = {word: part for part in _PARTS for word in words("dates", part)}
 _ZONE_HOURS = {name: hours for table in languages("dates").values() for name, hours in table.get("zones", {}).items()}
 _NOON, _DAWN, _LAST_HOUR, _LAST_MINUTE = 12, 5, 23, 59
 
-_WEEKDAY = r"(?: ?[(（]?(?:星期|[周週]|礼拜)[一二三四五六日天][)）]?| ?[(（][一二三四五六日月火水木金土][)）])?"
-_LEAD = rf"(?:t|{_WEEKDAY}[ ,，@|·–-]{{0,3}}(?:(?:{_any('at')}) )?)(?P<part>{_any(*_PARTS)})? ?"
-_HALF = r" ?(?P<half>[ap])\.?m\b\.?"
+_WEEKDAY = (
+    r"(?: ?[(（]?(?:星期|[周週]|礼拜)[一二三四五六日天][)）]?| ?[(（][一二三四五六日月火水木金土월화수목금토일][)）]"
+    r"| [월화수목금토일]요일)?"
+)
+_DAY_DOT = r"(?:(?:(?<=[. ]\d)|(?<=[. ]\d\d))\.(?!\d))?"  # as ends 2026. 3. 14.
+_LEAD = (
+    rf"(?:t|{_DAY_DOT}{_WEEKDAY}[ ,，@|·–-]{{0,3}}(?:(?:{_any('at')}) )?)"
+    rf"(?:(?P<announced>{_any('before_hour')}) ?)?(?P<part>{_any(*_PARTS)})? ?"
+)
+_HALF = r" ?(?P<half>[ap])(?:\. ?)?m\b\.?"
+_OCLOCK = rf" ?(?:{_any('after_hour')})(?!\w)"
+_PART_AFTER = rf"(?: (?P<part_after>{_any(*_PARTS)})(?!\w| ?\d\d?[:点時时]))?"
 _NUMBER = r"\d\d?|[〇零一二两三四五六七八九十]{1,3}"
 _FORMS = [
     re.compile(_LEAD + form)
     for form in (
-        rf"(?P<hour>\d\d?)[:h](?P<minute>\d\d)(?::(?P<second>[0-5]\d)(?:\.\d+)?|分)?(?!\d)(?:{_HALF}| uhr)?",
-        rf"(?P<hour>{_NUMBER}) ?[时時点點](?:(?P<thirty>半)|[整钟鐘]| ?(?P<minute>(?:{_NUMBER})(?= ?分)|\d\d(?!\d))"
-        r"(?: ?分(?:(?P<second>[0-5]?\d)秒)?)?)?",
+        rf"(?P<hour>\d\d?)[:h](?P<minute>\d\d)(?::(?P<second>[0-5]\d)(?:\.\d+)?|分)?(?!\d)"
+        rf"(?:{_HALF}|(?:{_OCLOCK})?{_PART_AFTER})",
+        rf"(?P<hour>{_NUMBER}) ?[时時点點시](?:(?P<thirty>半| ?반)|[整钟鐘]"
+        rf"| ?(?P<minute>(?:{_NUMBER})(?= ?[分분])|\d\d(?!\d))"
+        r"(?: ?[分분](?:(?P<second>[0-5]?\d)秒)?)?)?",
         rf"(?P<hour>\d\d?)(?:\.(?P<minute>\d\d))?{_HALF}",
+        rf"(?P<hour>\d\d?) h (?P<minute>\d\d)(?!\d){_PART_AFTER}",
+        rf"(?P<hour>\d\d?)(?:\.(?P<minute>\d\d))?{_OCLOCK}{_PART_AFTER}",
+        rf"(?(announced)(?P<hour>\d\d?)\.(?P<minute>\d\d)(?![.,]?\d| ?[%€$]){_PART_AFTER}|(?!))",
     )
 ]
 _OFFSET = re.compile(r" ?([+-])(0\d|1[0-4]):?(00|30|45)\b(?!:\d)")
@@ -65,8 +79,9 @@ def _part_of_day(parts: dict[str, str | None]) -> str | None:
     """A program that writes 上午 12:30:00 means a.m.; a person who writes 上午12:30 means just after noon."""
     if half := parts.get("half"):
         return "small_hours" if half == "a" else "afternoon"
-    part = _PART_OF.get(parts["part"] or "")
-    return "small_hours" if part == "morning" and parts.get("second") else part
+    part = _PART_OF.get(parts["part"] or parts.get("part_after") or "")
+    is_by_program = parts.get("second") or parts.get("part_after")
+    return "small_hours" if part == "morning" and is_by_program else part
 
 
 def _hour_of_24(hour: int, part: str | None) -> int:
