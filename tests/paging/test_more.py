@@ -42,3 +42,37 @@ def test_more_of_this_list(label, here, there):
 )
 def test_more_of_something_else(here, html):
     assert following(html, here) is None
+
+
+@pytest.mark.parametrize(
+    "label", ["older 50", "Older 50 entries", "nächste 50", "50 suivants", "后50条", "Show 50 more"]
+)
+def test_a_label_that_counts_rows(label):
+    html = f'{ROWS}<a href="?offset=0">newer 50</a> <a href="?offset=100">{label}</a>'
+    assert following(html, "/list?offset=50") == "/list?offset=100"
+
+
+@pytest.mark.parametrize(
+    "loader",
+    [
+        '<turbo-frame id="more" loading="lazy" src="/list?page=3"></turbo-frame>',
+        '<include-fragment src="/list?page=3">Loading</include-fragment>',
+        '<div hx-get="/list?page=3" hx-trigger="revealed"></div>',
+        '<button hx-get="/list?page=3">Load more</button>',
+        '<form action="/list"><input type="hidden" name="page" value="3"><button>Load more</button></form>',
+        '<form><input type="hidden" name="page" value="3"><input type="submit" value="Next"></form>',
+        '<form action="/list?page=3" method="post"><button>Load more</button></form>',
+    ],
+)
+def test_plain_forms_and_lazy_frames(loader):
+    assert following(ROWS + loader, "/list?page=2") == "/list?page=3"
+
+
+@pytest.mark.parametrize("address", ["/cart", "/list?page=1", "/comments?page=1"])
+def test_a_frame_of_something_else(address):
+    assert following(f'{ROWS}<turbo-frame loading="lazy" src="{address}"></turbo-frame>', "/list?page=2") is None
+
+
+def test_a_form_that_would_repeat_the_page_is_stuck():
+    html = f'{ROWS}<form><input type="hidden" name="page" value="2"><button>Load more</button></form>'
+    assert find_pager(Page(html, f"{SITE}/list?page=2")).stuck

@@ -8,6 +8,7 @@ from webcrawl.fetch import Fetch
 from webcrawl.page import Page
 from webcrawl.paging.addresses import is_same_page, is_same_path, page_number, step_between
 from webcrawl.paging.controls import Control, Meaning, is_named_next, target_of
+from webcrawl.paging.loaders import lazy_frames
 from webcrawl.paging.more import continues_list, is_under_rows
 from webcrawl.paging.numbers import NumberRun
 from webcrawl.paging.scripts import request_of
@@ -76,6 +77,7 @@ def choices(page: Page, controls: list[Control], runs: list[NumberRun]) -> Itera
     for run, fetch in numbered:
         yield from _from_number(page, run, fetch, declared)
     yield from _from_selects(page)
+    yield from (Choice(frame, fetch, MIN_SCORE) for frame, fetch in lazy_frames(page))
 
 
 def _worded(controls: list[Control]) -> list[Control]:

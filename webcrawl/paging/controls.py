@@ -11,6 +11,7 @@ from lxml import etree
 from webcrawl.dom.markup import is_named
 from webcrawl.fetch import Fetch
 from webcrawl.page import Page
+from webcrawl.paging.loaders import plain_submission
 from webcrawl.paging.scripts import request_of
 from webcrawl.paging.surroundings import with_wrapping
 from webcrawl.parsing import Element
@@ -23,12 +24,13 @@ _MAX_LABEL = 40
 _MAX_HINT = 80  # characters in a title or an alt
 _MAX_CHILDREN = 4  # a link with more is a card, not a control
 _MAX_FIRST_LABEL = 11
-_URL_ATTRIBUTES = ("data-href", "data-url", "data-next", "tagname")
+_URL_ATTRIBUTES = ("data-href", "data-url", "data-next", "data-next-url", "hx-get", "data-hx-get", "tagname")
 _NUMBER = re.compile(r"[\[(<第]? ?(?:page |seite )?(\d{1,6}) ?[\])>页]?[,.]?")
 _PAGE_ADDRESS = re.compile(r"(?:/page/|[?&]paged?=)\d")
 _HINT = re.compile(r"[Nn]e?xt|NEXT|[Oo]lder|OLDER|xyy|/page/|paged?=")
 _SCRIPTED = etree.XPath("//*[@onclick]")
 _ARROWS = re.compile(r"^[\W_]+|[\W_]+$")
+_ROW_COUNT = re.compile(r"^\d{1,4} | \d{1,4}$")
 _ONE_ARROW = frozenset(">›→▶►▸❯⟩〉⇒⇨➔➜➤＞") | {"->", "-->"}
 _TWO_ARROWS = frozenset({"»", ">>", "››", "≫", "》", "> >"})
 
@@ -50,6 +52,7 @@ class Meaning(Enum):
 
 
 _WORDED = (Meaning.NEXT, Meaning.OLDER, Meaning.EARLIER, Meaning.NEWER, Meaning.LAST, Meaning.MORE)
+_COUNTED = (Meaning.NEXT, Meaning.OLDER, Meaning.NEWER)  # may say how many rows: "older 50"
 
 
 @dataclass(slots=True)
@@ -106,8 +109,9 @@ def target_of(page: Page, element: Element) -> Fetch | None:
     if href and not href.lower().startswith(("#", "javascript:")):
         url = page.link(href)
         return Fetch(without_fragment(url)) if url else None
-    is_scripted = script_of(element) or element.get("name") or element.get("formaction")
-    return (request_of(page, element) if is_scripted else None) or _target_in_attributes(page, element)
+    if script_of(element) or element.get("name") or element.get("formaction"):
+        return request_of(page, element) or _target_in_attributes(page, element)
+    return _target_in_attributes(page, element) or plain_submission(page, element)
 
 
 def _target_in_attributes(page: Page, element: Element) -> Fetch | None:
@@ -126,13 +130,18 @@ def meaning(label: str) -> tuple[Meaning, int | None]:
     if signs in ("...", ".."):
         return Meaning.DOTS, None
     words = _ARROWS.sub("", text)
+    says = _meaning_of_words(words)
+    if says is Meaning.NOTHING and (uncounted := _meaning_of_words(_ROW_COUNT.sub("", words))) in _COUNTED:
+        return uncounted, None
+    return says, None
+
+
+def _meaning_of_words(words: str) -> Meaning:
     if not _any_word().match(words):
-        return Meaning.NOTHING, None
+        return Meaning.NOTHING
     if pattern("paging", "other").match(words):
-        return Meaning.OTHER, None
-    return next(
-        (says for says in _WORDED if pattern("paging", says.name.lower()).fullmatch(words)), Meaning.NOTHING
-    ), None
+        return Meaning.OTHER
+    return next((says for says in _WORDED if pattern("paging", says.name.lower()).fullmatch(words)), Meaning.NOTHING)
 
 
 @cache
