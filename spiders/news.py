@@ -15,7 +15,7 @@ from webcrawl.gates import Gate, gate_in_place_of_list
 from webcrawl.items import Status
 from webcrawl.kinds import kind_of
 from webcrawl.news.detection import ENOUGH, is_story, story_score
-from webcrawl.news.feeds import links_in_feed
+from webcrawl.news.feeds import links_in_feed, next_of_feed
 from webcrawl.news.links import Link, beginning_of, is_front, links_on
 from webcrawl.page import Kind, Page
 from webcrawl.paging import find_pager
@@ -110,7 +110,10 @@ class NewsSpider(FrontierSpider):
         if task.is_start and not entries:
             report_nothing(visit, None, "stories")
         stories = self._stories(visit, task, entries)
-        return self._index(visit, stories, list(self._sections(visit, entries)))
+        onward = list(self._sections(visit, entries))
+        if (following := next_of_feed(visit.page)) and not self._is_last_wanted(task, entries, stories):
+            onward += self._next_page(visit, task, following, stories)
+        return self._index(visit, stories, onward)
 
     def _section(self, visit: Visit, task: Task) -> Plan:
         page, links = visit.page, links_on(visit.page)

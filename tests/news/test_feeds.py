@@ -4,7 +4,7 @@ import json
 import pytest
 
 from webcrawl.inputs.unpacking import as_page
-from webcrawl.news.feeds import links_in_feed
+from webcrawl.news.feeds import links_in_feed, next_of_feed
 from webcrawl.page import Page
 
 URL = "http://a.example/n/r&d?m=1&reg=2&copy=3"
@@ -52,3 +52,28 @@ def test_a_feed_in_gbk_that_is_sent_as_a_download():
 @pytest.mark.parametrize("text", ["", "<html><p>feed</p></html>", f"{URL} is down", '{"items": []}'])
 def test_other_pages_are_no_feeds(text):
     assert links(text) is None
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize(
+    "warning", ["<br />\n<b>Warning</b>: Undefined index in <b>f.php</b><br />\n", "Deprecated: x\n"]
+)
+def test_a_warning_before_the_feed(form, warning):
+    assert [link.url for link in links(warning + FORMS[form].format(URL), "text/html")] == [URL]
+
+
+@pytest.mark.parametrize("around", ["<html><body><pre>{}</pre>", '["{}"]'])
+def test_a_quoted_feed_is_none(around):
+    assert links(around.format(FORMS["guid"].format(URL)), "text/html") is None
+
+
+@pytest.mark.parametrize(
+    "feed",
+    [
+        '<rss xmlns:a="http://www.w3.org/2005/Atom"><channel><a:link rel="next" href="?a=1&amp;p=2"/></channel></rss>',
+        '<feed xmlns="http://www.w3.org/2005/Atom"><link rel="prev-archive" href="/f?a=1&p=2"/></feed>',
+        json.dumps({"version": "https://jsonfeed.org/version/1.1", "items": [], "next_url": "/f?a=1&p=2"}),
+    ],
+)
+def test_the_next_page_of_a_feed(feed):
+    assert next_of_feed(Page(feed, "http://a.example/f")).url == "http://a.example/f?a=1&p=2"
