@@ -106,6 +106,27 @@ def test_a_last_zero_is_kept(tmp_path):
     assert (month.value, part.value, price.value, price.number_format) == ("2026.10", "1.10", 12.5, "0.00")
 
 
+def test_only_plain_decimals_become_numbers(tmp_path):
+    texts = {"release": ["3.10", "3.20", "3.30"], "Preis": ["1.500", "2.750", "800"], "Fläche": ["1.234", "12", "7"]}
+    numbers = {
+        "fee": ["3.10", "3.20", "3.3"],
+        "depth (m)": ["3.10", "3.20", "3.30"],
+        "a": ["3.10", "3.05", "3.30"],
+        "b": ["3.10", "17.25", "9.99"],
+        "c": ["1.500", "0.125", "2.250"],
+        "面积": ["1.500", "2.750", "3.125"],
+    }
+    columns = texts | numbers
+    lines = [record(str(n), **{name: values[n] for name, values in columns.items()}) for n in range(3)]
+    (tmp_path / "feed.jsonl").write_text("".join(lines), encoding="utf-8")
+    export(tmp_path)
+    written = {
+        name: values for name, *values in load_workbook(tmp_path / "out.xlsx").active.iter_cols(values_only=True)
+    }
+    expected = texts | {name: list(map(float, values)) for name, values in numbers.items()}
+    assert {name: written[name] for name in columns} == expected
+
+
 def test_a_line_with_gone_withdraws_its_id(tmp_path):
     gone = {
         "type": "record",

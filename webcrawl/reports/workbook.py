@@ -12,6 +12,7 @@ from typing import Any
 
 from webcrawl.feeds.formats import as_text
 from webcrawl.reports.sheets import Sheet, text_of
+from webcrawl.text.quantities import split_unit
 
 MAX_ROWS = 1_048_575  # Excel's limits, under a header
 MAX_COLUMNS = 16_384
@@ -26,6 +27,14 @@ _MONTH = re.compile(r"(?:19|20)[0-9]{2}\.(?:0?[1-9]|1[0-2])")
 _DAY = re.compile(r"(?:19|20)[0-9]{2}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12][0-9]|3[01])(?:T[0-9:]{5,8})?")
 _ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _CODE_NAME = re.compile(r"号$|代码|电话|\b(?:id|code|no|number|phone|zip|isbn|version)\b", re.IGNORECASE)
+_MEASURE_NAME = re.compile(
+    r"[价额费率量%$€£¥]|面积|\b(?:price|preis|prix|precio|amount|cost|fee|total|area|size|rate|ratio|weight)s?\b",
+    re.IGNORECASE,
+)
+_DOTTED_THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2}\.[0-9]{3}")
+_PADDED = re.compile(r"\.0[0-9]|,[0-9]{3}\.")  # as no numbering is written
+_HAN = re.compile("[\u4e00-\u9fff]")
+_MIN_WHOLE_PARTS = 3  # that differ, in a column of measures
 
 
 def write_csv(path: Path, sheet: Sheet) -> None:
@@ -90,7 +99,7 @@ def _columns(name: str, values: list[Any], sheet: Sheet) -> Iterator[tuple[str, 
     """Texts become numbers only where a whole column is plain numbers, so 007 and a 20-digit code stay text."""
     cells = list(map(_cell, values))
     texts = [cell for cell in cells if isinstance(cell, str)]
-    if not _holds_codes(name, sheet) and _are_numbers(texts):
+    if not _holds_codes(name, sheet) and _are_numbers(name, texts):
         yield name, _converted(cells, lambda text: Decimal(text.replace(",", "")))
     elif all(map(_is_day, texts)):
         yield name, _converted(cells, datetime.fromisoformat)
@@ -118,14 +127,26 @@ def _holds_codes(name: str, sheet: Sheet) -> bool:
     return names_entities or bool(_CODE_NAME.search(name))
 
 
-def _are_numbers(texts: list[str]) -> bool:
-    """Not months, as 2026.10; nor numbering, as 1.9 and 1.10, where a last zero is more than padding."""
+def _are_numbers(name: str, texts: list[str]) -> bool:
+    """Not months, as 2026.10; nor thousands, as German 1.500; nor numbering, as 3.10, whose last zero counts."""
     if not all(map(_is_number, texts)):
         return False
-    decimals = [digits for text in texts if (digits := _decimals(text))]
-    are_months = bool(texts) and all(map(_MONTH.fullmatch, texts))
-    is_numbering = any(digits.endswith("0") for digits in decimals) and len(set(map(len, decimals))) > 1
-    return not (are_months or is_numbering)
+    dotted = [text for text in texts if "." in text]
+    if not dotted:
+        return True
+    are_months = all(map(_MONTH.fullmatch, texts))
+    may_be_thousands = all(map(_DOTTED_THOUSANDS.fullmatch, dotted)) and not _HAN.search(name)
+    return not (are_months or may_be_thousands or _may_be_numbering(name, dotted))
+
+
+def _may_be_numbering(name: str, dotted: list[str]) -> bool:
+    decimals = list(map(_decimals, dotted))
+    if not any(digits.endswith("0") and digits != "0" for digits in decimals):
+        return False
+    is_measure = _MEASURE_NAME.search(name) or split_unit(name)[1]
+    is_spread = len({text.partition(".")[0] for text in dotted}) >= _MIN_WHOLE_PARTS
+    has_fixed_places = len(set(map(len, decimals))) == 1 and (is_spread or any(map(_PADDED.search, dotted)))
+    return not (is_measure or has_fixed_places)
 
 
 def _decimals(number: str) -> str:
