@@ -9,7 +9,7 @@ import pytest
 from webcrawl.command.inputs import Inputs
 from webcrawl.dom.visible import text_of
 from webcrawl.inputs import unpacking
-from webcrawl.inputs.saved import Saved
+from webcrawl.inputs.saved import Saved, read_file
 
 HTML = ('<meta charset="utf-8"><p>住宅用地</p>' + " " * 2000).encode()
 URL = "http://a.example/list"
@@ -95,3 +95,9 @@ def test_a_folder_without_the_frames_of_its_pages(tmp_path):
 def test_what_cannot_be_read_is_named(name, content, reason, tmp_path):
     (found,) = read(tmp_path, {name: content})
     assert reason in found
+
+
+def test_a_gzipped_page_in_utf16(tmp_path):
+    path = tmp_path / "A.HTM.GZ"
+    path.write_bytes(gzip.compress("<p>出让公告</p>".encode("utf-16")))
+    assert read_file(path).page.text == "<p>出让公告</p>"

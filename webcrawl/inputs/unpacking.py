@@ -3,6 +3,7 @@
 import re
 import sys
 import zlib
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Callable
 from contextlib import suppress
 from gzip import GzipFile
@@ -53,7 +54,8 @@ def head_of(body: bytes) -> bytes:
 def as_page(body: bytes, content_type: str = "") -> tuple[bytes, str]:
     """The body and its type. Gzipped text is unpacked, and a feed is one whatever its name or its header says."""
     head = head_of(body)
-    if body.startswith(_GZIP) and b"\0" not in head:
+    is_text = b"\0" not in head or head.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
+    if body.startswith(_GZIP) and is_text:
         body, content_type = decoded(body, "gzip"), ""
     is_named_as_text = re.search("text|xml", content_type, re.IGNORECASE)
     return body, "text/xml" if _FEED.match(head) and not is_named_as_text else content_type
