@@ -36,10 +36,9 @@ class Amender:
         labels = "|".join(rf"\b{re.escape(cue)}\b" if cue.isascii() else re.escape(cue) for cue in cues)
         links = "|".join(words("attributes", "links"))
         self._label = re.compile(labels, re.IGNORECASE)
-        self._opening = re.compile(
-            rf"(?:the )?({labels})(?: ?\(([^()]+)\))?(?: for [^:]+?)? ?(?::|(?:{links})(?![a-z])|(?=\W?\d)) ?",
-            re.IGNORECASE,
-        )
+        unit, of_entity = r"(?: ?\(([^()]+)\))?", "(?: for [^:]+?(?=:| is | of ))?"
+        link = rf" ?(?::|(?:{links})(?![a-z])|(?=\W?\d)) ?"
+        self._opening = re.compile(f"(?:the )?({labels}){unit}{of_entity}{link}", re.IGNORECASE)
         self._is_label = lru_cache(maxsize=4096)(self._names_a_value)
 
     def offer_of(self, change: Change, present: Mapping[int, Offer], *, needs_old: bool = False) -> Offer | None:
@@ -63,8 +62,8 @@ class Amender:
         """The label that opens a value, which is then without it; or else the last before the values."""
         old, new = (self._opening.match(text) for text in (change.old, change.new))
         if opening := new or old:
-            texts = [text[match.end() if match else 0 :] for text, match in ((change.old, old), (change.new, new))]
-            return opening[1], Change(change.lead, *(text.strip(_QUOTES) for text in texts), opening[2] or change.unit)
+            unit = opening[2] or change.unit
+            return opening[1], Change(change.lead, _after(old, change.old), _after(new, change.new), unit)
         return next(filter(self._is_label, reversed(self._label.findall(change.lead))), ""), change
 
     def _names_a_value(self, label: str) -> bool:
@@ -88,11 +87,8 @@ class Amender:
         """A bare number is in the other's unit, or in that of the page that it corrects."""
         unit = change.unit or _unit_in(change.new) or _unit_in(change.old) or self._values[place].attribute.unit
         new, old = self._read(change.new, place, unit), self._read(change.old, place, unit)
-        if new and present and _are_bare(new.text, present.text) and not change.unit:
-            written = read_quantity(present.text)
-            if written and written.number and not isinstance(present.value, str):
-                factor = present.value / written.number
-                new, old = _scaled(new, factor), old and _scaled(old, factor)
+        if present and not change.unit:
+            return _in_unit_of(present, new), _in_unit_of(present, old)
         return new, old
 
     def _read(self, text: str, place: int, unit: str | None) -> Offer | None:
@@ -101,6 +97,10 @@ class Amender:
             if reading := values.reading(piece, unit):
                 return Offer(place, reading.value, piece, 0.0, f"change {piece}", *reading[1:])
         return None
+
+
+def _after(label: re.Match[str] | None, text: str) -> str:
+    return text[label.end() if label else 0 :].strip(_QUOTES)
 
 
 def _pieces(text: str, holds: Holds) -> list[str]:
@@ -124,9 +124,14 @@ def _are_bare(*texts: str) -> bool:
     return all((quantity := read_quantity(text)) and not quantity.unit for text in texts)
 
 
-def _scaled(offer: Offer, factor: float) -> Offer:
-    written = read_quantity(offer.text)
-    return offer._replace(value=float(f"{written.number * factor:.12g}")) if written and not written.unit else offer
+def _in_unit_of(present: Offer, offer: Offer | None) -> Offer | None:
+    """If both are bare numbers."""
+    if offer is None or isinstance(present.value, str) or not _are_bare(present.text, offer.text):
+        return offer
+    theirs, own = read_quantity(present.text), read_quantity(offer.text)
+    if not (theirs and own and theirs.number):
+        return offer
+    return offer._replace(value=float(f"{own.number * present.value / theirs.number:.12g}"))
 
 
 def _of_values(new: Offer, old: Offer | None, present: Offer | None) -> dict[str, float]:
@@ -139,6 +144,6 @@ def _of_values(new: Offer, old: Offer | None, present: Offer | None) -> dict[str
 
 def _clear_best(offers: list[Offer]) -> Offer | None:
     """None if two columns fit as well, as a deposit and a price of the same sum do."""
-    best, *others = sorted(offers, key=lambda offer: -offer.score) or [None]
-    is_clear = best is not None and best.score > 0 and not any(other and other.score == best.score for other in others)
-    return best if is_clear else None
+    top = max((offer.score for offer in offers), default=0)
+    best = [offer for offer in offers if offer.score == top > 0]
+    return best[0] if len(best) == 1 else None

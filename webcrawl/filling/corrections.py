@@ -57,25 +57,32 @@ def _under_headers(grid: Sequence[Sequence[str]]) -> Iterator[tuple[Cell, Change
         if found := _old_for_new(line):
             above = grid[number - 1] if number else line
             pairs, headers = found, [" ".join(dict.fromkeys(texts)) for texts in zip(above, line, strict=False)]
-            continue
-        others = " ".join(text for place, text in enumerate(line) if place not in {*pairs, *pairs.values()})
-        for new, old in pairs.items():
-            before = "" if old is None else line[old]
-            if line[new] and line[new] != before:
-                unit = split_unit(headers[new])[1] or next(filter(None, (split_unit(text)[1] for text in line)), None)
-                yield (number, new), Change(f"{others} {headers[new]}"[-_MAX_LEAD:], before, line[new], unit)
+        else:
+            yield from (((number, new), change) for new, change in _in_line(line, pairs, headers))
+
+
+def _in_line(line: Sequence[str], pairs: dict[int, int | None], headers: list[str]) -> Iterator[tuple[int, Change]]:
+    others = " ".join(text for place, text in enumerate(line) if place not in {*pairs, *pairs.values()})
+    for new, old in pairs.items():
+        before = "" if old is None else line[old]
+        if line[new] not in ("", before):
+            unit = next(filter(None, (split_unit(text)[1] for text in (headers[new], *line))), None)
+            yield new, Change(f"{others} {headers[new]}"[-_MAX_LEAD:], before, line[new], unit)
 
 
 def _old_for_new(line: Sequence[str]) -> dict[int, int | None]:
     """If the line is a header: each place of new values, with that of their old ones."""
-    olds, news = ([n for n, text in enumerate(line) if _is_header(text, key)] for key in ("old_header", "new_header"))
-    news = [place for place in news if place not in olds]
+    olds = _headed(line, "old_header")
+    news = [place for place in _headed(line, "new_header") if place not in olds]
     if len(olds) == len(news):
         return dict(zip(news, olds, strict=True))
     if olds:
         return {new: min(olds, key=lambda old: (abs(new - old), old)) for new in news}
-    has_values = any(character.isdigit() for text in line for character in text)
-    return {} if has_values else dict.fromkeys(news)
+    return {} if any(map(str.isdigit, "".join(line))) else dict.fromkeys(news)
+
+
+def _headed(line: Sequence[str], key: str) -> list[int]:
+    return [place for place, text in enumerate(line) if _is_header(text, key)]
 
 
 def _is_header(text: str, key: str) -> bool:

@@ -19,7 +19,7 @@ _WEIGHTS = {
     "alone": 3.0,
     "closed": 4.0,
     "guess": 0.5,
-    "ambiguous": -2.5,
+    "ambiguous": -3.7,
 }
 _MAX_BYLINE = 120  # characters
 _LABEL_REACH = 24
@@ -64,8 +64,8 @@ def closing_day(page: Page, lines: Sequence[str]) -> Day | None:
 
 def _with_marks(page: Page, line: str) -> Iterator[tuple[str, Day]]:
     """For each date that is no byline's, the line with @ in its place."""
-    for span in dates_on(page, line):
-        if span.iso and not (span.relative or span.yearless or is_published(line[: span.start])):
+    for span in _full_dates(page, line):
+        if not is_published(line[: span.start]):
             yield fold(f"{line[: span.start]}@{line[span.end :]}"), _day(span, line, "closed")
 
 
@@ -74,12 +74,16 @@ def _in_lines(page: Page, lines: Sequence[str]) -> Iterator[Day]:
         if len(line) > _MAX_BYLINE or not _YEAR.search(line):
             continue
         start = 0
-        for span in (span for span in dates_on(page, line) if span.iso and not (span.relative or span.yearless)):
+        for span in _full_dates(page, line):
             label, start = line[start : span.start] or before[-_LABEL_REACH:], span.end
             if is_published(label):
                 yield _day(span, line, "byline")
-            elif not span.start and is_date(line) and not pattern("stages", "other_date").search(_as_label(before)):
+            elif is_date(line) and not pattern("stages", "other_date").search(_as_label(before) + fold(line)):
                 yield _day(span, line, "alone")
+
+
+def _full_dates(page: Page, line: str) -> list[DateSpan]:
+    return [span for span in dates_on(page, line) if span.iso and not (span.relative or span.yearless)]
 
 
 def _as_label(line: str) -> str:

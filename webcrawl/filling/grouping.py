@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import date
 
-from webcrawl.filling.attributes import ISO_DAY, NAME, Attribute, Holds
+from webcrawl.filling.attributes import ISO_DAY, NAME, Attribute, Holds, key_of
 from webcrawl.filling.identity import Name, is_code
 from webcrawl.filling.merging import Offer
 from webcrawl.filling.notices import Event
@@ -35,7 +35,7 @@ _FIRST = (Act.OFFER, None)  # of the events of one day
 
 def groups_of(events: Iterable[Event], attributes: Sequence[Attribute]) -> list[list[Event]]:
     """In the order in which they were first given. Each event, from the oldest on, joins the group that fits best."""
-    turns = {event: turn for turn, event in enumerate(events)}
+    turns = {event: turn for turn, event in enumerate(events) if event.evidence}
     compared = [n for n, a in enumerate(attributes) if n != NAME and role_of(a) is not Role.STATUS]
     groups: list[list[Event]] = []
     by_name: defaultdict[Name | None, list[list[Event]]] = defaultdict(list)
@@ -58,17 +58,21 @@ def day_of(event: Event) -> str:
 
 
 def _fit(group: list[Event], event: Event, attributes: Sequence[Attribute], compared: list[int]) -> float:
-    theirs, own = group[0].notice.page.constants, event.notice.page.constants
-    if any(theirs[place] != own[place] for place in theirs.keys() & own.keys()):
+    if _are_apart(group, event):
         return 0
-    if any(other.notice is event.notice for other in group):
-        return 0
-    same = _agreement(group, event, [place for place in compared if place not in own])
+    same = _agreement(group, event, [place for place in compared if place not in event.notice.page.constants])
     if not (event.act or any(other.act for other in group)):
         return float(_are_one_thing(group, event, same, attributes))
     lasting = {n: agrees for n, agrees in same.items() if attributes[n].holds is not Holds.DATE}
     features = _of_origin(group, event) | _of_life(group, event, lasting, attributes) | _of_values(event, lasting)
     return sum(_WEIGHTS[name] * value for name, value in features.items())
+
+
+def _are_apart(group: list[Event], event: Event) -> bool:
+    """As when they are in two cities, or two entities of one notice."""
+    theirs, own = group[0].notice.page.constants, event.notice.page.constants
+    differ = any(key_of(theirs[place]) != key_of(own[place]) for place in theirs.keys() & own.keys())
+    return differ or any(other.notice is event.notice for other in group)
 
 
 def _agreement(group: list[Event], event: Event, compared: list[int]) -> dict[int, bool]:

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field, replace
 
 from webcrawl.filling.amending import Amender
 from webcrawl.filling.attributes import ISO_DAY, NAME, Holds, Known, day_in
+from webcrawl.filling.events import events_of
 from webcrawl.filling.grouping import day_of, groups_of
 from webcrawl.filling.lives import Life
 from webcrawl.filling.merging import Dispute, Entity, Evidence, Filled, Offer, entity_of, shown
 from webcrawl.filling.model import Model
-from webcrawl.filling.notices import Event, Part, events_of, notices_of
+from webcrawl.filling.notices import Event, Part, notices_of
 from webcrawl.filling.rules import Rule
 from webcrawl.filling.stages import AMENDMENTS, Act, Role, role_of, stage_named, word_for
 from webcrawl.filling.typed import Matches, is_correction, match, typed_offer
@@ -45,6 +46,8 @@ class Ledger:
     def __init__(self, known: Known, model: Model, rules: Sequence[Rule] = (), constant: Collection[int] = ()) -> None:
         self._known, self._values, self._rules, self._constant = known, model.values, rules, constant
         self._attributes, self._amender = known.attributes, Amender(model)
+        outcomes = [place for place, attribute in enumerate(known.attributes) if role_of(attribute) is Role.OUTCOME]
+        self._sale_days = [place for place in outcomes if known.attributes[place].holds is Holds.DATE]
         self.matches, self.is_prompt = Matches(), False
 
     def entities(self, parts: Iterable[Part]) -> list[Entity]:
@@ -52,8 +55,7 @@ class Ledger:
 
     def files(self, parts: Iterable[Part]) -> list[File]:
         events = list(events_of(notices_of(parts), self._attributes))
-        groups = groups_of((event for event in events if event.evidence), self._attributes)
-        groups = [group for group in groups if not all(event.is_mention for event in group)]
+        groups = [group for group in groups_of(events, self._attributes) if not _is_hearsay(group)]
         self._place_by_old_values([event for event in events if not event.evidence], groups)
         self.matches = match(self._known, groups, self._values)
         files = [File(group, self.matches.rows[place]) for place, group in enumerate(groups)]
@@ -81,11 +83,10 @@ class Ledger:
         return entity
 
     def _sold_on_day_of_result(self, file: File) -> Iterator[bool]:
-        days = {day_of(event) for event in file.events if event.act is Act.AWARD} if file.rows else set()
-        for row in (row for row in file.rows if days and not is_correction(row, self._attributes, self._constant)):
-            for cell, attribute in zip(row, self._attributes, strict=True):
-                if attribute.holds is Holds.DATE and role_of(attribute) is Role.OUTCOME and (day := day_in(cell)):
-                    yield day[:ISO_DAY] in days
+        days = {day_of(event) for event in file.events if event.act is Act.AWARD}
+        for row in file.rows if days else ():
+            typed = filter(None, (day_in(row[place]) for place in self._sale_days))
+            yield from (day[:ISO_DAY] in days for day in typed)
 
     def _place_by_old_values(self, events: list[Event], groups: list[list[Event]]) -> None:
         """A change that names no entity is of the one on its site that had its old value."""
@@ -96,8 +97,7 @@ class Ledger:
             for part, change in (pair for pair in event.changes if pair[1].old):
                 found = list(self._having_old_value(replace(event, changes=[(part, change)]), by_host))
                 if len(found) == 1:
-                    source = Evidence(part.key, part.url, [], part.record, part.is_row, part.fetched, part.place)
-                    found[0].append(replace(event, evidence=[source], changes=[(part, change)]))
+                    found[0].append(replace(event, evidence=[part.as_evidence()], changes=[(part, change)]))
 
     def _having_old_value(self, event: Event, by_host: dict[str, list[list[Event]]]) -> Iterator[list[Event]]:
         ((_, change),) = event.changes
@@ -111,21 +111,22 @@ class Ledger:
 
     def _type_in(self, entity: Entity, row: list[str], life: Life) -> None:
         """A known row's stage is as it was when the row was typed, so only a correction sets that."""
-        corrects, present = is_correction(row, self._attributes, self._constant), life.present
         entity.confidence = 1.0
-        for place, attribute in enumerate(self._attributes[1:], 1):
-            typed = typed_offer(row[place], place, self._values[place])
-            if typed is None or (place in self._constant and attribute.name in entity.attributes):
-                continue
-            if role_of(attribute) is Role.STATUS and entity.stage:
-                if not corrects:
-                    continue
+        cells = (typed_offer(row[place], place, self._values[place]) for place in range(NAME + 1, len(row)))
+        for typed in filter(None, cells):
+            if not (entity.stage and role_of(self._attributes[typed.attribute]) is Role.STATUS):
+                self._overrule(entity, typed, life.present.get(typed.attribute))
+            elif is_correction(row, self._attributes, self._constant):
                 entity.stage = stage_named(typed.text) or entity.stage
-            read = entity.attributes.get(attribute.name)
-            agrees = read is not None and place in present and typed.agrees_with(present[place])
-            if read and not agrees and read.confidence >= _DISPUTING and role_of(attribute) is not Role.STATUS:
-                entity.disputes.append(Dispute(attribute.name, typed.text, read.text, read.url))
-            self._set(entity, typed, read if agrees else None)
+                self._set(entity, typed)
+
+    def _overrule(self, entity: Entity, typed: Offer, present: Offer | None) -> None:
+        name = self._attributes[typed.attribute].name
+        read = entity.attributes.get(name)
+        agrees = present is not None and typed.agrees_with(present)
+        if read and read.url and not agrees and read.confidence >= _DISPUTING:
+            entity.disputes.append(Dispute(name, typed.text, read.text, read.url))
+        self._set(entity, typed, read if agrees else None)
 
     def _set(self, entity: Entity, typed: Offer | None, read: Filled | None = None) -> None:
         """`read` is the same value as a page has it."""
@@ -141,6 +142,11 @@ class Ledger:
             if not (there and there.confidence == 1):
                 word = word_for(entity.stage, attribute)
                 entity.attributes[attribute.name] = Filled(word, None, word, entity.history[-1].url, _STAGE_CONFIDENCE)
+
+
+def _is_hearsay(group: list[Event]) -> bool:
+    """Whether no notice describes the entity: its name is that of another site's."""
+    return all(event.is_mention for event in group)
 
 
 def _shows_any(event: Event, offers: list[Offer]) -> bool:

@@ -10,8 +10,8 @@ from webcrawl.filling.attributes import ISO_DAY, NAME, Attribute, Holds
 from webcrawl.filling.dating import Day, is_published
 from webcrawl.filling.grouping import day_of
 from webcrawl.filling.identity import name_of
-from webcrawl.filling.merging import Evidence, Offer, Offered, Step, shown
-from webcrawl.filling.notices import SURE, Event, Part
+from webcrawl.filling.merging import Offer, Offered, Step, shown
+from webcrawl.filling.notices import SURE, Event
 from webcrawl.filling.stages import AMENDMENTS, STAGE_AFTER, Act, Role, Stage, role_of
 
 _DOUBT = 0.3  # the score of a notice's own day as the day of its award
@@ -71,11 +71,14 @@ class Life:
         if event.act in (Act.FAILURE, Act.CANCELLATION):
             self._forget(Role.OUTCOME)
         if event.act:
-            if is_new_offer or event.act is not Act.OFFER:
-                self.stage = STAGE_AFTER.get(event.act, self.stage or Stage.OFFERED)
-            day = event.notice.day
-            changes = self._differences(before, self.present)
-            self.history.append(Step(day and day.iso[:ISO_DAY], event.act.value, event.notice.page.url, changes))
+            self._record(event, before, is_copy=event.act is Act.OFFER and not is_new_offer)
+
+    def _record(self, event: Event, before: dict[int, Offer], *, is_copy: bool) -> None:
+        assert event.act
+        if not is_copy:
+            self.stage = STAGE_AFTER.get(event.act, self.stage or Stage.OFFERED)
+        day, changes = event.notice.day, self._differences(before, self.present)
+        self.history.append(Step(day and day.iso[:ISO_DAY], event.act.value, event.notice.page.url, changes))
 
     def _is_copy(self, event: Event) -> bool:
         """Whether another site repeats an offer that is still open."""
@@ -92,17 +95,19 @@ class Life:
         for one in event.evidence:
             for offer in one.offers:
                 offered[offer.attribute].append((one, offer))
-        if NAME in event.best and name_of(event.best[NAME].text) != event.name:
-            offered[NAME] = [(one, offer) for one, offer in offered[NAME] if name_of(offer.text) == event.name]
-        for place, role in enumerate(self._roles):
-            if not self._may_tell(event, role) or place in event.notice.page.constants:
-                offered.pop(place, None)
-            elif self._attributes[place].holds is Holds.DATE:
-                if role is Role.ANNOUNCED and event.act is Act.OFFER:
-                    offered[place] += _dated(event, place, event.notice.day)
-                elif role is Role.OUTCOME and event.act is Act.AWARD:
-                    offered[place] = _award_days(event, place, offered[place], is_prompt=self._is_prompt)
-        return offered
+        told = (n for n, role in enumerate(self._roles) if self._may_tell(event, role))
+        return {n: self._completed(event, n, offered[n]) for n in told if n not in event.notice.page.constants}
+
+    def _completed(self, event: Event, place: int, own: list[Offered]) -> list[Offered]:
+        """With what the notice's wording has shown of the name and the days."""
+        role = self._roles[place] if self._attributes[place].holds is Holds.DATE else None
+        if place == NAME:
+            return _names(event, own)
+        if role is Role.ANNOUNCED and event.act is Act.OFFER:
+            return _offer_days(event, place, own)
+        if role is Role.OUTCOME and event.act is Act.AWARD:
+            return _award_days(event, place, own, is_prompt=self._is_prompt)
+        return own
 
     def _may_tell(self, event: Event, role: Role | None) -> bool:
         if role is Role.ANNOUNCED:
@@ -112,39 +117,37 @@ class Life:
 
     def _merged(self, event: Event, place: int, own: list[Offered], *, is_new_offer: bool) -> list[Offered]:
         """An offer sets its values, and an award its own. Other notices confirm a sure value, and never move it."""
-        earlier, present, best = self.standing[place], _best(self.standing[place]), _best(own)
-        if place == NAME:
-            return own + earlier if is_new_offer else earlier + [pair for pair in own if not _is_sure(present)]
+        earlier = self.standing[place]
         if event.act is None and not self.stage:
             return earlier + own
-        if event.act in AMENDMENTS:
+        if event.act in AMENDMENTS and place != NAME:
             return self._restated(event, place, own) or earlier
         sets_it = is_new_offer or (event.act is Act.AWARD and self._roles[place] is Role.OUTCOME)
-        if sets_it and best and (_is_sure(best) or not _is_sure(present)):
-            return own
-        if present and _is_sure(present):
-            return earlier + [(one, offer) for one, offer in own if offer.agrees_with(present)]
-        return earlier + own
+        return _replaced(earlier, own) if sets_it else _confirmed(earlier, own)
 
     def _restated(self, event: Event, place: int, own: list[Offered]) -> list[Offered]:
         """A correction may just give the values anew. That is new which neither stood before nor is in a change."""
-        holds = self._attributes[place].holds
-        if event.act is not Act.CORRECTION or (holds is not Holds.NUMBER and event.changes):
+        is_number = self._attributes[place].holds is Holds.NUMBER
+        if event.act is not Act.CORRECTION or (event.changes and not is_number):
             return []
-        stated = [offer for _, change in event.changes for offer in self._amender.values_in(change, place)]
-        old = [offer for offer in (*self._past, *stated) if offer.attribute == place]
-        new = [(one, offer) for one, offer in own if _is_sure(offer) and not any(map(offer.agrees_with, old))]
-        return new if not (holds is Holds.DATE and _is_own_day(_best(new), event)) else []
+        old = list(self._stated_or_past(event, place))
+        sure = ((one, offer) for one, offer in own if _is_sure(offer) and not _is_own_day(offer, event))
+        return [(one, offer) for one, offer in sure if not any(map(offer.agrees_with, old))]
+
+    def _stated_or_past(self, event: Event, place: int) -> Iterator[Offer]:
+        yield from (offer for offer in self._past if offer.attribute == place)
+        for _, change in event.changes:
+            yield from self._amender.values_in(change, place)
 
     def _amend(self, event: Event, before: dict[int, Offer]) -> None:
         for part, change in event.changes:
             if offer := self._amender.offer_of(change, before, needs_old=event.name is None):
                 is_open_to_it = self._roles[offer.attribute] is not Role.OUTCOME or self.stage is not Stage.OFFERED
                 if is_open_to_it and offer.attribute not in event.notice.page.constants:
-                    self.standing[offer.attribute] = [(_source(part), offer)]
+                    self.standing[offer.attribute] = [(part.as_evidence(), offer)]
 
     def _differences(self, before: dict[int, Offer], after: dict[int, Offer]) -> dict[str, dict[str, object]]:
-        changes = {}
+        changes: dict[str, dict[str, object]] = {}
         for place in sorted((before.keys() | after.keys()) - {NAME}):
             old, new, attribute = before.get(place), after.get(place), self._attributes[place]
             if self._roles[place] is not Role.STATUS and not (old and new and _is_unchanged(old, new)):
@@ -156,6 +159,33 @@ def _best(offered: Sequence[Offered]) -> Offer | None:
     return max((offer for _, offer in offered if offer.score > 0), key=lambda offer: offer.score, default=None)
 
 
+def _replaced(earlier: list[Offered], own: list[Offered]) -> list[Offered]:
+    """Unless the new value is doubtful and the old one sure."""
+    is_better = _is_sure(_best(own)) or not _is_sure(_best(earlier))
+    return own if _best(own) and is_better else _confirmed(earlier, own)
+
+
+def _confirmed(earlier: list[Offered], own: list[Offered]) -> list[Offered]:
+    present = _best(earlier)
+    if present and _is_sure(present):
+        return earlier + [(one, offer) for one, offer in own if offer.agrees_with(present)]
+    return earlier + own
+
+
+def _names(event: Event, own: list[Offered]) -> list[Offered]:
+    if NAME not in event.best or name_of(event.best[NAME].text) == event.name:
+        return own
+    return [(one, offer) for one, offer in own if name_of(offer.text) == event.name]
+
+
+def _offer_days(event: Event, place: int, own: list[Offered]) -> list[Offered]:
+    """A row has too few dates to show whether their days or their months come first."""
+    day = event.notice.day
+    if day and day.score > SURE:
+        own = [(one, offer) for one, offer in own if not one.is_row or _is_own_day(offer, event)]
+    return [*own, *_dated(event, place, day)]
+
+
 def _is_sure(offer: Offer | None) -> bool:
     return offer is not None and offer.score > SURE and not offer.is_guess
 
@@ -164,13 +194,9 @@ def _is_unchanged(old: Offer, new: Offer) -> bool:
     return old.value == new.value or (old.agrees_with(new) and not new.snippet.startswith("change "))
 
 
-def _source(part: Part) -> Evidence:
-    return Evidence(part.key, part.url, [], part.record, part.is_row, part.fetched, part.place)
-
-
 def _dated(event: Event, place: int, day: Day | None) -> Iterator[Offered]:
     if day:
-        yield _source(event.notice.page), Offer(place, day.iso[:ISO_DAY], day.text, day.score, f"day {place}")
+        yield event.notice.page.as_evidence(), Offer(place, day.iso[:ISO_DAY], day.text, day.score, f"day {place}")
 
 
 def _is_own_day(offer: Offer | None, event: Event) -> bool:

@@ -37,6 +37,7 @@ class Role(Enum):
     ANNOUNCED = "announced_column"
     STATUS = "status_column"
     OUTCOME = "outcome_column"
+    ASKING = "asking_column"
 
 
 STAGE_AFTER = {

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import compress
 
 from webcrawl.filling.attributes import NAME, Attribute, Holds, Known, is_empty, key_of
 from webcrawl.filling.identity import Name, name_of
@@ -31,17 +32,13 @@ def is_correction(row: Sequence[str], attributes: Sequence[Attribute], constant:
 
 def lessons_of(known: Known, constant: Collection[int] = ()) -> Known:
     """The table without its corrections, whose values are just those that no page shows."""
-    rows = [row for row in known.rows if not is_correction(row, known.attributes, constant)]
-    if len(rows) == len(known.rows):
-        return known
-    kept = [not is_correction(row, known.attributes, constant) for row in known.rows]
+    teaches = [not is_correction(row, known.attributes, constant) for row in known.rows]
     attributes = []
     for place, attribute in enumerate(known.attributes):
-        keeps = [keep for keep, row in zip(kept, known.rows, strict=True) if not is_empty(row[place])]
-        examples = [cell for keep, cell in zip(keeps, attribute.examples, strict=True) if keep]
-        numbers = [number for keep, number in zip(keeps, attribute.numbers, strict=False) if keep]
+        kept = list(compress(teaches, (not is_empty(row[place]) for row in known.rows)))
+        examples, numbers = list(compress(attribute.examples, kept)), list(compress(attribute.numbers, kept))
         attributes.append(replace(attribute, examples=examples, numbers=numbers))
-    return replace(known, attributes=attributes, rows=rows)
+    return replace(known, attributes=attributes, rows=list(compress(known.rows, teaches)))
 
 
 def typed_offer(cell: str, place: int, values: Values) -> Offer | None:
@@ -60,10 +57,7 @@ def match(known: Known, groups: Sequence[list[Event]], values: Sequence[Values])
         by_name[group[0].name].append(place)
     matches = Matches()
     for row in known.rows:
-        typed = [offer for n, cell in enumerate(row) if n != NAME and (offer := typed_offer(cell, n, values[n]))]
-        typed = [offer for offer in typed if role_of(known.attributes[offer.attribute]) is not Role.STATUS]
-        fits = {n: fit for n in by_name[name_of(row[NAME])] if (fit := _fit(typed, groups[n])) is not None}
-        best = [place for place, fit in fits.items() if fit == max(fits.values())]
+        best = _fitting(_comparable(row, values), {place: groups[place] for place in by_name[name_of(row[NAME])]})
         if not best:
             matches.unmatched.append(row[NAME])
         elif len({groups[place][0].notice.host for place in best}) > 1:
@@ -73,15 +67,28 @@ def match(known: Known, groups: Sequence[list[Event]], values: Sequence[Values])
     return matches
 
 
-def _fit(typed: list[Offer], group: list[Event]) -> int | None:
-    """How many typed values its pages show; None if it is in another city, or shows others for all of several."""
+def _comparable(row: Sequence[str], values: Sequence[Values]) -> list[Offer]:
+    places = (n for n in range(NAME + 1, len(row)) if role_of(values[n].attribute) is not Role.STATUS)
+    return list(filter(None, (typed_offer(row[place], place, values[place]) for place in places)))
+
+
+def _fitting(typed: list[Offer], groups: dict[int, list[Event]]) -> list[int]:
+    """Those whose pages show the most typed values. One that shows others for all of several is another entity."""
+    same = {place: _agreement(typed, group) for place, group in groups.items() if _is_of_site(typed, group)}
+    fits = {place: sum(own) for place, own in same.items() if any(own) or len(own) <= _MIN_TEACHING}
+    return [place for place, fit in fits.items() if fit == max(fits.values())]
+
+
+def _is_of_site(typed: list[Offer], group: list[Event]) -> bool:
     constants = group[0].notice.page.constants
-    if any(key_of(constants[one.attribute]) != key_of(one.text) for one in typed if one.attribute in constants):
-        return None
-    own = (one for one in typed if one.attribute not in constants)
+    return all(key_of(constants[one.attribute]) == key_of(one.text) for one in typed if one.attribute in constants)
+
+
+def _agreement(typed: list[Offer], group: list[Event]) -> list[bool]:
+    """For each typed value whose column the pages fill, whether any shows it."""
+    own = (one for one in typed if one.attribute not in group[0].notice.page.constants)
     shown = [(one, [event.best[one.attribute] for event in group if one.attribute in event.best]) for one in own]
-    same = [any(map(one.agrees_with, offers)) for one, offers in shown if offers]
-    return None if len(same) > _MIN_TEACHING and not any(same) else sum(same)
+    return [any(map(one.agrees_with, offers)) for one, offers in shown if offers]
 
 
 def _last_day(group: list[Event]) -> str:

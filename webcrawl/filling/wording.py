@@ -32,6 +32,7 @@ _OPENING = 2  # lines that may be the title, where no heading is
 _LINK_SHARE = 0.5
 _HEADINGS = ("h2", "h3", "h4", "h5", "h6", "caption")
 _CLAUSE = re.compile(r".+?(?:[。;]|,(?! ?\d{3}\b)|\.(?<!\b[Nn]o\.)(?= [A-Z])|(?= (?:but|while|whereas|and [Ll]ot) )|$)")
+_SENTENCE_END = re.compile(r"[。;]|\. ")
 _NO_TITLE = re.compile(r"[\w-]{20,}|https?://\S+", re.ASCII)
 
 
@@ -45,10 +46,7 @@ class Clause(NamedTuple):
     row: int = 0
     column: int = 0
     leads: bool = False  # it speaks of the lines after it
-
-    @property
-    def is_terse(self) -> bool:
-        return byte_size(self.text) <= _TERSE
+    is_terse: bool = False  # its line or cell is a status, and no sentence
 
 
 class Wording(NamedTuple):
@@ -82,19 +80,33 @@ def wording_of_row(fields: Mapping[str, str | None]) -> Wording:
 
 
 def wording_of_page(page: Page, *, has_row: bool = False) -> Wording:
-    """A page that a row led to may be a notice by that row's words."""
+    """A page with no word of trade may still be a notice, by its row or by its site's other pages."""
     if isinstance(data := json_of(page), dict):
         return wording_of_row(dict(_strings_in(data)))
     lines = lines_in(page.tree, is_boilerplate)
     texts = [plain_forms(line.text[:_MAX_LINE]) for line in lines]
     is_of_trade = _is_of_trade([page.tree.findtext(".//title") or "", *texts])
-    if not (is_of_trade or has_row):
-        return Wording()
     title = _title(page, texts)
-    acts, clauses = _acts_of_titles([title]), list(_clauses(lines, title))
-    is_offer = acts[:1] == [Act.OFFER] and not any(c.changes or (c.act and c.is_terse) for c in clauses)
-    closed = None if is_offer else closing_day(page, texts)
-    return Wording(title, acts, day_of_page(page, texts), closed, [] if is_offer else clauses, is_of_trade)
+    acts = _acts_of_titles([title])
+    if not (is_of_trade or has_row or acts):
+        return Wording()
+    day, clauses = day_of_page(page, [*_in_header(page), *texts]), list(_clauses(lines, title))
+    if _is_plain_offer(acts, clauses):
+        return Wording(title, acts, day, is_of_trade=is_of_trade)
+    return Wording(title, acts, day, closing_day(page, texts), clauses, is_of_trade)
+
+
+def _is_plain_offer(acts: Sequence[Act], clauses: Sequence[Clause]) -> bool:
+    """Its clauses are only terms, and need not be kept."""
+    has_status = any(clause.is_terse and clause.act not in (None, Act.OFFER) for clause in clauses)
+    return Act.OFFER in acts[:1] and not has_status and not any(clause.changes for clause in clauses)
+
+
+def _in_header(page: Page) -> list[str]:
+    """The lines of the headline's own header, which has the byline though it looks like boilerplate."""
+    headline = headline_of(page).element
+    header = None if headline is None else next(filter(is_boilerplate, headline.iterancestors()), None)
+    return [] if header is None else [plain_forms(line.text) for line in lines_in(header, lambda node: False)]
 
 
 def _strings_in(data: dict[str, Any]) -> Iterator[tuple[str, str]]:
@@ -153,7 +165,14 @@ def _in_paragraph(text: str, number: int, *, is_heading: bool) -> Iterator[Claus
         own = [change for stretch, change in changes if match.start() <= stretch.start < match.end()]
         if own or not pattern("stages", "unaffected").search(fold(words)):
             leads = is_heading or words.endswith(":") or bool(pattern("stages", "lead_in").search(fold(words)))
-            yield Clause(words, number, _act_of(words), own, leads=leads)
+            act = None if _is_conditional(text, match.start()) else _act_of(words)
+            yield Clause(words, number, act, own, leads=leads, is_terse=byte_size(text) <= _TERSE)
+
+
+def _is_conditional(text: str, at: int) -> bool:
+    """Whether the sentence around this place is."""
+    sentence = _SENTENCE_END.split(text[:at])[-1] + _SENTENCE_END.split(text[at:])[0]
+    return bool(pattern("stages", "condition").search(fold(sentence)))
 
 
 def _in_table(grid: list[list[str]], number: int) -> Iterator[Clause]:
@@ -163,7 +182,8 @@ def _in_table(grid: list[list[str]], number: int) -> Iterator[Clause]:
             own = [changes[row, column]] if (row, column) in changes else _in_cell(grid, row, column)
             is_header = not row and len(grid) > 1 and not any(map(str.isdigit, "".join(cells)))
             if text:
-                yield Clause(text, number, None if is_header else _act_of(text), own, row + 1, column)
+                act = None if is_header or _is_conditional(text, 0) else _act_of(text)
+                yield Clause(text, number, act, own, row + 1, column, is_terse=byte_size(text) <= _TERSE)
 
 
 def _in_cell(grid: list[list[str]], row: int, column: int) -> list[Change]:
@@ -174,8 +194,8 @@ def _in_cell(grid: list[list[str]], row: int, column: int) -> list[Change]:
 
 
 def _act_of(text: str) -> Act | None:
-    acts = acts_in(text)
-    return acts[0] if acts and not pattern("stages", "aside").search(fold(text)) else None
+    aside = pattern("stages", "aside").search(text := fold(text))
+    return next(iter(acts_in(text[: aside.start()] if aside else text)), None)
 
 
 def _grid(table: Element) -> list[list[str]]:

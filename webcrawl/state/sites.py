@@ -33,6 +33,7 @@ class Memory:
     closing_kinds: list[str] = field(default_factory=list)  # of pages that end in </html>: see truncation.py
     textless: int = 0  # its latest notices in a row that had no text: see tracking/yields.py
     gives_values: bool | None = None  # None until any of its pages was read for `known`
+    lacks_names: bool = False  # its notices give values, but no entity's name
     lost_columns: list[str] = field(default_factory=list)  # those of `known` that it used to fill
     pending_alarms: dict[str, str] = field(default_factory=dict)  # those that arise only once, until an item has them
     spider: str | None = None  # None until a run of format 2 has opened it

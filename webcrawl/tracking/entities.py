@@ -1,8 +1,7 @@
 """The pages to fill from, and the entities that they have added, changed or withdrawn."""
 
 import json
-from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterator
 from dataclasses import asdict, replace
 from itertools import chain
 from typing import Any
@@ -13,8 +12,6 @@ from webcrawl.filling import Entity, Known
 from webcrawl.filling.attributes import NAME, key_of
 from webcrawl.filling.ledger import File, Ledger
 from webcrawl.filling.merging import Evidence
-from webcrawl.filling.notices import Part, notices_of
-from webcrawl.filling.stages import AMENDMENTS, Act
 from webcrawl.filling.typed import Matches
 from webcrawl.inputs.arguments import Arguments
 from webcrawl.items import FilledItem, Status, digest, timestamp
@@ -24,16 +21,15 @@ from webcrawl.state.outbox import Outbox
 from webcrawl.state.store import compress
 from webcrawl.text.quantities import split_unit
 from webcrawl.tracking.actions import Action
+from webcrawl.tracking.columns import note_yields
 from webcrawl.tracking.evidence import EvidenceReader, plain
 from webcrawl.tracking.rows import SeenRow
 from webcrawl.tracking.site import Site
 from webcrawl.tracking.sites import Sites
 from webcrawl.tracking.summary import Summary
 from webcrawl.tracking.visit import Visit
-from webcrawl.tracking.yields import Notice, note_values
 from webcrawl.urls import host_or_folder
 
-_SPARSE = AMENDMENTS | {Act.FAILURE}  # the notices that may give no more than a name
 _AMBIGUOUS = "the known row '{}' fits entities of several sites, so none takes it; add more values, or its city"
 _DISPUTED = "the known row '{}' has {} {}, which stands; '{}' is on {}"
 
@@ -62,17 +58,11 @@ class EntityTracker:
         Where sets were expanded, only their `members` are entities.
         """
         are_new = [self._store.save_site(site.id, site.choices.name, self._constants_of(site)) for site in sites]
-        chosen = self._store.sites()
-        names = [attribute.name for attribute in self._known.attributes]
-        constants = {
-            site: {place: own[name] for place, name in enumerate(names) if name in own}
-            for site, (_, own) in chosen.items()
-        }
-        columns = sorted({place for own in constants.values() for place in own})
+        site_names, constants = self._choices()
+        columns = sorted(set(chain.from_iterable(constants.values())))
         self._store.read_for(digest(self._known, self._arguments.rules, sorted(members), columns))
         if self._store.unsearched() or any(are_new):
             reader = EvidenceReader(self._store, self._known, self._arguments.constraints, constants)
-            site_names = {site: name for site, (name, _) in chosen.items()}
             for item in self._items(reader, set(map(key_of, members)), sites, site_names):
                 if self._outbox.has_delivered(item.id):  # a feed's reader takes the latest form, though pages be older
                     item.fetched = max(item.fetched, now)
@@ -93,53 +83,38 @@ class EntityTracker:
 
     def _items(
         self, reader: EvidenceReader, members: set[str], sites: Sites, site_names: dict[int, str | None]
-    ) -> list[FilledItem]:
+    ) -> Iterator[FilledItem]:
         """Those of the entities that the pages read now may bear on, and those that withdraw other ids."""
         stored = self._store.entities()
-        before = [] if stored else list(reader.parts())  # a state of format 1 has no list of its entities
+        former = {own: url for own, (url, _) in stored.items()} or _former_ids(reader)
         read, parts = reader.read(), {part.place: part for part in reader.parts()}
         self._summary.stats["filling/read"] = len(read)
         ledger = reader.filler.ledger()
         files = self._with_ids(ledger.files(parts.values()), stored)
         bases = {own: digest(_basis(file, site_names), ledger.is_prompt) for own, file in files.items()}
-        changed = {
-            own: file
-            for own, file in files.items()
-            if stored.get(own, ("", ""))[1] != bases[own] or any(part.place in read for part in file.parts)
-        }
+        changed = {own: file for own, file in files.items() if _has_changed(file, stored.get(own), bases[own], read)}
         entities = dict(self._entities(reader, ledger, changed, members))
-        items = [_item(own, entity, self._known) for own, entity in entities.items()]
-        for item, entity in zip(items, entities.values(), strict=True):
-            item.site = site_names.get(parts[entity.origin.place].site)
-            self._save(item, {part.site for part in files[item.id].parts}, bases[item.id])
-        self._tell_of(list(entities.values()), reader.filler.misfits_, ledger.matches)
+        self._tell_of(list(entities.values()), reader.filler.misfits_)
+        self._note_unmatched(ledger.matches)
         self._report(reader.faults, sites)
-        self._note_yields(list(parts.values()), files.values(), sites)
-        former = {own: one.url for part in before for one in part.evidence for own in _ids_of(one)}
-        former |= {own: url for own, (url, _) in stored.items()}
-        standing = (files.keys() - changed.keys()) | entities.keys()
-        return items + list(self._withdrawals(former, standing))
+        if self._crawls:
+            note_yields(sites, parts.values(), files.values(), self._known)
+        for own, entity in entities.items():
+            item = replace(_item(own, entity, self._known), site=site_names.get(parts[entity.origin.place].site))
+            self._save(item, files[own], bases[own])
+            yield item
+        yield from self._withdrawals(former, (files.keys() - changed.keys()) | entities.keys())
 
-    def _save(self, item: FilledItem, sites: set[int], basis: str) -> None:
+    def _save(self, item: FilledItem, file: File, basis: str) -> None:
         columns = [item.named] * bool(item.entity) + [name for name, value in item.attributes.items() if value]
-        self._store.save_entity(item.id, sites, columns, item.url, basis)
+        self._store.save_entity(item.id, {part.site for part in file.parts}, columns, item.url, basis)
 
-    def _note_yields(self, parts: list[Part], files: Iterable[File], sites: Sites) -> None:
-        """A notice of another kind than the site's usual ones has other columns, so it tells nothing of its layout."""
-        if not self._crawls:
-            return
-        names = [attribute.name for attribute in self._known.attributes]
-        events = (event for file in files for event in file.events)
-        of_amendments = {part for event in events if event.act in _SPARSE for part in event.notice.parts}
-        notices: defaultdict[int, list[Notice]] = defaultdict(list)
-        for notice in notices_of(sorted(parts, key=lambda part: part.place)):
-            read = (one for one in notice.evidence if notice.page.is_row or not one.is_row)
-            places = {NAME} if notice.page in of_amendments else {place for one in read for place in one.best}
-            day = notice.parts[0].fetched.partition("T")[0]
-            notices[notice.page.site].append(Notice(day, not notice.page.is_row, {names[place] for place in places}))
-        for site in sites:
-            if notices[site.id] and not site.scope:
-                note_values(site, notices[site.id], names[NAME])
+    def _choices(self) -> tuple[dict[int, str | None], dict[int, dict[int, str]]]:
+        """By site, its name; and its constants, by the place of their column."""
+        chosen = self._store.sites()
+        places = {attribute.name: place for place, attribute in enumerate(self._known.attributes) if place != NAME}
+        constants = {site: {places[n]: own[n] for n in own if n in places} for site, (_, own) in chosen.items()}
+        return {site: name for site, (name, _) in chosen.items()}, constants
 
     def _keep(self, visit: Visit, key: str, record: str | None, content: str, words: str) -> None:
         page, is_row = visit.page, key == record
@@ -184,10 +159,12 @@ class EntityTracker:
             else:
                 self._summary.failures.append(f"nothing was filled from {url}: {why}")
 
-    def _tell_of(self, entities: list[Entity], misfits: dict[str, str], matches: Matches) -> None:
+    def _note_unmatched(self, matches: Matches) -> None:
         unmatched = [f"the known row '{name}' matches no page" for name in matches.unmatched]
         unmatched += (_AMBIGUOUS.format(name) for name in matches.ambiguous)
         self._store.save_unmatched(json.dumps(unmatched))
+
+    def _tell_of(self, entities: list[Entity], misfits: dict[str, str]) -> None:
         self._summary.stats["filling/solved"] = sum(entity.solved for entity in entities)
         overruled: dict[str, list[str]] = {}
         for entity in entities:
@@ -201,6 +178,15 @@ class EntityTracker:
                 for name, text in misfits.items()
             ),
         ]
+
+
+def _former_ids(reader: EvidenceReader) -> dict[str, str]:
+    """A state of format 1 has no list of its entities. These are the ids that they may have, with their URLs."""
+    return {own: one.url for part in reader.parts() for one in part.evidence for own in _ids_of(one)}
+
+
+def _has_changed(file: File, stored: tuple[str, str] | None, basis: str, read: set[int]) -> bool:
+    return stored is None or stored[1] != basis or any(part.place in read for part in file.parts)
 
 
 def _basis(file: File, site_names: dict[int, str | None]) -> str:

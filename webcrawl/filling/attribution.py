@@ -1,0 +1,109 @@
+"""Which entities each clause of a notice is about, by the names that other pages have given."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from webcrawl.filling.corrections import Change
+from webcrawl.filling.identity import Name, Names, name_of
+from webcrawl.filling.notices import Notice, Part
+from webcrawl.filling.wording import Clause
+from webcrawl.text.quantities import find_quantities
+
+_About = Iterator[tuple[Clause, list[Name], list[Name]]]  # each clause, the names in it, and those that it is about
+
+
+class Said:
+    """The clauses that tell a kind or a change, by the entity that they are about; under None, if about none."""
+
+    def __init__(self, notice: Notice, names: Names) -> None:
+        self.clauses: defaultdict[Name | None, list[tuple[Part, Clause]]] = defaultdict(list)
+        self.in_title = [name for part in notice.titled for name in names.in_text(part.wording.title)]
+        self.in_text: dict[Name, None] = {}
+        for part in notice.parts:
+            self._read(part, names)
+
+    def about(self, name: Name | None) -> list[Clause]:
+        return [clause for _, clause in self.clauses.get(name, ())]
+
+    def _read(self, part: Part, names: Names) -> None:
+        lead: Clause | None = None
+        for clause, named, subjects in _about(part.wording.clauses, names):
+            self.in_text |= dict.fromkeys(named)
+            if _is_lead(clause, named):
+                lead = clause._replace(changes=())
+            elif lead and named:
+                self._add(named, part, lead)
+            if clause.act or clause.changes:
+                self._add([] if _is_lead(clause, named) else subjects, part, clause)
+
+    def _add(self, names: Sequence[Name], part: Part, clause: Clause) -> None:
+        for turn, name in enumerate(names or [None]):
+            own = clause._replace(changes=[_share(change, turn, len(names)) for change in clause.changes])
+            self.clauses[name].append((part, own))
+
+
+def _is_lead(clause: Clause, named: list[Name]) -> bool:
+    """As "The following lots are withdrawn:", or the heading "Unsold"."""
+    return clause.leads and clause.act is not None and not named and not clause.changes
+
+
+def _about(clauses: Sequence[Clause], names: Names) -> _About:
+    """The last entity goes on into a table, a status or a change, but not into a paragraph of terms."""
+    subjects: list[Name] = []
+    for _, of_line in groupby(clauses, lambda clause: clause.line):
+        line = list(of_line)
+        goes_on = line[0].row or line[0].is_terse or any(clause.changes for clause in line)
+        found = list((_in_cells if line[0].row else _in_prose)(line, subjects if goes_on else [], names))
+        yield from found
+        if any(named for _, named, _ in found) or line[0].act or not _is_labelled(line):
+            subjects = found[-1][2]
+
+
+def _is_labelled(line: list[Clause]) -> bool:
+    """Such a line is one more of the last entity's."""
+    return ":" in line[0].text
+
+
+def _in_prose(clauses: list[Clause], subjects: list[Name], names: Names) -> _About:
+    """Names add up until something is said of them, as in "G01, G02 and G03 are withdrawn"."""
+    is_open = False
+    for clause in clauses:
+        is_listed = is_open and clause.text[:1].isdigit()
+        if named := names.in_text(f"#{clause.text}" if is_listed else clause.text):
+            subjects = list(dict.fromkeys(subjects + named)) if is_open else named
+        is_open = bool(named) and not (clause.act or clause.changes) and clause.text.endswith(",")
+        yield clause, named, subjects
+
+
+def _in_cells(cells: list[Clause], subjects: list[Name], names: Names) -> _About:
+    """A cell is about the name in its row; or else in the last row with names, where several each have a column."""
+    by_column: dict[int, list[Name]] = {}
+    headers = {cell.column: cell.text for cell in cells if cell.row == 1}
+    for _, of_row in groupby(cells, lambda cell: cell.row):
+        row = list(of_row)
+        if found := _names_in_row(row, headers, names):
+            by_column, subjects = found, next(iter(found.values()))
+        is_sideways = not found and len(set(map(tuple, by_column.values()))) > 1
+        for cell in row:
+            yield cell, found.get(cell.column, []), by_column.get(cell.column, []) if is_sideways else subjects
+
+
+def _names_in_row(row: list[Clause], headers: dict[int, str], names: Names) -> dict[int, list[Name]]:
+    found = {}
+    for cell in row:
+        labels = filter(None, (headers.get(cell.column), row[0].text))
+        is_for_names = any(name_of(f"{label} 1") == ("1",) for label in labels)
+        if named := names.in_text(cell.text, is_name_cell=is_for_names):
+            found[cell.column] = named
+    return found
+
+
+def _share(change: Change, turn: int, count: int) -> Change:
+    """Of as many new values as there are entities, each has its own."""
+    old, new = (
+        [text[one.start : one.end] for one in find_quantities(text)] if count > 1 else [] for text in change[1:3]
+    )
+    if len(new) != count or count <= 1:
+        return change
+    return change._replace(old=old[turn] if len(old) == count else "", new=new[turn])
