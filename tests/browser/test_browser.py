@@ -73,7 +73,7 @@ def test_a_plain_site_starts_no_browser_and_never_means_never(served):
     plain = run(crawl_command("lists", {"LOG_LEVEL": "INFO"}, url=f"{served(PlainSite()).url}/list", types="record"))
     assert (len(titles(plain)), "browser/pages" in plain.stderr) == (47, False)
     site = run(crawl_command(url=f"{served(ScriptedSite()).url}/list", render="never")).site
-    assert (site["status"], "pip install 'webcrawl[browser]'" in site["reason"]) == ("needs_browser", True)
+    assert (site["status"], "'webcrawl[browser]'" in site["action"]) == ("needs_browser", True)
 
 
 def test_robots_txt_covers_the_pages_own_requests(served):

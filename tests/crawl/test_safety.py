@@ -10,6 +10,8 @@ from demo.server import Reply
 from demo.sites.notices import make_notices
 from demo.sites.plain import Faulty, PlainSite
 
+ELSEWHERE = "<title>Elsewhere</title><p>The parcel by the river is offered for seventy years, and bids close in June.</p>"
+
 
 def robots(text, status=200):
     return lambda request: Reply(text, status, "text/plain") if request.path == "/robots.txt" else None
@@ -76,7 +78,7 @@ def test_a_public_site_never_leads_to_a_private_address(host, by, served):
 
 
 def test_a_private_site_may_lead_to_another(served):
-    other = served(lambda request: Reply("<title>Elsewhere</title>"))
+    other = served(lambda request: Reply(ELSEWHERE))
     url = served(relinked(PlainSite(make_notices(4)), "/notice/2.html", f"{other.url}/x")).url
     assert "Elsewhere" in [page["title"] for page in run(crawl_command(url=f"{url}/list")).of("page")]
 
@@ -94,7 +96,7 @@ def test_a_local_file_is_never_read(by, served, tmp_path):
 
 
 def test_the_users_headers_reach_their_host_alone_and_are_written_nowhere(served, tmp_path):
-    other = served(lambda request: Reply("<title>Elsewhere</title>"))
+    other = served(lambda request: Reply(ELSEWHERE))
     moved = Reply(status=302, headers={"Location": f"{other.url}/moved"})
     site = relinked(PlainSite(make_notices(4)), "/notice/2.html", f"{other.url}/linked")
     home = served(Faulty(site, lambda request: moved if request.path == "/notice/3.html" else None))
