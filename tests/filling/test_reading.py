@@ -275,7 +275,7 @@ def test_projects_under_numbered_headings():
 
 
 def test_lots_of_one_project_in_one_sentence():
-    page = lines("近日，公司中标白沙铁路站前工程ZQSG-3标段、松岭铁路站前工程ZQSG-5标段，中标价分别为600万元、400万元。")
+    page = lines("近日，公司中标白沙铁路站前工程ZQSG-3标段、ZQSG-5标段，中标价分别为600万元、400万元。")
     assert list(column(read(AWARD, page), "中标金额").values()) == [600, 400]
 
 

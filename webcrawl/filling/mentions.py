@@ -11,6 +11,7 @@ from webcrawl.text.quantities import Quantity, find_quantities, read_quantity, r
 from webcrawl.words import pattern, words
 
 _MIN_OWN_WORDS = 4  # characters of a project's name that are neither common words nor its owner's name
+_MAX_BEFORE = 120  # characters of the words before a mention
 _FIRST_SIGN = 0xE000  # of the private characters that stand for mentions
 _CHARACTERS = {"party": r"[\u4e00-\u9fffA-Za-z()（）]", "project": r"[^，。；：！？,;:“”\"《》【】|\s]"}
 _IN_WORDS = re.compile(
@@ -54,7 +55,7 @@ def mentions_in(text: str, short_names: Iterable[str] = ()) -> list[Mention]:
     parties = list(parties_in(text))
     dates = list(_dates(text))
     sought = [
-        *_projects(text, parties),
+        *_projects(text, [party for party in parties if not text[party.start : party.end].isascii()]),
         *dates,
         *_amounts(text),
         *(Mention(*match.span(), Kind.CODE) for match in _names("codes").finditer(text)),
@@ -76,7 +77,7 @@ def roles_in(text: str, mentions: list[Mention]) -> Iterator[tuple[Mention, str]
     outline, places = _outline(text, mentions)
     for mention, place in zip(mentions, places, strict=True):
         for label, before, after in _roles().get(mention.kind, ()):
-            if after.match(outline, place + 1) and before.search(outline, 0, place):
+            if after.match(outline, place + 1) and before.search(outline, max(0, place - _MAX_BEFORE), place):
                 yield mention, label
 
 

@@ -226,8 +226,8 @@ class _Reader:
             text = self._speakers.note(mended(text))
         spans = self._cut(text, self._speakers.short_names)
         for span in spans:
-            is_guess = span.part == "typed" and bool(firm and label and span.label)
-            if not (is_guess or (span.part in ("typed", "role") and _is_of_other_page(spans, setting, label))):
+            is_needless = _is_guess(span) if firm and label else _is_scrap(span)
+            if not (is_needless or (span.part in ("typed", "role") and _is_of_other_page(spans, setting, label))):
                 self._append(span, setting, label, firm, row, part)
         check_snippets(len(self.snippets))
 
@@ -309,6 +309,16 @@ def _split_levels(label: str) -> tuple[str, str | None]:
 def _is_one_of_cells(cell: Element) -> bool:
     has_neighbour = cell.getnext() is not None or cell.getprevious() is not None
     return has_neighbour and cell.tag != "table" and len(cell) <= _MAX_CELL_BLOCKS
+
+
+def _is_guess(span: Span) -> bool:
+    """Its label comes from its kind alone, and yields to that of its line."""
+    return span.part == "typed" and bool(span.label)
+
+
+def _is_scrap(span: Span) -> bool:
+    """A clause of a Chinese sentence that has no label. What the sentence mentions is offered by itself."""
+    return bool(span.sentence) and not span.label and span.part.startswith("piece") and not span.text.isascii()
 
 
 def _is_of_other_page(spans: list[Span], setting: Setting, label: str) -> bool:

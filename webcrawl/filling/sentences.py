@@ -38,8 +38,7 @@ class Sentences:
 
     def read(self, line: str, short_names: tuple[str, ...]) -> list[Placed]:
         if _CHINESE.search(line):
-            mentions = mentions_in(line, short_names)
-            cues = [cue for cue in self._chinese.finditer(line) if _is_label(cue, mentions)]
+            mentions, cues = self._in_chinese(line, short_names)
         else:
             mentions = mentions_in(line) if has_trigger(line) else []
             cues = list(self._other.finditer(line.lower())) if line.count(" ") >= _MIN_SPACES else []
@@ -49,6 +48,12 @@ class Sentences:
             found += _after_names(line, mentions, found)
             found += self._unlabelled(line, mentions, {at for at, _ in found})
         return [*found, *_in_frames(line)]
+
+    def _in_chinese(self, line: str, short_names: tuple[str, ...]) -> tuple[list[Mention], list[re.Match[str]]]:
+        cues = list(self._chinese.finditer(line))
+        has_value = any(cue.end() < len(line) for cue in cues)
+        mentions = mentions_in(line, short_names) if has_value or _may_name_things(line) or has_trigger(line) else []
+        return mentions, [cue for cue in cues if _is_label(cue, mentions)]
 
     def _unlabelled(self, line: str, mentions: list[Mention], labelled: set[int]) -> Iterator[Placed]:
         if not _may_name_things(line):
