@@ -288,3 +288,22 @@ def test_labels_of_two_levels_down_the_side():
         "松岭建设有限公司": "张三",
         "远川建设有限公司": "李四",
     }
+
+
+@pytest.mark.parametrize(
+    "figures",
+    [
+        lambda homes, shops: table("类型|套数|面积", f"住宅|7|{homes}", f"商业|8|{shops}"),
+        lambda homes, shops: table("住宅套数：|7", f"面积：|{homes}", "商业套数：|8", f"面积：|{shops}"),
+    ],
+)
+def test_one_label_in_several_rows(figures):
+    days = [(1, 500, 600), (2, 700, 400), (3, 450, 650)]
+    pages = [lines(f"日期：2026-03-0{n}") + figures(homes, shops) for n, homes, shops in days]
+    known = [[f"2026-03-0{n}", str(homes), str(shops)] for n, homes, shops in days[:2]]
+    assert read(["日期", "甲", "乙"], *pages, rows=known)["2026-03-03"] == {"甲": 450, "乙": 650}
+
+
+def test_hundreds_of_parcels_in_sentences():
+    page = lines(*(f"A-{n}号地块已出让，成交价为{n}万元。" for n in range(1, 151)))
+    assert column(read(LAND, page), "成交价") == {f"A-{n}": n for n in range(1, 151)}

@@ -10,6 +10,7 @@ import numpy as np
 
 from webcrawl.filling.allotting import Allotter, Bools
 from webcrawl.filling.attributes import NAME, key_of
+from webcrawl.filling.limits import check_names
 from webcrawl.filling.snippets import Snippet
 from webcrawl.filling.templates import H1, Floats
 
@@ -21,7 +22,6 @@ _REPEATED_LABEL = 3  # what a label gains, as that of the names, if it comes mor
 _IN_ROW = 1  # and if it is a table's
 
 _SAID = ("said", "role", "typed")  # how a name is cut from a sentence
-_MAX_NAMES = 100  # in the sentences of a page
 _MIN_WORDY_NAME = 6  # characters
 _ROUNDS = 3  # in which names without numbers drop out, and leave their sentences to the others
 
@@ -136,25 +136,26 @@ def _by_sentences(page: Scored) -> list[Context]:
 
 
 def _names_in_sentences(page: Scored) -> list[str]:
-    """Their keys. One that another begins or ends with is the same name, but not so a code."""
+    """Their keys. One that holds another is a longer form of it, unless that is a code."""
     places = np.flatnonzero(page.is_value[:, NAME]).tolist()
     said = (page.snippets[place] for place in places if page.snippets[place].part in _SAID)
-    keys = list(dict.fromkeys(key_of(snippet.text) for snippet in said if not snippet.setting.aside))[:_MAX_NAMES]
-    return [key for key in keys if not any(_is_longer_form(key, other) for other in keys)]
+    keys = list(dict.fromkeys(key_of(snippet.text) for snippet in said if not snippet.setting.aside))
+    check_names(len(keys))
+    wordy = list(filter(_is_wordy, keys))
+    return [key for key in keys if not any(name in key and name != key for name in wordy)]
 
 
-def _is_longer_form(key: str, name: str) -> bool:
-    return key != name and len(name) >= _MIN_WORDY_NAME and name in key and not any(map(str.isdigit, name[-1]))
+def _is_wordy(name: str) -> bool:
+    return len(name) >= _MIN_WORDY_NAME and not name[-1].isdigit() and not name.isascii()
 
 
 def _by_names(page: Scored, names: list[str]) -> list[Context]:
-    keys = {place: key_of(s.text) for place, s in enumerate(page.snippets) if s.part in _SAID or not s.sentence}
-    named = {
-        place: n
-        for place, key in keys.items()
-        for n, name in enumerate(names)
-        if key == name or (page.snippets[place].part in _SAID and _is_longer_form(key, name))
-    }
+    entities = {name: n for n, name in enumerate(names)}
+    said = [place for place, snippet in enumerate(page.snippets) if snippet.part in _SAID]
+    wordy = list(filter(_is_wordy, names))
+    named = {p: entities[name] for p in said for name in wordy if name in key_of(page.snippets[p].text)}
+    whole = (place for place, snippet in enumerate(page.snippets) if not snippet.sentence)
+    named |= _naming(page.snippets, (*said, *whole), entities)
     allotter = Allotter(page.snippets, page.is_value, page.adds_up, named, len(names))
     allotter.allot(range(len(page.snippets)))
     return _contexts(page, allotter, [[] for _ in names])

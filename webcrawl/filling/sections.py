@@ -4,49 +4,79 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
+from itertools import pairwise
 
 from webcrawl.filling.attributes import NAME, is_empty
 from webcrawl.filling.naming import Naming
 from webcrawl.filling.snippets import Snippet
-from webcrawl.tables.headers import LEVELS
+from webcrawl.tables.headers import LEVELS, is_value
 from webcrawl.text.numerals import whole_number
 from webcrawl.words import pattern, words
 
 _NUMBERING = re.compile(r"^\W*[一二三四五六七八九十]{1,2}[.、)）]|[\d/.、:：-]+|[(（]\d*[)）]")
+_MAX_STUBS = 20  # rows
 _MAX_RANK_DIGITS = 2
 _OWN_LABEL = 0.7  # a match that is no vague one
 
 
 def relabelled(snippets: list[Snippet], naming: Naming) -> list[Snippet]:
     snippets = _with_ranks(snippets)
-    if not _headings_part_entities(snippets, naming):
-        _put_under_headings(snippets)
+    if not _repeats_name_label(snippets, naming):
+        snippets = _with_headings(snippets)
     _prefer_stated(snippets, naming)
     return snippets
 
 
-def _headings_part_entities(snippets: Sequence[Snippet], naming: Naming) -> bool:
-    """They do if the label of the names stands under several."""
-    places = {(s.label, s.section) for s in snippets if s.firm and not s.sentence}
-    sections = Counter(label for label, _ in places if naming.of_label(label)[NAME].same and not _is_mere_name(label))
-    return max(sections.values(), default=0) > 1
+def _repeats_name_label(snippets: Sequence[Snippet], naming: Naming) -> bool:
+    """Then its headings and rows part entities, and not attributes."""
+    places = {(s.label, bool(s.row), s.row or s.section) for s in snippets if _may_need_heading(s)}
+    counts = Counter((label, is_in_row) for label, is_in_row, _ in places)
+    repeated = (label for (label, _), count in counts.items() if count > 1 and not _is_mere_name(label))
+    return any(naming.of_label(label)[NAME].same for label in repeated)
 
 
 def _is_mere_name(label: str) -> bool:
     return bool(pattern("prose", "name_labels").fullmatch(label.lower()))
 
 
-def _put_under_headings(snippets: Sequence[Snippet]) -> None:
-    """A label that stands under several headings becomes "heading / label", and a mere "name" becomes its heading.
+def _with_headings(snippets: list[Snippet]) -> list[Snippet]:
+    """A value whose label stands under several headings is offered once more, under "heading / label"."""
+    labelled = {place: snippet for place, snippet in enumerate(snippets) if _may_need_heading(snippet)}
+    inner = _stubs(labelled) | _leading_labels(labelled)
+    headings = {place: _heading(snippet.section, inner.get(place, "")) for place, snippet in labelled.items()}
+    counts = Counter(label for label, _ in {(labelled[place].label, heading) for place, heading in headings.items()})
+    found = []
+    for place, snippet in enumerate(snippets):
+        found.append(snippet)
+        if headings.get(place) and counts[snippet.label] > 1:
+            found.append(replace(snippet, label=_under(headings[place], snippet.label)))
+    return found
 
-    A heading counts without its digits, since a date in it changes from page to page.
-    """
-    labelled = list(filter(_may_need_heading, snippets))
-    headings = {section: _NUMBERING.sub("", section).strip() for section in {s.section for s in labelled}}
-    counts = Counter(label for label, _ in {(s.label, headings[s.section]) for s in labelled})
-    for snippet in labelled:
-        if (heading := headings[snippet.section]) and counts[snippet.label] > 1:
-            snippet.label = _under(heading, snippet.label)
+
+@lru_cache(maxsize=4096)
+def _heading(section: str, inner: str) -> str:
+    """Without its digits, since a date in it changes from page to page."""
+    return " ".join(filter(None, (_NUMBERING.sub("", section).strip(), inner)))
+
+
+def _stubs(labelled: dict[int, Snippet]) -> dict[int, str]:
+    """For the numbers of a small table, the word that begins their row."""
+    firsts = {snippet.row: snippet for snippet in reversed(labelled.values()) if snippet.row}
+    sizes = Counter(first.setting.box for first in firsts.values())
+    stubs = {row: s.text for row, s in firsts.items() if 1 < sizes[s.setting.box] <= _MAX_STUBS and s.text.isalpha()}
+    return {place: stubs[s.row] for place, s in labelled.items() if s.row in stubs and is_value(s.text)}
+
+
+def _leading_labels(labelled: dict[int, Snippet]) -> dict[int, str]:
+    """In 住宅套数, 面积, 商业套数, 面积, each 面积 has the label before it for its heading."""
+    numbers = [(place, s) for place, s in labelled.items() if not (s.row or s.part) and is_value(s.text)]
+    counts = Counter((s.section, s.label) for _, s in numbers)
+    return {
+        place: before.label
+        for (_, before), (place, s) in pairwise(numbers)
+        if counts[s.section, s.label] > 1 and counts[s.section, before.label] == 1
+    }
 
 
 def _may_need_heading(snippet: Snippet) -> bool:
@@ -54,6 +84,7 @@ def _may_need_heading(snippet: Snippet) -> bool:
 
 
 def _under(heading: str, label: str) -> str:
+    """A mere "name" gives way to its heading."""
     if _is_mere_name(label):
         return pattern("prose", "heading_endings", "{}$").sub("", heading)
     return f"{heading}{LEVELS}{label}"
