@@ -2,6 +2,7 @@
 
 import pytest
 
+from webcrawl.errors import PageError
 from webcrawl.filling import Filler, Known
 from webcrawl.filling.assigning import Claim, match
 from webcrawl.page import Page
@@ -307,3 +308,9 @@ def test_one_label_in_several_rows(figures):
 def test_hundreds_of_parcels_in_sentences():
     page = lines(*(f"A-{n}号地块已出让，成交价为{n}万元。" for n in range(1, 151)))
     assert column(read(LAND, page), "成交价") == {f"A-{n}": n for n in range(1, 151)}
+
+
+def test_too_many_names_in_sentences_are_refused(monkeypatch):
+    monkeypatch.setattr("webcrawl.filling.limits.MAX_NAMES", 2)
+    with pytest.raises(PageError, match="more than the limit of 2 entities"):
+        Filler(Known.of(LAND)).source(Page(lines("A-1、A-2、A-3地块已出让。")))

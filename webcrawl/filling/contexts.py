@@ -10,7 +10,6 @@ import numpy as np
 
 from webcrawl.filling.allotting import Allotter, Bools
 from webcrawl.filling.attributes import NAME, key_of
-from webcrawl.filling.limits import check_names
 from webcrawl.filling.snippets import Snippet
 from webcrawl.filling.templates import H1, Floats
 
@@ -140,7 +139,6 @@ def _names_in_sentences(page: Scored) -> list[str]:
     places = np.flatnonzero(page.is_value[:, NAME]).tolist()
     said = (page.snippets[place] for place in places if page.snippets[place].part in _SAID)
     keys = list(dict.fromkeys(key_of(snippet.text) for snippet in said if not snippet.setting.aside))
-    check_names(len(keys))
     wordy = list(filter(_is_wordy, keys))
     return [key for key in keys if not any(name in key and name != key for name in wordy)]
 

@@ -12,7 +12,7 @@ from webcrawl.filling.contexts import LABELLED, Context, Scored, contexts_in, wh
 from webcrawl.filling.cutting import Cutter
 from webcrawl.filling.kinds import ORGANISATION
 from webcrawl.filling.ledger import Ledger
-from webcrawl.filling.limits import check_snippets
+from webcrawl.filling.limits import check_names, check_snippets
 from webcrawl.filling.merging import Entity, Evidence, Offer
 from webcrawl.filling.model import FEATURES, IMPOSSIBLE, Model, chances_of, weights, with_votes
 from webcrawl.filling.notices import Part
@@ -83,8 +83,10 @@ class Filler:
         self._is_of_winner = np.array([not pattern("prose", "ranks").search(a.name) for a in known.attributes])
 
     def source(self, page: Page, key: str | None = None, record: str | None = None) -> Source:
+        untaught = Template()
         snippets = relabelled(snippets_of(page, self._cutter), self.model.naming)
         check_snippets(len(snippets), len(self.known.attributes))
+        check_names(len({s.text for s in snippets if s.sentence and self._may_be_name(s, untaught)}))
         wording = wording_of_page(page, has_row=bool(record))
         return Source(key or page.url, page.url, snippets, record, False, timestamp(page.fetched), wording)
 
