@@ -250,3 +250,9 @@ def test_a_typed_row_that_fits_no_entity_or_several_is_named():
         found = fill({"http://a.example/": catalogue(), "http://b.example/": other}, known=[[7, None, 5], [9, None, 5]])
     assert [str(one.message)[14:32] for one in told] == ["'9' matches no pag", "'7' fits entities "]
     assert 5 not in [values(item)["Area"] for item in found]
+
+
+def test_a_price_under_its_columns_own_name_outweighs_the_title():
+    page = tender("生态恢复工程招标公告", "06-02", table(["项目编号", "HZ-2026-031"], ["中标金额", "845.2万元"]))
+    (entity,) = fill([page], TENDERS)
+    assert (entity.stage, entity.attributes["中标金额"].value) == ("awarded", 845.2)

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 
-from webcrawl.filling.attributes import NAME, Attribute, Holds
+from webcrawl.filling.attributes import NAME, Attribute, Holds, key_of
 from webcrawl.filling.attribution import Said
 from webcrawl.filling.identity import Name, Names, is_part, shape_of
 from webcrawl.filling.merging import Evidence, Offer
 from webcrawl.filling.notices import SURE, Event, Notice, described_in
 from webcrawl.filling.stages import AMENDMENTS, TURNS, Act, Role, role_of
 from webcrawl.filling.wording import Clause
+from webcrawl.text.quantities import split_unit
 
 _MENTION = 4.0  # the score of a name that is known from another notice
 _MAX_AMENDED = 3  # values of an entity, its name among them, in a correction that no title calls one
+_AGAINST_TITLE = 2  # values that only an award gives, for a notice titled as an offer to be one
 _OUTCOMES = frozenset({Act.AWARD, Act.FAILURE})
 _ENDS = _OUTCOMES | {Act.CANCELLATION, Act.SUSPENSION}
 # By the kind of its title, what else a notice may do to one of its entities.
@@ -30,7 +32,7 @@ _VAGUE = (None, Act.RESULT, Act.OFFER)  # titles under which a clause that names
 def events_of(notices: Sequence[Notice], attributes: Sequence[Attribute]) -> Iterator[Event]:
     """Changes that name no entity give an event with no name and no evidence."""
     telling = {n for n, attribute in enumerate(attributes) if n != NAME and attribute.holds is not Holds.DATE}
-    outcomes = {place for place in telling if role_of(attributes[place]) is Role.OUTCOME}
+    outcomes = {place: attributes[place] for place in telling if role_of(attributes[place]) is Role.OUTCOME}
     asking = {place for place in telling if role_of(attributes[place]) is Role.ASKING}
     names = Names(_given_names(notices, telling))
     for notice in notices:
@@ -114,9 +116,9 @@ def _may_count(clause: Clause, notice: Notice) -> bool:
     return clause.act in possible and (notice.act is not Act.OFFER or (clause.is_terse and not clause.leads))
 
 
-def _tell_acts(events: list[Event], said: Said, outcomes: set[int]) -> None:
+def _tell_acts(events: list[Event], said: Said, outcomes: dict[int, Attribute]) -> None:
     """`outcomes` are the columns that only an award fills."""
-    counts = [sum(event.best[n].score > SURE for n in outcomes & event.best.keys()) for event in events]
+    counts = [sum(_sign_of_award(event.best.get(n), column) for n, column in outcomes.items()) for event in events]
     is_alone, has_awards = len(events) == 1, any(counts)
     shares_changes = is_alone or not _are_changes_named(said)
     for event, count in zip(events, counts, strict=True):
@@ -126,6 +128,15 @@ def _tell_acts(events: list[Event], said: Said, outcomes: set[int]) -> None:
             event, said, count, has_awards=has_awards
         )
         event.act = Act.OFFER if act is Act.REOFFER else act
+
+
+def _sign_of_award(offer: Offer | None, column: Attribute) -> int:
+    """A number under its column's very name is no misreading, so it weighs as two other values."""
+    if offer is None or offer.score <= SURE:
+        return 0
+    label = offer.snippet.removesuffix(offer.text).strip()
+    is_named = column.holds is Holds.NUMBER and key_of(split_unit(label)[0]) == key_of(column.name)
+    return _AGAINST_TITLE if is_named else 1
 
 
 def _tell_offers(events: list[Event], asking: set[int]) -> None:
@@ -173,7 +184,7 @@ def _outcomes_needed(notice: Notice) -> float:
     """For an award, whatever the title says. One value in an offer may be misread."""
     if notice.act is None or (notice.act is Act.FAILURE and Act.AWARD in notice.acts):
         return 1
-    return 2 if notice.act is Act.OFFER else float("inf")
+    return _AGAINST_TITLE if notice.act is Act.OFFER else float("inf")
 
 
 def _untitled_act(event: Event, said: Said) -> Act | None:
