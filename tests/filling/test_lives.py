@@ -254,5 +254,5 @@ def test_a_typed_row_that_fits_no_entity_or_several_is_named():
 
 def test_a_price_under_its_columns_own_name_outweighs_the_title():
     page = tender("生态恢复工程招标公告", "06-02", table(["项目编号", "HZ-2026-031"], ["中标金额", "845.2万元"]))
-    (entity,) = fill([page], TENDERS)
-    assert (entity.stage, entity.attributes["中标金额"].value) == ("awarded", 845.2)
+    (item,) = fill([page], TENDERS)
+    assert (item["stage"], values(item)["中标金额"]) == ("awarded", 845.2)
