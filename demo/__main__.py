@@ -7,6 +7,7 @@ from pathlib import Path
 
 from demo.commands import WEBCRAWL, Outcome, crawl_command, read_feed, run
 from demo.server import Reply, serve
+from demo.sites import exchange
 from demo.sites.apis import APIS
 from demo.sites.forum import Forum
 from demo.sites.handlers import HANDLERS
@@ -35,6 +36,7 @@ def main() -> None:
         news,
         focus,
         filling,
+        life,
         elsewhere,
         report,
     ):
@@ -155,6 +157,20 @@ def filling() -> None:
         [*WEBCRAWL, "extract", str(OUTPUT / "pages.warc.gz"), "--expand", "青禾区,临川县", "--types", "entity"], "sets"
     )
     print(f"  {' '.join(item['name'] for item in found.items if item['member'])}")
+
+
+def life() -> None:
+    """One parcel from its offer through a correction to its award, a night for each; then a value typed in"""
+    site, known = exchange.Exchange(), OUTPUT / "life-known.csv"
+    with serve(site) as server:
+        (OUTPUT / "life.csv").write_text(f"name,url,城市\n海州交易中心,{server.url}/list,海州市\n", encoding="utf-8")
+        command = crawl_command(urls_file=OUTPUT / "life.csv", known=known, state=OUTPUT / "life-state", types="filled")
+        for published, typed in ((1, ""), (2, ""), (4, ""), (4, "2026-G02,海州市,,1.5,,,,,")):
+            site.published = published
+            known.write_text(f"{','.join(exchange.HEADER)}\n{typed}", encoding="utf-8")
+            for item in _run(command, "life").of("filled"):
+                values = {name: value["value"] for name, value in item["attributes"].items() if value}
+                print(f"  {item['entity']} ({', '.join(step['kind'] for step in item['history'])}): {values}")
 
 
 def elsewhere() -> None:

@@ -93,6 +93,8 @@ def lots(*pages, **more):
         "The guide price of Lot 7 was £120,000 and is now £99,500. Lot 8 is unaffected.",
         "Lot 7, listed on 4 May 2026, now has a guide price of £99,500, not £120,000.",
         "Please note the revised guide price for Lot 7: £99,500.",
+        "The catalogue gave the guide price of Lot 7 as £120,000. The correct figure is £99,500.",
+        "Lot 7 now carries a guide price of £99,500.",
         "The figure of the catalogue is changed from £120,000 to £99,500.",
         "<h3>Lot 7</h3><p>Previous guide price: £120,000</p><p>New guide price: £99,500</p>",
         table(["Lot", "Item", "Was", "Now"], [7, "Guide price", "£120,000", "£99,500"]),
@@ -153,6 +155,7 @@ def test_corrections_of_one_day_follow_their_old_values():
     ("title", "body", "stages"),
     [
         ("Lot 7 withdrawn", "The seller has decided not to proceed.", "cancelled offered"),
+        ("Lot 8", "This lot has been withdrawn.", "offered cancelled"),
         ("Auction update", "Lot 7 has been postponed and may be re-offered. Lot 8 is unaffected.", "suspended offered"),
         ("Notice to bidders", "Lots 7 and 8 have been withdrawn from the auction.", "cancelled cancelled"),
         ("Withdrawn and postponed lots", "Lot 7 is postponed, and Lot 8 is withdrawn.", "suspended cancelled"),

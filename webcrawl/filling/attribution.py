@@ -1,7 +1,7 @@
 """Which entities each clause of a notice is about, by the names that other pages have given."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from webcrawl.filling.corrections import Change
@@ -25,6 +25,10 @@ class Said:
 
     def about(self, name: Name | None) -> list[Clause]:
         return [clause for _, clause in self.clauses.get(name, ())]
+
+    def changes_of(self, names: Iterable[Name | None]) -> list[tuple[Part, Change]]:
+        own = (pair for name in names for pair in self.clauses.get(name, ()))
+        return [(part, change) for part, clause in own for change in clause.changes]
 
     def _read(self, part: Part, names: Names) -> None:
         lead: Clause | None = None
@@ -53,11 +57,14 @@ def _about(clauses: Sequence[Clause], names: Names) -> _About:
     subjects: list[Name] = []
     for _, of_line in groupby(clauses, lambda clause: clause.line):
         line = list(of_line)
-        goes_on = line[0].row or line[0].is_terse or any(clause.changes for clause in line)
-        found = list((_in_cells if line[0].row else _in_prose)(line, subjects if goes_on else [], names))
+        found = list((_in_cells if line[0].row else _in_prose)(line, subjects if _goes_on(line) else [], names))
         yield from found
         if any(named for _, named, _ in found) or line[0].act or not _is_labelled(line):
             subjects = found[-1][2]
+
+
+def _goes_on(line: list[Clause]) -> bool:
+    return bool(line[0].row) or line[0].is_terse or any(clause.changes for clause in line)
 
 
 def _is_labelled(line: list[Clause]) -> bool:

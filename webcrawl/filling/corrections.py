@@ -12,7 +12,6 @@ from webcrawl.words import pattern, words
 _AROUND = " :,\"'“”‘’「」"
 _MAX_HEADER = 24  # characters
 _MAX_LEAD = 120
-_SENTENCE_END = re.compile(r"。|\. ")
 
 Cell = tuple[int, int]  # its row and its column
 
@@ -36,7 +35,7 @@ def changes_in(text: str, lead: str = "") -> list[tuple[range, Change]]:
     for match in sorted(matches, key=re.Match.start):
         old = match.groupdict().get("old") or ""
         first = min(match.start("new"), match.start("old")) if old else match.start("new")
-        before = _SENTENCE_END.split(text[start:first])[-1]
+        before = text[start:first]
         change = Change(f"{lead} {before}"[-_MAX_LEAD:].strip(), old.strip(_AROUND), match["new"].strip(_AROUND))
         found.append((range(first, match.end()), change))
         start = match.end()

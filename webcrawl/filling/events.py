@@ -12,7 +12,7 @@ from webcrawl.filling.wording import Clause
 from webcrawl.text.quantities import split_unit
 
 _MENTION = 4.0  # the score of a name that is known from another notice
-_MAX_AMENDED = 3  # values of an entity, its name among them, in a correction that no title calls one
+_MAX_AMENDED = 4  # values of an entity, its name among them, in a correction that no title calls one
 _AGAINST_TITLE = 2  # values that only an award gives, for a notice titled as an offer to be one
 _OUTCOMES = frozenset({Act.AWARD, Act.FAILURE})
 _ENDS = _OUTCOMES | {Act.CANCELLATION, Act.SUSPENSION}
@@ -32,17 +32,22 @@ _VAGUE = (None, Act.RESULT, Act.OFFER)  # titles under which a clause that names
 def events_of(notices: Sequence[Notice], attributes: Sequence[Attribute]) -> Iterator[Event]:
     """Changes that name no entity give an event with no name and no evidence."""
     telling = {n for n, attribute in enumerate(attributes) if n != NAME and attribute.holds is not Holds.DATE}
-    outcomes = {place: attributes[place] for place in telling if role_of(attributes[place]) is Role.OUTCOME}
-    asking = {place for place in telling if role_of(attributes[place]) is Role.ASKING}
+    outcomes = {place: attributes[place] for place in _with_role(Role.OUTCOME, attributes) & telling}
+    asking = _with_role(Role.ASKING, attributes) & telling
+    numbers = {n for n in telling if attributes[n].holds is Holds.NUMBER}
     names = Names(_given_names(notices, telling))
     for notice in notices:
-        events = described_in(notice, attributes)
+        events = described_in(notice, numbers)
         if notice.is_of_trade:
             said = Said(notice, names)
             events = _with_mentions(notice, events, said, names)
             _tell_acts(events, said, outcomes)
             _tell_offers(events, asking)
         yield from events
+
+
+def _with_role(role: Role, attributes: Sequence[Attribute]) -> set[int]:
+    return {place for place, attribute in enumerate(attributes) if role_of(attribute) is role}
 
 
 def _given_names(notices: Sequence[Notice], telling: set[int]) -> Iterator[str]:
@@ -60,7 +65,7 @@ def _with_mentions(notice: Notice, events: list[Event], said: Said, names: Names
             event.name = name
             event.evidence.append(_mention(notice, name, names))
     if notice.act in AMENDMENTS:
-        events = _amended(events, subjects, names)
+        events = _amended(events, [*subjects, *said.in_text] if notice.act is Act.CORRECTION else subjects, names)
     described = {event.name for event in events}
     events += (Event(notice, n, [_mention(notice, n, names)], is_mention=True) for n in subjects if n not in described)
     return [Event(notice, None, [], is_mention=True)] if _has_stray_changes(notice, events, said) else events
@@ -73,7 +78,8 @@ def _has_stray_changes(notice: Notice, events: list[Event], said: Said) -> bool:
 
 def _subjects(notice: Notice, said: Said) -> list[Name]:
     """The entities that its words are about. A plot that borders on them is only named."""
-    titled = [] if notice.act in (None, Act.OFFER) else said.in_title
+    has_kind = notice.act is not Act.OFFER if notice.act else any(_tells(one, notice) for one in said.about(None))
+    titled = said.in_title if has_kind else []
     told = (name for name in said.clauses if name and any(_tells(clause, notice) for clause in said.about(name)))
     return list(dict.fromkeys([*titled, *told])) or (list(said.in_text) if notice.act in _OF_ALL_NAMED else [])
 
@@ -122,8 +128,7 @@ def _tell_acts(events: list[Event], said: Said, outcomes: dict[int, Attribute]) 
     is_alone, has_awards = len(events) == 1, any(counts)
     shares_changes = is_alone or not _are_changes_named(said)
     for event, count in zip(events, counts, strict=True):
-        sources = dict.fromkeys([event.name, None] if shares_changes else [event.name])
-        event.changes = [(part, one) for n in sources for part, clause in said.clauses[n] for one in clause.changes]
+        event.changes = said.changes_of(dict.fromkeys([event.name, None] if shares_changes else [event.name]))
         act = _told_act(event, said, count, is_alone=is_alone) or _implied_act(
             event, said, count, has_awards=has_awards
         )

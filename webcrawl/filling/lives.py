@@ -136,7 +136,7 @@ class Life:
 
     def _stated_or_past(self, event: Event, place: int) -> Iterator[Offer]:
         yield from (offer for offer in self._past if offer.attribute == place)
-        for _, change in event.changes:
+        for change in event.notice.changes:
             yield from self._amender.values_in(change, place)
 
     def _amend(self, event: Event, before: dict[int, Offer]) -> None:

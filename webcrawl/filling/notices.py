@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from webcrawl.filling.attributes import NAME, Attribute, Holds
+from webcrawl.filling.attributes import NAME
 from webcrawl.filling.corrections import Change
 from webcrawl.filling.dating import Day
 from webcrawl.filling.identity import Name, name_of
@@ -77,6 +77,10 @@ class Notice:
     def closed(self) -> Day | None:
         return next(filter(None, (part.wording.closed for part in self.parts)), None)
 
+    @cached_property
+    def changes(self) -> list[Change]:
+        return [change for part in self.parts for clause in part.wording.clauses for change in clause.changes]
+
     @property
     def evidence(self) -> list[Evidence]:
         return [one for part in self.parts for one in part.evidence]
@@ -115,9 +119,11 @@ def _may_be_notice(part: Part) -> bool:
     return part.wording.is_of_trade or bool(part.wording.acts)
 
 
-def described_in(notice: Notice, attributes: Sequence[Attribute]) -> list[Event]:
-    """An event for each entity that the model has found. The other parts tell what those have in common."""
-    numbers = {place for place, attribute in enumerate(attributes) if attribute.holds is Holds.NUMBER}
+def described_in(notice: Notice, numbers: set[int]) -> list[Event]:
+    """An event for each entity that the model has found. The other parts tell what those have in common.
+
+    `numbers` are the columns that hold numbers.
+    """
     telling = _telling(notice, numbers)
     events = _by_entity(notice, [one for part in telling for one in part.evidence], numbers)
     for other in (one for part in notice.parts if part not in telling for one in part.evidence):

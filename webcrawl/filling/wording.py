@@ -147,15 +147,26 @@ def _clauses(lines: Sequence[Line], title: str) -> Iterator[Clause]:
             yield from _in_table(grids[table], number)
 
 
-def _paragraphs(lines: Sequence[Line], title: str) -> Iterator[tuple[str, Element]]:
-    """Without the title, and links to other notices. "Now reads:" is one with the line after it."""
-    held = ""
-    for line in lines:
-        text = held + plain_forms(line.text[:_MAX_LINE])
-        is_link = line.linked > _LINK_SHARE * len(line.text) and line.block.tag not in _HEADINGS
-        held = f"{text} " if text.endswith(":") and changes_in(f"{text} 0") else ""
-        if not (held or is_link or text == title):
-            yield text, line.block
+def _paragraphs(lines: Sequence[Line], title: str) -> list[tuple[str, Element]]:
+    """Without the title, and links to other notices."""
+    shown = (line for line in lines if line.linked <= _LINK_SHARE * len(line.text) or line.block.tag in _HEADINGS)
+    paragraphs: list[tuple[str, Element]] = []
+    for line in shown:
+        text, block = plain_forms(line.text[:_MAX_LINE]), line.block
+        while paragraphs and _goes_on(paragraphs[-1][0], text):
+            before, block = paragraphs.pop()
+            text = f"{before} {text}"
+        paragraphs += [(text, block)] * (text != title)
+    return paragraphs
+
+
+def _goes_on(before: str, text: str) -> bool:
+    """Whether two lines state one change: "Now reads:" and its value, or the old value and the new."""
+    if before.endswith(":"):
+        return bool(changes_in(f"{before} 0"))
+    if not (":" in before and pattern("stages", "old_header").match(fold(before))) or changes_in(before):
+        return False
+    return bool(pattern("stages", "new_header").match(fold(text)) and changes_in(text))
 
 
 def _in_paragraph(text: str, number: int, *, is_heading: bool) -> Iterator[Clause]:

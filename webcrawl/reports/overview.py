@@ -107,15 +107,22 @@ def _when(iso: str) -> object:
 
 
 def _filled(items: list[Fields], is_new: Callable[[Fields], bool]) -> Block:
+    has_stages = any(item.get("stage") for item in items)
     rows = (
         [
             _cell(item["entity"], item["url"], "new" if is_new(item) else None),
             *map(_attribute_cell, item["attributes"].values()),
+            *[_stage_cell(item)] * has_stages,
             item["site"] or _host(item["url"]),
         ]
         for item in sorted(items, key=lambda item: not is_new(item))
     )
-    return _table([items[0]["named"], *filled_headers(items).values(), "{site}"], rows)
+    return _table([items[0]["named"], *filled_headers(items).values(), *["{stage}"] * has_stages, "{site}"], rows)
+
+
+def _stage_cell(item: Fields) -> object:
+    """It links to the latest notice."""
+    return _cell(item["stage"], item["history"][-1]["url"]) if item.get("stage") else None
 
 
 def _attribute_cell(value: Fields | None) -> object:

@@ -9,7 +9,7 @@ const WORDS = {
   "best pages": ["Best pages", "最佳页面"], authorities: ["Authorities", "权威页面"], hubs: ["Hubs", "枢纽页面"],
   subject: ["Subject", "话题"], stories: ["Stories", "篇数"], title: ["Title", "标题"], published: ["Published", "发布日期"],
   author: ["Author", "作者"], replies: ["Replies", "回复"], views: ["Views", "查看"], updated: ["Updated", "更新"],
-  filter: ["Filter", "筛选"], more: ["Show more", "显示更多"], doubtful: ["Doubtful: check its page", "存疑，请核对原文"],
+  stage: ["Stage", "阶段"], filter: ["Filter", "筛选"], more: ["Show more", "显示更多"], doubtful: ["Doubtful: check its page", "存疑，请核对原文"],
   rows: ["# of # rows", "# / # 行"], "new rows": ["# new", "新增 #"], pages: ["# pages", "# 页"],
   alarms: ["Needing attention: # of # sites", "需要处理：# / # 个站点"], well: ["All sites are well", "所有站点正常"],
   harvest: ["Share of pages on a topic, as the crawl went on", "主题相关页面的累计比例"],

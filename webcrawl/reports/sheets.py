@@ -31,7 +31,11 @@ def sheets_of(items: Iterable[Fields]) -> list[Sheet]:
     for item in items:
         by_type[item["type"]].append(item)
     joins = Joins(by_type)
-    main = [*joins.entities(), Sheet("record", list(joins.records()))]
+    main = [
+        *joins.entities(),
+        Sheet("history", list(_history(by_type["filled"]))),
+        Sheet("record", list(joins.records())),
+    ]
     order = ("article", "post", "thread", "entity", "table", "page", "topic", "site")
     others = (Sheet(name, [row for item in by_type[name] for row in _flat(item)]) for name in order)
     return [sheet for sheet in (*main, *others) if sheet.rows]
@@ -54,10 +58,12 @@ class Joins:
             yield Sheet("filled" + f" {number}" * (number > 1), list(self._rows(items)))
 
     def _rows(self, filled: list[Fields]) -> Iterator[Row]:
-        headers = filled_headers(filled)
+        headers, has_stages = filled_headers(filled), any(item.get("stage") for item in filled)
         for item in filled:
             row = {item["named"] or "entity": item["entity"]}
             row |= {headers[name]: value and value["value"] for name, value in item["attributes"].items()}
+            if has_stages:
+                row[free_name("stage", row)] = item.get("stage")
             yield _joined(row, "list", self._list_fields(item)) | {
                 "site": item["site"],
                 "source": item["url"],
@@ -87,6 +93,20 @@ class Joins:
             }
             for detail in _merged(self._details.get(place, [])):
                 yield _joined(own, "detail", detail) | rest
+
+
+def _history(filled: list[Fields]) -> Iterator[Row]:
+    """A row for each notice of the entities that have several. What the first one gave is no change."""
+    for item in (item for item in filled if len(item.get("history") or ()) > 1):
+        for turn, step in enumerate(item["history"]):
+            changes = [_change(name, **change) for name, change in step["changes"].items() if turn]
+            own = {"date": step["date"], "kind": step["kind"], "changes": changes}
+            yield {"entity": item["entity"], **own, "site": item["site"], "source": step["url"]}
+
+
+def _change(name: str, old: object, new: object) -> str:
+    texts = (f"{value:.12g}" if isinstance(value, float) else str(value or "") for value in (old, new))
+    return f"{name}: {' → '.join(texts)}" if old is not None else f"{name}: {''.join(texts)}"
 
 
 def _joined(row: Row, prefix: str, more: Row) -> Row:

@@ -50,13 +50,17 @@ def _note_values(site: Site, notices: list[Yield], name: str) -> None:
     """Compare the latest notices with the earlier ones. `name` is the column that names an entity."""
     judged = [notice for notice in notices if notice.has_page] or notices
     site.memory.gives_values = any(len(notice.columns | {name}) > 2 or notice.columns > {name} for notice in judged)
-    describing = [notice for notice in judged if notice.act and notice.columns - {name}]
-    site.memory.lacks_names = len(describing) >= MANY and not any(name in notice.columns for notice in describing)
+    site.memory.lacks_names = _lack_names(judged, name)
     lost = _lost_columns(judged, name)
     if new := [column for column in lost if column not in site.memory.lost_columns]:
         reason = f"its latest notices no longer fill {', '.join(new)}"
         site.alarm(Status.LAYOUT_CHANGED, reason, Action.ADD_KNOWN, once=True)
     site.memory.lost_columns = lost
+
+
+def _lack_names(notices: list[Yield], name: str) -> bool:
+    describing = [notice for notice in notices if notice.act and notice.columns - {name}]
+    return len(describing) >= MANY and not any(name in notice.columns for notice in describing)
 
 
 def _lost_columns(notices: list[Yield], name: str) -> list[str]:
