@@ -91,8 +91,6 @@ FEED_EXPORTERS = {"csv": "webcrawl.crawl.exporting.TextCsvExporter"}  # crawled 
 EXTENSIONS = {
     "scrapy.extensions.feedexport.FeedExporter": None,
     "webcrawl.crawl.exporting.OtherFeeds": 0,  # Scrapy's exporter, less the plain local feeds that we write
-    "scrapy.extensions.telnet.TelnetConsole": None,  # merely importing these two is slow
-    "scrapy.extensions.remote_control.RemoteControl": None,
 }
 
 LOG_LEVEL = "WARNING"  # cron mails whatever is printed; `-L INFO` shows Scrapy's stats

@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import gc
 import json
 import logging
 import sys
@@ -14,6 +15,9 @@ from webcrawl.errors import OUTCOME, Exit, InputError, RunError
 from webcrawl.inputs.arguments import check_given_once
 from webcrawl.inputs.secrets import without_secrets
 
+# They are slow to import, and Scrapy imports even an extension that EXTENSIONS turns off.
+_CONSOLES = ("scrapy.extensions.telnet.TelnetConsole", "scrapy.extensions.remote_control.RemoteControl")
+
 
 class Command(internals.CrawlCommand):
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
@@ -22,6 +26,9 @@ class Command(internals.CrawlCommand):
         except InputError as error:
             raise UsageError(without_secrets(str(error)), print_help=False) from None
         super().process_options(args, opts)
+        assert self.settings is not None
+        for console in _CONSOLES:
+            self.settings["EXTENSIONS_BASE"].pop(console, None)
 
     def crawl(self, name: str, opts: argparse.Namespace) -> None:
         assert self.crawler_process is not None
@@ -39,6 +46,7 @@ class Command(internals.CrawlCommand):
         assert self.crawler_process is not None
         crawler = self.crawler_process.create_crawler(name)
         crawling = self.crawler_process.crawl(crawler, **opts.spargs)
+        gc.freeze()  # what is loaded stays to the end, so no collection need go through it
         self.crawler_process.start()
         assert isinstance(crawling, asyncio.Future)
         try:
