@@ -5,8 +5,11 @@ import sys
 import pytest
 
 from benchmarks.harness import one_core, write_warc
-from demo.commands import WEBCRAWL, run
+from demo.commands import WEBCRAWL, crawl_command, run
+from demo.server import serve
+from demo.sites.notices import make_notices
 from demo.sites.parcels import LAYOUTS, ParcelSite
+from demo.sites.plain import PlainSite
 
 
 @pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="it needs two cores")
@@ -40,4 +43,12 @@ def test_a_small_job_loads_no_large_library(arguments, tmp_path):
         check=True,
     )
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert ("argparse" in loaded, loaded & {"scrapy", "sklearn", "numpy", "trafilatura", "pulp"}) == (True, set())
+    large = {"scrapy", "sklearn", "numpy", "trafilatura", "pulp", "babel", "ssl", "multiprocessing"}
+    assert ("argparse" in loaded, loaded & large) == (True, set())
+
+
+def test_a_crawl_loads_no_console():
+    with serve(PlainSite(make_notices(3))) as server:
+        outcome = run(crawl_command(url=server.url + PlainSite.start), text=True, PYTHONPROFILEIMPORTTIME="1")
+    loaded = {line.rpartition("|")[2].strip() for line in outcome.stderr.splitlines()}
+    assert (outcome.exit, "twisted" in loaded, "aiohttp" in loaded) == (0, True, False)

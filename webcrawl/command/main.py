@@ -43,7 +43,9 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")  # a terminal's encoding may lack a page's characters
     options = _parser().parse_args()
     try:
-        sys.exit(import_module(f"webcrawl.command.{options.command}").run(options))
+        command = import_module(f"webcrawl.command.{options.command}")
+        gc.freeze()  # what is loaded stays to the end, so no collection need go through it
+        sys.exit(command.run(options))
     except RunError as error:
         print(f"webcrawl: {error}", file=sys.stderr)
         sys.exit(error.exit)

@@ -1,7 +1,6 @@
 """Extraction on several cores. Each process reads all the input, and takes the sites that it comes to first."""
 
 import heapq
-import multiprocessing
 import os
 import pickle
 import signal
@@ -38,6 +37,8 @@ def in_parallel(
     tick: Callable[[int], None],
 ) -> Iterator[Result]:
     """The results in the order of the input. They wait in temporary files, which only our own processes write."""
+    import multiprocessing  # slow to import, and a small job has no use for it
+
     with TemporaryDirectory(ignore_cleanup_errors=True) as name:  # Windows cannot delete a file that is still open
         folder, done = Path(name), multiprocessing.Value("q", 0)
         spools = [folder / f"results-{number}" for number in range(count)]

@@ -8,7 +8,6 @@ from functools import lru_cache
 from html import unescape
 from pathlib import Path
 from urllib.parse import urlsplit
-from urllib.request import url2pathname
 
 from w3lib.encoding import html_to_unicode
 
@@ -98,6 +97,8 @@ def _sheets_beside(page: Page, own: str) -> dict[str, str]:
 
 
 def _local_path(url: str) -> Path | None:
+    from urllib.request import url2pathname  # slow to import: it brings HTTP and TLS
+
     path = Path(url2pathname(urlsplit(url).path))
     is_local = url.startswith("file:///") and not url.startswith("file:////")  # Windows would ask another machine
     return path if is_local and path.is_file() else None

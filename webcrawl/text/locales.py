@@ -2,9 +2,10 @@
 
 import re
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
-from babel import Locale, UnknownLocaleError
-from babel.numbers import get_decimal_symbol
+if TYPE_CHECKING:  # Babel is slow to import, and most pages never ask
+    from babel import Locale
 
 __all__ = ["puts_day_first", "writes_decimal_comma"]
 
@@ -28,6 +29,8 @@ def writes_decimal_comma(tag: str) -> bool | None:
     language, region = _parts(tag)
     if language == "en":  # in CLDR, English follows its region; on the web it seldom does
         return False
+    from babel.numbers import get_decimal_symbol
+
     locale = _locale(language, region) if language else None
     return get_decimal_symbol(locale) == "," if locale else None
 
@@ -48,8 +51,10 @@ def _day_first_in(language: str, region: str) -> bool | None:
     return short == "d" if short != "y" else long == "d" or None
 
 
-def _locale(language: str, region: str) -> Locale | None:
+def _locale(language: str, region: str) -> "Locale | None":
     """A region that CLDR lacks for this language leaves the language."""
+    from babel import Locale, UnknownLocaleError
+
     for name in (f"{language}_{region}".rstrip("_"), language):
         try:
             return Locale.parse(name) if name != "und" else None
