@@ -29,11 +29,11 @@ from webcrawl.urls import host_of
 PRIOR = {
     "typed": 2, "unit": 1.5, "density": 3, "shape": 3, "length": 0.8, "words": 3, "seen": 1.5, "form": 3,
     "misform": -2, "kind": 1.5, "other_kind": -3, "prose": -4,
-    "label": 5.5, "label_like": 4.5, "rival": -2, "contrary": -3,
+    "label": 5.5, "label_like": 3.5, "rival": -2, "contrary": -3,
     "bias": -5, "aside": -1.5, "far": -1.5, "crowded": -1.5, "piece": -1, "number": -0.5, "later": -1, "loose": -3,
     "joined": -0.5, "implied": -1, "is_label": -5, "repeated": 0.3,
-    "firm_label": 2, "stated_kind": 2, "firm_like": 1, "firm_other": -2, "classes": 3, "self_named": 3,
-    "constant": -3, "constant_label": -1, "beside": -6, "of_another": -6, "site_kind": 2.5, "site_wide": -10,
+    "firm_label": 2, "stated_kind": 2, "firm_like": 1, "firm_other": -2, "cut_number": -2.5, "classes": 3, "self_named": 3,
+    "constant": -3, "constant_label": -1, "beside": -6, "of_another": -6, "site_kind": 2.5, "site_wide": -12,
     "taught": 7, "off_template": -4, "voted": 3, "heading": 5, "impossible": -50,
 }  # fmt: skip
 PULL = 1.5
@@ -41,8 +41,19 @@ SURE = 0.8
 BANDS = (0, 0.5, 0.8, 0.9, 0.97, 1)
 # These must do by themselves, on kinds of page that the data lack: a label of the attribute's own, however unlike the
 # known values a site's are, and the signs that a labelled value is another's.
-_NO_WEAKER = ("label", "firm_label", "stated_kind", "length", "contrary", "prose", "beside", "of_another", "site_wide")
-_WITHOUT = 0.3  # the weight of a case with its value taken out
+_NO_WEAKER = (
+    "label",
+    "label_like",
+    "firm_label",
+    "stated_kind",
+    "length",
+    "contrary",
+    "prose",
+    "beside",
+    "of_another",
+    "site_wide",
+)
+_WITHOUT = 0.15  # the weight of a case with its value taken out
 _UNLISTED = 0.3  # and of one without the word lists
 _TASK_WEIGHT, _TASK_DAMPING = 10, 0.75  # a case weighs less the more of them its task has
 _HOPELESS = -13  # a score by PRIOR, below which a wrong candidate is left out

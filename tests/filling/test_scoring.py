@@ -119,8 +119,11 @@ def test_known_values_that_lie_close_do_not_shut_out_another():
 
 
 def test_a_name_has_a_confidence_too():
-    sure, doubtful = (fill(LAND, [], lines(label, "面积：1公顷"))[0] for label in ("宗地编号：QH-01", "地块：东区"))
-    assert sure.confidence > SURE > doubtful.confidence
+    labelled, headed = (
+        fill(["Name", "Price"], [], name + lines("Price: 12"))[0].confidence
+        for name in ("<p>Name: Oak Table</p>", "<h1>Oak Table</h1><h1>Spring Sale</h1>")
+    )
+    assert labelled > SURE > headed
 
 
 def test_a_day_names_a_known_row_however_it_is_written():

@@ -46,6 +46,7 @@ _MIXED = (
     "stated_kind",
     "firm_like",
     "firm_other",
+    "cut_number",
     "classes",
     "self_named",
     "constant",
@@ -134,7 +135,9 @@ class Model:
         _heed_whole_labels(snippets, of_label)
         of_label[..., _AGAINST] *= 1 - known_slot[..., None]
         mixed = self._mixed_features(snippets, template, of_text, of_label, known_slot)
-        mixed["site_wide"] = self._site_wide(slots, template) * (mixed["constant_label"] > 0) * (known_slot < _TAUGHT)
+        mixed["site_wide"] = (
+            self._site_wide(snippets, slots, template) * (mixed["constant_label"] > 0) * (known_slot < _TAUGHT)
+        )
         mixed["impossible"] = np.maximum(of_text[..., -1], np.outer(_are_in_ranges(snippets), self._is_number))
         place = np.repeat(self._place_features(snippets)[:, None, :], width, axis=1)
         stacked = np.stack([mixed[name] for name in _MIXED], axis=2)
@@ -170,6 +173,7 @@ class Model:
             "firm_label": firm * same,
             "firm_like": firm * like,
             "firm_other": firm * (same + like == 0),
+            "cut_number": np.outer(["number" in s.part for s in snippets], ~self._is_number),
             "classes": _gathered([s.setting.names for s in snippets], self.naming.of_classes),
             "self_named": _gathered([s.text if s.text[0].isdigit() else "" for s in snippets], self.naming.inside),
             "constant": is_constant * self._varies * (1 - np.maximum(same, known_slot)),
@@ -179,11 +183,12 @@ class Model:
             "heading": np.array([_HEADING_BY_LEVEL[s.setting.heading] for s in snippets])[:, None] * self.headed,
         }
 
-    def _site_wide(self, slots: list[_Slots], template: Template) -> Floats:
-        """Whether a slot never changes, while the site has changing values of the attribute elsewhere."""
+    def _site_wide(self, snippets: Sequence[Snippet], slots: list[_Slots], template: Template) -> Floats:
+        """Whether a slot never changes, and is in an aside or the site has changing values of the attribute."""
         matches = [self.naming.of_label(label) for label in template.varied]
         is_varied = [any(match[n].same > _OWN_LABEL for match in matches) for n in range(len(self.values))]
-        return np.outer([slot in template.fixed for _, slot in slots], is_varied).astype(np.float64)
+        is_fixed = np.array([slot in template.fixed for _, slot in slots], np.float64)
+        return np.asarray(is_fixed[:, None] * np.logical_or.outer([s.setting.aside for s in snippets], is_varied))
 
     def _site_kinds(self, snippets: Sequence[Snippet], template: Template) -> Floats:
         labels = [snippet.label if snippet.firm and not snippet.part else "" for snippet in snippets]
