@@ -28,7 +28,7 @@ from webcrawl.urls import host_of
 
 PRIOR = {
     "typed": 2, "unit": 1.5, "density": 3, "shape": 3, "length": 0.8, "words": 3, "seen": 1.5, "form": 3,
-    "misform": -2, "kind": 1.5, "other_kind": -3, "prose": -4,
+    "misform": -2, "kind": 1.5, "other_kind": -3, "prose": -5,
     "label": 5.5, "label_like": 3.5, "rival": -2, "contrary": -3,
     "bias": -5, "aside": -1.5, "far": -1.5, "crowded": -1.5, "piece": -1, "number": -0.5, "later": -1, "loose": -3,
     "joined": -0.5, "implied": -1, "is_label": -5, "repeated": 0.3,

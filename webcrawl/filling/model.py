@@ -163,11 +163,13 @@ class Model:
         is_whole = np.array([not s.part for s in snippets])[:, None]
         is_aside = np.array([s.setting.aside for s in snippets])[:, None]
         in_content = (same * ~is_aside).max(axis=0)  # for each attribute, its best label outside the asides
-        beside = is_aside * ((in_content > _OWN_LABEL).sum() >= _MIN_LABELLED) * (1 - known_slot)
+        is_passing = np.array([s.part.startswith("said") for s in snippets])[:, None]  # as a footer's telephone is
+        is_repeating = (np.minimum(in_content, (firm * same * is_aside).max(axis=0)) > _OWN_LABEL).any()
+        beside = is_aside * (is_passing | ((in_content > _OWN_LABEL).sum() >= _MIN_LABELLED)) * (1 - known_slot)
         return {
             "constant_label": is_constant * self._varies * same * (1 - known_slot),
             "beside": beside,
-            "of_another": beside * (np.minimum(in_content, (firm * same * is_aside).max(axis=0)) > _OWN_LABEL).any(),
+            "of_another": beside * (is_passing | is_repeating),
             "site_kind": self._site_kinds(snippets, template) * (1 - rival) * (in_content < _OWN_LABEL),
             "stated_kind": firm * same * is_whole * of_text[..., _OTHER_KIND] * (1 - of_text[..., _PROSE]),
             "firm_label": firm * same,
