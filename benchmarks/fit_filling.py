@@ -32,7 +32,8 @@ PRIOR = {
     "label": 5.5, "label_like": 3.5, "rival": -2, "contrary": -3,
     "bias": -5, "aside": -1.5, "far": -1.5, "crowded": -1.5, "piece": -1, "number": -0.5, "later": -1, "loose": -3,
     "joined": -0.5, "implied": -1, "is_label": -5, "repeated": 0.3,
-    "firm_label": 2, "stated_kind": 2, "firm_like": 1, "firm_other": -2, "cut_number": -2.5, "classes": 3, "self_named": 3,
+    "firm_label": 2, "stated_kind": 2, "firm_like": 1, "firm_other": -2,
+    "cut_number": -2.5, "classes": 3, "self_named": 3,
     "constant": -3, "constant_label": -1, "beside": -6, "of_another": -6, "site_kind": 2.5, "site_wide": -12,
     "taught": 7, "off_template": -4, "voted": 3, "heading": 5, "impossible": -50,
 }  # fmt: skip

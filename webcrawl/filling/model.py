@@ -160,22 +160,21 @@ class Model:
         same, like, rival = of_label[..., 0], of_label[..., 1], of_label[..., 2]
         firm = np.array([s.firm and s.part != "loose" for s in snippets])[:, None]
         is_constant = np.array([s.text in template.constant for s in snippets])[:, None]
-        is_whole = np.array([not s.part for s in snippets])[:, None]
+        is_whole, is_passing, is_cut_number = _gathered([s.part for s in snippets], _cuts_of).T[..., None]
         is_aside = np.array([s.setting.aside for s in snippets])[:, None]
         in_content = (same * ~is_aside).max(axis=0)  # for each attribute, its best label outside the asides
-        is_passing = np.array([s.part.startswith("said") for s in snippets])[:, None]  # as a footer's telephone is
         is_repeating = (np.minimum(in_content, (firm * same * is_aside).max(axis=0)) > _OWN_LABEL).any()
-        beside = is_aside * (is_passing | ((in_content > _OWN_LABEL).sum() >= _MIN_LABELLED)) * (1 - known_slot)
+        beside = is_aside * np.maximum(is_passing, (in_content > _OWN_LABEL).sum() >= _MIN_LABELLED) * (1 - known_slot)
         return {
             "constant_label": is_constant * self._varies * same * (1 - known_slot),
             "beside": beside,
-            "of_another": beside * (is_passing | is_repeating),
+            "of_another": beside * np.maximum(is_passing, is_repeating),
             "site_kind": self._site_kinds(snippets, template) * (1 - rival) * (in_content < _OWN_LABEL),
             "stated_kind": firm * same * is_whole * of_text[..., _OTHER_KIND] * (1 - of_text[..., _PROSE]),
             "firm_label": firm * same,
             "firm_like": firm * like,
             "firm_other": firm * (same + like == 0),
-            "cut_number": np.outer(["number" in s.part for s in snippets], ~self._is_number),
+            "cut_number": is_cut_number * ~self._is_number,
             "classes": _gathered([s.setting.names for s in snippets], self.naming.of_classes),
             "self_named": _gathered([s.text if s.text[0].isdigit() else "" for s in snippets], self.naming.inside),
             "constant": is_constant * self._varies * (1 - np.maximum(same, known_slot)),
@@ -236,6 +235,11 @@ def _part_features(part: str) -> tuple[bool, ...]:
         part == "joined",
         part in ("role", "typed", "signed"),
     )
+
+
+def _cuts_of(part: str) -> tuple[bool, bool, bool]:
+    """Whether a text is a whole value, was said in a sentence as a footer's telephone is, or is a number cut out."""
+    return not part, part.startswith("said"), "number" in part
 
 
 def _heed_whole_labels(snippets: Sequence[Snippet], of_label: Floats) -> None:
