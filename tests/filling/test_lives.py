@@ -223,7 +223,8 @@ def test_the_same_number_is_another_lot_in_another_year_or_on_another_site():
 
 
 def test_a_page_that_is_no_notice_has_no_stage():
-    (item,) = fill(["<h1>Cancelled</h1><p>Author: Ann Lee</p><p>Status: sold</p>"], ["Title", "Author", "Status"])
+    book = "<h1>Cancelled</h1><p>Author: Ann Lee</p><p>Status: sold</p><p>A novel about an auction.</p>"
+    (item,) = fill([book], ["Title", "Author", "Status"])
     assert (item["stage"], item["history"], values(item)["Status"]) == (None, [], "sold")
 
 

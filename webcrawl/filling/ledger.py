@@ -54,7 +54,7 @@ class Ledger:
         return list(filter(None, map(self.entity, self.files(parts))))
 
     def files(self, parts: Iterable[Part]) -> list[File]:
-        events = list(events_of(notices_of(parts), self._attributes))
+        events = list(events_of(notices_of(parts, self._attributes), self._attributes))
         groups = [group for group in groups_of(events, self._attributes) if not _is_hearsay(group)]
         self._place_by_old_values([event for event in events if not event.evidence], groups)
         self.matches = match(self._known, groups, self._values)

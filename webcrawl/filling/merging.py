@@ -152,7 +152,7 @@ def _rounding(offer: Offer) -> float:
 def entity_of(
     group: list[Evidence], offered: Iterable[Offered], attributes: Sequence[Attribute], rules: Sequence[Rule]
 ) -> Entity:
-    """Of the offers of one value, the most exact is shown, and then the surest."""
+    """Where pages round one value differently, the most exact is shown."""
     offers: dict[Pair, Offered] = {}
     firsts: defaultdict[int, list[Offer]] = defaultdict(list)
     for one, offer in offered:
@@ -163,7 +163,8 @@ def entity_of(
     chosen, solved = assign(list(offers), rules)
     entity = Entity(None, group, solved=solved)
     confidences = {key: _confidence(*key, offers) for key in {(pair.attribute, pair.value) for pair in chosen}}
-    for pair in sorted(chosen, key=lambda pair: (pair.attribute, -_rounding(offers[pair][1]), pair.score)):
+    surest = {(pair.attribute, offers[pair][0].url): pair for pair in sorted(chosen, key=lambda pair: pair.score)}
+    for pair in sorted(surest.values(), key=lambda pair: (pair.attribute, -_rounding(offers[pair][1]), pair.score)):
         attribute, (one, offer) = attributes[pair.attribute], offers[pair]
         confidence = confidences[pair.attribute, pair.value]
         if pair.attribute == NAME:

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from webcrawl.filling.attributes import NAME
+from webcrawl.filling.attributes import NAME, Attribute
 from webcrawl.filling.corrections import Change
 from webcrawl.filling.dating import Day
 from webcrawl.filling.identity import Name, name_of
 from webcrawl.filling.merging import Evidence, Offer
-from webcrawl.filling.stages import AMENDMENTS, Act
+from webcrawl.filling.stages import AMENDMENTS, Act, is_sheet_of_trade
 from webcrawl.filling.wording import Wording
 from webcrawl.urls import host_of
 
@@ -103,14 +103,14 @@ class Event:
         return {offer.attribute: offer for offer in sorted(offers, key=lambda offer: offer.score)}
 
 
-def notices_of(parts: Iterable[Part]) -> list[Notice]:
+def notices_of(parts: Iterable[Part], attributes: Sequence[Attribute]) -> list[Notice]:
     """On a site of trade, a title that tells a kind is enough."""
     by_record: defaultdict[object, list[Part]] = defaultdict(list)
     for part in parts:
         by_record[part.record or part].append(part)
     notices = [Notice(sorted(own, key=lambda part: (not part.is_row, part.place))) for own in by_record.values()]
     hosts = {notice.host for notice in notices if any(part.wording.is_of_trade for part in notice.parts)}
-    for notice in notices:
+    for notice in notices if is_sheet_of_trade(attributes) else ():
         notice.is_of_trade = notice.host in hosts and any(map(_may_be_notice, notice.parts))
     return notices
 

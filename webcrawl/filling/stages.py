@@ -1,6 +1,7 @@
 """The kinds of notice in the life of a parcel or a tender, their words, and the stages to which they lead."""
 
 import re
+from collections.abc import Sequence
 from enum import Enum, StrEnum
 from functools import lru_cache
 
@@ -63,6 +64,12 @@ def acts_in(text: str, *, is_title: bool = False) -> tuple[Act, ...]:
 def role_of(attribute: Attribute) -> Role | None:
     name = fold(attribute.name).replace("_", " ")
     return next((role for role in Role if pattern("stages", role.value).fullmatch(name)), None)
+
+
+def is_sheet_of_trade(attributes: Sequence[Attribute]) -> bool:
+    """Whether the table is of things that have such lives. A book's page may speak of an auction too."""
+    has_prices = any(role_of(attribute) in (Role.ASKING, Role.OUTCOME) for attribute in attributes)
+    return has_prices or any(pattern("stages", "sheet").search(fold(attribute.name)) for attribute in attributes)
 
 
 def stage_named(text: str) -> Stage | None:

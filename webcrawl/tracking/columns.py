@@ -32,7 +32,7 @@ def note_yields(sites: Iterable[Site], parts: Iterable[Part], files: Iterable[Fi
     names = [attribute.name for attribute in known.attributes]
     sparse = {event.notice.page for file in files for event in file.events if event.act in _SPARSE}
     yields: defaultdict[int, list[Yield]] = defaultdict(list)
-    for notice in notices_of(parts):
+    for notice in notices_of(parts, known.attributes):
         columns = {names[place] for place in ({NAME} if notice.page in sparse else _columns_of(notice))}
         day = notice.parts[0].fetched.partition("T")[0]
         yields[notice.page.site].append(Yield(day, not notice.page.is_row, columns, notice.act))
