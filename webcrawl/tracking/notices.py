@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 from statistics import mean, median
@@ -228,12 +228,12 @@ def _sketch(page: Page, *, has_title: bool) -> Sketch:
     return Sketch(host_of(page.url), text, wording, byte_size(content), has_title, layout, files, lines)
 
 
-def _body(page: Page, titles: list[str], others: list[Sketch]) -> list[str]:
+def _body(page: Page, titles: list[str], others: list[Sketch]) -> Iterator[str]:
     """Its lines, less its title, its byline and those that most of the site's notices have."""
     counts = Counter(line for other in others for line in other.lines.split())
     usual = {line for line, count in counts.items() if count >= max(_ENOUGH_OTHERS, _MOST * len(others))}
     lines = (line for line in _content(page).splitlines() if _digests([line]) not in usual)
-    return [fold(line) for line in lines if not (_is_byline(line) or _is_title(line, titles))]
+    return (fold(line) for line in lines if not (_is_byline(line) or _is_title(line, titles)))
 
 
 def _is_byline(line: str) -> bool:
@@ -259,8 +259,8 @@ def _is_hollow(page: Page, titles: list[str], sketch: Sketch, before: Sketch | N
     if not (has_shrunk or sketch.size < _SHORT) or _has_new_file(page, sketch, before, others):
         return False
     body = _body(page, titles, others)
-    if body:
-        return all(map(_is_placeholder, body))
+    if (first := next(body, None)) is not None:
+        return _is_placeholder(first) and all(map(_is_placeholder, body))
     return has_shrunk and (before is not None or not _links_under_title(page))
 
 
@@ -285,9 +285,11 @@ def _links_under_title(page: Page) -> bool:
 def _share_shown(titles: list[str], page: Page) -> float:
     """The largest share of a title's tokens that the page has. Other pages' titles in its links do not count."""
     headings = " ".join(text_of(heading) for heading in page.tree.iter("h1"))
-    shown = set(tokens_of(f"{title_of(page) or ''} {headings} {_content(page)[:_OPENING]}"))
-    wanted = (set(tokens_of(title)) for title in titles)
-    return max((len(tokens & shown) / len(tokens) for tokens in wanted if tokens), default=0.0)
+    shown = set(tokens_of(f"{title_of(page) or ''} {headings}"))
+    wanted = [tokens for title in titles if (tokens := set(tokens_of(title)))]
+    if not any(tokens <= shown for tokens in wanted):
+        shown.update(tokens_of(_content(page)[:_OPENING]))
+    return max((len(tokens & shown) / len(tokens) for tokens in wanted), default=0.0)
 
 
 def _own_features(page: Page, sketch: Sketch, titles: list[str], others: list[Sketch]) -> dict[str, float]:
