@@ -5,6 +5,7 @@ import unicodedata
 
 # Raised, lowered and circled digits and fractions, which NFKC would make part of a number that they touch.
 _SMALL = "[²³¹⁰⁴-⁻₀-₉①-⑳⓪㉑-㉟㊱-㊿¼-¾⅐-⅞]"
+_ANY_SMALL = re.compile(_SMALL)
 _BESIDE_NUMBER = re.compile(rf"((?<=\d){_SMALL}++|(?<!{_SMALL}){_SMALL}++(?=\d))")
 
 
@@ -17,7 +18,7 @@ def plain_forms(text: str) -> str:
     """NFKC, except that an exponent or a footnote's mark never joins a number: m² is m2, but 10⁴ is not 104."""
     if unicodedata.is_normalized("NFKC", text):
         return text
-    parts = _BESIDE_NUMBER.split(text)
+    parts = _BESIDE_NUMBER.split(text) if _ANY_SMALL.search(text) else [text]
     parts[::2] = [unicodedata.normalize("NFKC", part) for part in parts[::2]]
     return "".join(parts)
 

@@ -1,6 +1,7 @@
 """The time of day that follows a date, with its zone."""
 
 import re
+from functools import cache
 from typing import NamedTuple
 
 from webcrawl.text.numerals import whole_number
@@ -41,7 +42,7 @@ _OCLOCK = rf" ?(?:{_any('after_hour')})(?!\w)"
 _PART_AFTER = rf"(?: (?P<part_after>{_any(*_PARTS)})(?!\w| ?\d\d?[:点時时]))?"
 _NUMBER = r"\d\d?|[〇零一二两三四五六七八九十]{1,3}"
 _FORMS = [
-    re.compile(_LEAD + form)
+    _LEAD + form
     for form in (
         rf"(?P<hour>\d\d?)[:h](?P<minute>\d\d)(?::(?P<second>[0-5]\d)(?:\.\d+)?|分)?(?!\d)"
         rf"(?:{_HALF}|(?:{_OCLOCK})?{_PART_AFTER})",
@@ -60,9 +61,17 @@ _FROM_UTC = re.compile(r" ?\(?(?:gmt|utc) ?([+-])(1[0-4]|0?\d)(?::?(00|30|45))?\
 _ZONE_NAME = re.compile(r"[Zz]\b| ?([A-Z]{2,4})\b| ?\(([A-Z]{2,4})\)")
 
 
+@cache
+def _forms() -> list[re.Pattern[str]]:
+    """They are slow to compile, and many pages have no time."""
+    return list(map(re.compile, _FORMS))
+
+
 def time_at(lower: str, text: str, start: int) -> Time | None:
     """`lower` is the text in lower case. Only its capitals tell the zone EST from the French "est"."""
-    match = next(filter(None, (form.match(lower, start) for form in _FORMS)), None)
+    if start >= len(lower):
+        return None
+    match = next(filter(None, (form.match(lower, start) for form in _forms())), None)
     if not match:
         return None
     parts = match.groupdict()

@@ -185,6 +185,8 @@ def _without_count(text: str) -> str:
 
 
 def _is_month_or_year(text: str) -> bool:
+    if find_dates(text):  # it has its day already, as most rows do
+        return False
     days = (form.format(text) for form in _FIRST_OF_MONTH)
     return bool(_YEAR.fullmatch(text)) or any(
         span.end - span.start == len(day) for day in days for span in find_dates(day)
