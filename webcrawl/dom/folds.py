@@ -1,7 +1,7 @@
 """Telling folded content, which a reader can open, from hidden text that no reader ever sees."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import islice, takewhile
@@ -107,7 +107,7 @@ class Folds:
         among_shown = rows.shown > 0 and (node.tag in ("tr", "li", "p") or len(node) > 0)
         return {
             "is_the_page": not among_shown and size > _MOST * self._page_size,
-            "under_tabs": rows.shown <= 1 < rows.size and _is_under_tabs(node, rows.size),
+            "under_tabs": rows.shown <= 1 < rows.size and self._is_under_tabs(node, rows.size),
             "paged_row": node in rows.trailing and _are_paged(node, rows),
             "under_heading": _is_under_heading(node),
             "holds_much": _holds_much(node),
@@ -119,6 +119,12 @@ class Folds:
             ),
             "among_shown_rows": among_shown,
         }
+
+    def _is_under_tabs(self, node: Element, panes: int) -> bool:
+        """Their strip has as many children, and is not their parent. A long list seldom has such a match."""
+        parent = node.getparent()
+        may_have_strip = self._child_counts[panes] > (parent is not None and len(parent) == panes)
+        return may_have_strip and _follows_tab_strip(node, panes)
 
     def _is_label(self, node: Element, text: str) -> bool:
         is_spoken = self._hidden[node] in (Way.OFF_SCREEN, Way.CLIPPED)
@@ -145,6 +151,10 @@ class Folds:
                 shown = sum(one not in self._hidden for one in group)
                 self._rows.update(dict.fromkeys(group, Rows(len(group), shown, trailing)))
         return self._rows[node]
+
+    @cached_property
+    def _child_counts(self) -> Counter[int]:
+        return Counter(map(len, self._root.iter()))
 
     @cached_property
     def _page_size(self) -> float:
@@ -217,7 +227,7 @@ def _is_under_heading(node: Element) -> bool:
     return is_heading or not _CLICKED.isdisjoint(before.keys()) or is_named(before, "content", "fold_titles")
 
 
-def _is_under_tabs(node: Element, panes: int) -> bool:
+def _follows_tab_strip(node: Element, panes: int) -> bool:
     """Just before the panes stands a strip with as many short labels."""
     holders = (node, *islice(node.iterancestors(), _NEAR))
     before = (one for holder in holders for one in islice(holder.itersiblings(preceding=True), panes))
