@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
 
 from webcrawl.state.rows import StoredRow
 from webcrawl.text.tokens import tokens_of
@@ -48,6 +49,7 @@ class Matcher:
     def __init__(self, readings: list[Reading], columns: Columns, clues: PageClues, ignored: set[str]) -> None:
         self._readings, self._columns, self._clues, self._ignored = readings, columns, clues, ignored
         self._code = None if columns.code in ignored else columns.code
+        self._names = Counter(reading.name for reading in readings)
         self._labels = Counter(reading.label for reading in readings)
         self._holders = Counter(name for name, _ in {(self.name_of(r), r.fingerprint) for r in readings})
 
@@ -69,7 +71,7 @@ class Matcher:
         link, handle = self._link_says(reading, known), self._handle_says(reading, known)
         if link in (Says.NOTHING, Says.SAME_PLACE) and handle is not Says.NOTHING:
             return handle
-        is_shared = link is Says.SAME and sum(other.name == reading.name for other in self._readings) > 1
+        is_shared = link is Says.SAME and self._names[reading.name] > 1
         tells_apart = handle is Says.DIFFERENT and not self._clues.is_weak(self._clues.handle or "")
         return handle if is_shared and tells_apart else link
 
@@ -147,10 +149,13 @@ class Matcher:
         stem, title = without_slug(reading.row.link), self._columns.title or ""
         if stem is None or stem != without_slug(known.link) or self._clues.is_perishable(link_clues(known.link)):
             return False
-        stems = [without_slug(other.row.link) for other in self._readings]
-        are_ids = stems.count(stem) == 1 and len(set(stems)) > len(stems) / 2
+        are_ids = self._stems[stem] == 1 and len(self._stems) > len(self._readings) / 2
         keeps_date = self._columns.date not in self.changed(reading, known)
         return are_ids and keeps_date and _are_alike(known.cells.get(title), reading.cells.get(title))
+
+    @cached_property
+    def _stems(self) -> Counter[str | None]:
+        return Counter(without_slug(reading.row.link) for reading in self._readings)
 
     def _has_witness(self, reading: Reading, agreeing: list[str]) -> bool:
         return any(self._is_witness(name, reading) for name in agreeing)

@@ -109,6 +109,7 @@ class _PageOfRows:
         self._namesakes = Counter(name for name, _ in {(r.name, r.fingerprint) for r in self._readings})
         self._sweeps = Sweeps()
         self._restyled: set[str] = set()
+        self._last_twins: dict[tuple[str, str], str] = {}  # each twin's id is made of the one before
         self._judge_anew()
 
     def identify(self) -> list[SeenRow]:
@@ -316,8 +317,10 @@ class _PageOfRows:
         row_id = self._visit.new_id("record", *self._scope, *parts)
         if self._rows.has(self._site, row_id):
             row_id = self._visit.new_id("record", row_id, reading.fingerprint, *filter(None, [handle]))
+        first_twin = (row_id, reading.fingerprint)
+        row_id = self._last_twins.get(first_twin, row_id)
         while self._rows.has(self._site, row_id):
-            row_id = self._visit.new_id("record", row_id, reading.fingerprint)
+            row_id = self._last_twins[first_twin] = self._visit.new_id("record", row_id, reading.fingerprint)
         return row_id
 
     def _new(self, reading: Reading) -> SeenRow:
