@@ -2,7 +2,7 @@
 
 import re
 from datetime import datetime, timedelta
-from functools import lru_cache
+from functools import cache, lru_cache
 from zlib import crc32
 
 from webcrawl.items import digest
@@ -20,7 +20,6 @@ _COUNTER = re.compile(
     re.IGNORECASE,
 )
 _SPAN = f"(?:{'|'.join(words('steady', 'span'))})"
-_COUNTDOWN = re.compile("|".join(words("steady", "countdown")).replace("SPAN", _SPAN), re.IGNORECASE)
 _CLOCK = re.compile(rf"(?:{'|'.join(words('steady', 'clock'))})[ :：,，]{{0,5}}$", re.IGNORECASE)
 _CLOCK_LABEL = 30  # characters
 _BADGE = "|".join(words("steady", "badges"))
@@ -90,9 +89,15 @@ def _is_now(when: str, fetched: datetime) -> bool:
     )
 
 
+@cache
+def _countdown() -> re.Pattern[str]:
+    """It is slow to compile, and only a crawl with a state compares texts."""
+    return re.compile("|".join(words("steady", "countdown")).replace("SPAN", _SPAN), re.IGNORECASE)
+
+
 def _split(text: str) -> tuple[list[str], list[str | None]]:
     """The stable text between the dates, and the dates, of which a relative one is None."""
-    text = _COUNTDOWN.sub("#", text)
+    text = _countdown().sub("#", text)
     text = _BADGES.sub("", _COUNTER.sub("#", _URL.sub(lambda url: without_tokens(url[0]), text)))
     rest, dates, start = [], [], 0
     for span in find_dates(text):

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import chain
 from statistics import mean, median
 from zlib import crc32
 
@@ -260,7 +261,7 @@ def _is_hollow(page: Page, titles: list[str], sketch: Sketch, before: Sketch | N
         return False
     body = _body(page, titles, others)
     if (first := next(body, None)) is not None:
-        return _is_placeholder(first) and all(map(_is_placeholder, body))
+        return all(map(_is_placeholder, chain([first], body)))
     return has_shrunk and (before is not None or not _links_under_title(page))
 
 
