@@ -26,6 +26,14 @@ SHAPES: dict[str, tuple[Callable[[int], str], int]] = {
         lambda count: "<ul>" + "".join(f'<li><a href="/n/{n}">Notice of sale {n}</a> 2026-03-01' for n in range(count)),
         20_000,
     ),
+    "hidden rows": (
+        lambda count: "<ul>" + "".join(f'<li hidden><a href="/n/{n}">Notice of sale {n}</a>' for n in range(count)),
+        20_000,
+    ),
+    "rows that are alike": (
+        lambda count: "<table><tr><th>标题<th>日期" + "<tr><td>地块挂牌出让公告<td>2026-03-01" * count,
+        20_000,
+    ),
     "links": (lambda count: "".join(f'<a href="/list?page={n}">{n}</a> ' for n in range(count)), 20_000),
     "posts": (lambda count: "".join(map(_post, range(count))), 2_000),
     "paragraphs": (

@@ -1,12 +1,13 @@
 """Pages at and past the limits, under a cap on memory and on CPU time."""
 
+import cProfile
 import gzip
 import resource
 import subprocess
 
 import pytest
 
-from benchmarks.shapes import SHAPES
+from benchmarks.shapes import SHAPES, WORK
 from demo.commands import WEBCRAWL, crawl_command, environment, read_feed
 from demo.server import Reply
 
@@ -27,6 +28,17 @@ def test_a_long_page_is_read_whole(shape, kind, tmp_path):
         [*WEBCRAWL, "extract", tmp_path / "a.html", "--url", "http://a.example/thread/1"], tmp_path / "feed.jsonl"
     )
     assert (status, sum(item["type"] == kind for item in items)) == (0, 2000)
+
+
+@pytest.mark.parametrize("shape", ["hidden rows", "rows that are alike"])
+def test_twice_the_rows_take_twice_the_work(shape):
+    def calls(rows):
+        with cProfile.Profile() as profile:
+            WORK["all stages"](SHAPES[shape][0](rows))
+        return sum(entry.callcount for entry in profile.getstats())
+
+    calls(100)  # patterns are compiled on first use
+    assert calls(800) < 2.4 * calls(400)
 
 
 @pytest.mark.parametrize(
