@@ -314,3 +314,20 @@ def test_too_many_names_in_sentences_are_refused(monkeypatch):
     monkeypatch.setattr("webcrawl.filling.limits.MAX_NAMES", 2)
     with pytest.raises(PageError, match="more than the limit of 2 entities"):
         Filler(Known.of(LAND)).source(Page(lines("A-1、A-2、A-3地块已出让。")))
+
+
+def test_a_place_may_begin_as_a_sentence_does():
+    page = table("宗地编号|位置", "A-1|为民街东侧", "A-2|将军路北侧")
+    assert column(read(["宗地编号", "位置"], page), "位置") == {"A-1": "为民街东侧", "A-2": "将军路北侧"}
+
+
+def test_a_label_with_brackets_inside():
+    page = lines("标段(包)名称：白沙河泵站改建工程", "中标（成交）金额（元）：4500000")
+    assert read(AWARD, page) == {"白沙河泵站改建工程": {"中标金额": 450}}
+
+
+def test_a_house_number_is_no_lot_and_an_initial_needs_no_point():
+    page = lines(
+        "Lot 9, Mill Lane, sold to Harker Ltd for £120,000.", "Lot 10, 14 Station Road, sold to Mr J Smith for £85,500."
+    )
+    assert column(read(LOTS, page), "Buyer") == {"9": "Harker Ltd", "10": "Mr J Smith"}

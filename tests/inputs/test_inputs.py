@@ -97,3 +97,7 @@ def test_utf_8_that_could_also_be_gbk(tmp_path):
 
 def test_a_code_fence_is_no_row(tmp_path):
     assert read_known(saved(tmp_path, "k.csv", "```csv\nlot,area\nA1,7\n```\n")).rows == [["A1", "7"]]
+
+
+def test_a_known_row_may_end_after_its_last_value(tmp_path):
+    assert read_known(saved(tmp_path, "k.csv", "lot,area,price\nA1,7\n")).rows == [["A1", "7", ""]]

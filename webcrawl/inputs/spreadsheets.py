@@ -107,7 +107,8 @@ def _csv_rows(path: Path, text: str) -> list[list[str]]:
         if text[:4].lower() == "sep=" and text[5:6] in ("\r", "\n"):  # Excel's own hint
             return [[], *rows(text[4], text)[1:]]
         separator = max(_SEPARATORS, key=evenness)
-        count, filled = evenness(separator)[0], sum(bool(line.strip()) for line in text[:_SAMPLE].splitlines())
+        count = sum(len(row) > 1 for row in rows(separator, text[:_SAMPLE]))
+        filled = sum(bool(line.strip()) for line in text[:_SAMPLE].splitlines())
         return rows(separator if count > 1 or filled == 1 else "\x1f", text)  # one comma does not make a column
     except csv.Error as error:
         raise InputError(
