@@ -7,7 +7,6 @@ from typing import ClassVar
 from urllib.parse import unquote
 from zlib import crc32
 
-from webcrawl.dom.attachments import attachments_of
 from webcrawl.dom.content import content_of, title_of
 from webcrawl.fetch import Fetch
 from webcrawl.items import PageItem, Status, digest
@@ -16,6 +15,7 @@ from webcrawl.page import Kind
 from webcrawl.paging import find_pager
 from webcrawl.run.files import keep_file
 from webcrawl.run.stage import Found, Stage
+from webcrawl.scripting.downloads import download_links
 from webcrawl.text.fingerprints import fingerprint
 from webcrawl.tracking.health import SCRAMBLED, is_scrambled
 from webcrawl.tracking.visit import Visit
@@ -40,7 +40,7 @@ class PageStage(Stage):
             confidence=visit.confidence,
             authority=visit.authority,
             title=None if is_json else title_of(page),
-            attachments=[] if is_json else attachments_of(page),
+            attachments=[] if is_json else download_links(page),
             record=visit.parent if visit.kind is Kind.DETAIL else None,
             text=_text_of(visit),
         )

@@ -24,7 +24,7 @@ from webcrawl.tracking.walk import Walk
 from webcrawl.tracking.yields import note_text
 from webcrawl.urls import host_of
 
-from .attachments import attachment_tasks
+from .attachments import attachment_tasks, report_closed_attachments
 from .details import detail_tasks
 
 _REREAD_PAGES = 3  # kept whole in the state, so that a quiet night can ask whether they have changed
@@ -85,7 +85,10 @@ class ListsSpider(FrontierSpider):
         return Plan(list(self._attachments(visit, visit.page, visit.key, task.parent)))
 
     def _attachments(self, visit: Visit, page: Page, key: str, row: str | None) -> Iterable[Task]:
-        if not self.arguments.reads_attachments or page.extension:
+        if page.extension:
+            return ()
+        report_closed_attachments(visit, page)
+        if not self.arguments.reads_attachments:
             return ()
         return attachment_tasks(visit, page, key, row, self.run_number + _ATTACHMENT)
 

@@ -9,7 +9,7 @@ __all__ = ["FORM_TYPE", "TURN", "VARIANT", "Fetch"]
 
 FORM_TYPE = "application/x-www-form-urlencoded"
 TURN = "TURN"  # in place of a method: the page after as many clicks or scrolls in a browser as the body says
-VARIANT = "variant"  # in the memo of a request that differs from its siblings in headers alone: those headers
+VARIANT = "variant"  # in the memo of a request whose address and body do not tell it from its siblings: what does
 
 
 @dataclass(frozen=True, slots=True)

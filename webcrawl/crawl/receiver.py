@@ -16,7 +16,7 @@ from webcrawl.crawl.rendering import NeedsBrowserError, Rendering
 from webcrawl.crawl.scripted_lists import ScriptedLists
 from webcrawl.documents import is_document
 from webcrawl.documents.pages import as_document
-from webcrawl.downloading.conditional import Validators
+from webcrawl.downloading.conditional import Validators, can_revalidate
 from webcrawl.downloading.failures import Cause, FetchError, failure_in_reply
 from webcrawl.downloading.responses import page_in
 from webcrawl.downloading.retries import Retries
@@ -176,6 +176,8 @@ class Receiver:
             self._frontier.add(plan.tasks)
             if plan.gives_items:
                 self._pipeline.process(visit)
+            if visit.page.extension and not can_revalidate(task, response):
+                task.first_seen = None  # no recheck, which would download the whole file again
             self._finish(task, visit.site)
             if self._archive:
                 known = (

@@ -1,4 +1,4 @@
-"""Before a list's page is read: fetching the scripts that its rows and pager need, and else clicking a few rows."""
+"""Before a page is read: fetching the scripts that its rows, pager or attachments need, or clicking a few rows."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -16,6 +16,7 @@ from webcrawl.page import Kind, Page
 from webcrawl.paging import with_embedded_rows
 from webcrawl.paging.controls import calls_missing_function
 from webcrawl.run.run import Run
+from webcrawl.scripting.downloads import lacks_scripts
 from webcrawl.state.frontier import Task
 from webcrawl.state.sites import Memory
 from webcrawl.tracking.openings import with_openings
@@ -34,13 +35,17 @@ class ScriptedLists:
 
     async def prepare(self, page: Page, site: Site, task: Task, meta: Mapping[str, Any]) -> None:
         """`meta` is that of the page's request."""
+        if _has_closed_attachment(page, task):
+            await self._files.attach(page, meta, may_be_stale=False)
         if task.kind not in _PAGED or json_of(page) is not None:
             return
         if not page.rendered and self._lacks_files(page, site, task):
             await self._files.attach(page, meta, may_be_stale=bool(site.memory.unread))
-        is_first_page = task.is_start and task.kind is Kind.LIST
-        if is_first_page and self._rendering.is_possible(site) and self._is_worth_clicks(page, site):
+        if self._may_click(site, task) and self._is_worth_clicks(page, site):
             await self._click(page, site, task, meta)
+
+    def _may_click(self, site: Site, task: Task) -> bool:
+        return task.is_start and task.kind is Kind.LIST and self._rendering.is_possible(site)
 
     def _lacks_files(self, page: Page, site: Site, task: Task) -> bool:
         known = self._needs_files.get((site.id, task.kind))
@@ -77,6 +82,10 @@ class ScriptedLists:
         if found["recipe"] or not site.memory.clicks.get("recipe"):
             with self._run.transaction(site):
                 site.memory.clicks = found
+
+
+def _has_closed_attachment(page: Page, task: Task) -> bool:
+    return task.kind is Kind.DETAIL and task.is_notice and not page.extension and lacks_scripts(page)
 
 
 def _rows(page: Page, site: Site) -> list[Row]:

@@ -45,6 +45,11 @@ class Validators:
             self._store.delete(*_key(task))
 
 
+def can_revalidate(task: Task, response: Response) -> bool:
+    """Whether the server can later be asked if this reply has changed, without sending it again."""
+    return task.fetch.method == "GET" and not task.fetch.memo.get("perishable") and bool(_conditions(response))
+
+
 def _key(task: Task) -> tuple[int, str]:
     return task.site, digest(task.fetch.key)
 

@@ -1,4 +1,4 @@
-"""A site's own script files, which are fetched only for a page whose rows or pager cannot be read without them."""
+"""A site's own script files, fetched only for a page whose rows, pager or attachments cannot be read without them."""
 
 from collections.abc import Mapping
 from typing import Any

@@ -10,13 +10,14 @@ from itertools import chain
 from statistics import mean, median
 from zlib import crc32
 
-from webcrawl.dom.attachments import attachments_of
+from webcrawl.dom.attachments import attachments_in, attachments_of
 from webcrawl.dom.content import content_of, is_boilerplate, title_of
 from webcrawl.dom.visible import text_of
 from webcrawl.gates import asks_password, says
 from webcrawl.items import digest
 from webcrawl.jsonlists import json_of
 from webcrawl.page import Page, view
+from webcrawl.scripting import script_of
 from webcrawl.state.frontier import Task
 from webcrawl.state.notices import NoticeStore, Sketch
 from webcrawl.state.rows import RowStore
@@ -211,7 +212,11 @@ def _files(page: Page) -> list[str]:
         is_file = node.tag != "a" or address in attachments
         if address and is_file and not any(map(is_boilerplate, node.iterancestors())):
             files.append(address)
-    return files
+    return files + _scripted_files(page)
+
+
+def _scripted_files(page: Page) -> list[str]:
+    return [f"{one.name} {script_of(one.control)}" for one in attachments_in(page) if one.is_own and not one.url]
 
 
 def _digests(names: Iterable[str]) -> str:
@@ -272,7 +277,7 @@ def _is_placeholder(line: str) -> bool:
 def _has_new_file(page: Page, sketch: Sketch, before: Sketch | None, others: list[Sketch]) -> bool:
     """With no page to compare, any picture may be the site's logo or a spinner."""
     models = [*others, *filter(None, [before])]
-    if not (models or attachments_of(page)):
+    if not (models or attachments_in(page)):
         return False
     return bool(set(sketch.files.split()).difference(*(model.files.split() for model in models)))
 
@@ -304,7 +309,7 @@ def _own_features(page: Page, sketch: Sketch, titles: list[str], others: list[Sk
         "brief": is_brief,
         "linkless": is_brief and not has_links and json_of(page) is None,
         # An error page may have a picture too, but then it has words as well.
-        "is_file": bool(own_files) and (bool(attachments_of(page)) or not content),
+        "is_file": bool(own_files) and (bool(attachments_in(page)) or not content),
     }
     return features | (_word_features(page, fold(" ".join(titles))) if sketch.size < _SHORT else {})
 
@@ -351,7 +356,7 @@ def _twin_features(page: Page, sketch: Sketch, titles: list[str], others: Collec
     if twins:
         return {"same_text": 1.0 if sketch.size < _SHORT else min(1.0, twins / _ENOUGH_OTHERS)}
     # Notices that are data, or a file under a set phrase, may well differ in nothing but numbers.
-    is_note = 0 < sketch.size < _BRIEF and json_of(page) is None and not attachments_of(page)
+    is_note = 0 < sketch.size < _BRIEF and json_of(page) is None and not attachments_in(page)
     is_worded_alike = is_note and any(other.wording == sketch.wording for other in others)
     return {"same_wording": is_worded_alike and not _has_numbers_of(titles, page)}
 
