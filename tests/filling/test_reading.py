@@ -331,3 +331,50 @@ def test_a_house_number_is_no_lot_and_an_initial_needs_no_point():
         "Lot 9, Mill Lane, sold to Harker Ltd for £120,000.", "Lot 10, 14 Station Road, sold to Mr J Smith for £85,500."
     )
     assert column(read(LOTS, page), "Buyer") == {"9": "Harker Ltd", "10": "Mr J Smith"}
+
+
+def test_an_offer_in_plain_sentences():
+    page = lines(
+        "我局现挂牌出让石土2026-13号地块。该地块坐落于解放街南段，规划为商业用地，容积率在1.5至3.0之间，以2870万元起拍。"
+    )
+    assert read(["宗地编号", "位置", "用途", "容积率", "起始价(万元)"], page) == {
+        "石土2026-13": {"位置": "解放街南段", "用途": "商业用地", "容积率": 3, "起始价": 2870}
+    }
+
+
+@pytest.mark.parametrize(
+    ("sentence", "prices"),
+    [("以底价2870万元竞得", {"起始价": 2870, "成交价": 2870}), ("以2870万元竞得", {"成交价": 2870})],
+)
+def test_a_sum_has_only_the_roles_that_its_sentence_gives(sentence, prices):
+    page = lines(f"A-13号地块由自然人周建平{sentence}。")
+    assert read(["宗地编号", "起始价(万元)", "成交价(万元)", "竞得人"], page) == {"A-13": prices | {"竞得人": "周建平"}}
+
+
+def test_a_consortium_after_a_label_is_not_its_last_member():
+    page = lines("地块编号：A-11", "竞得人：澜溪置业有限公司、华岳建设有限公司", "成交价：6100万元")
+    assert column(read(LAND, page), "竞得人") == {"A-11": "澜溪置业有限公司、华岳建设有限公司"}
+
+
+def test_headings_with_spaced_codes_part_the_parcels():
+    page = lines(
+        "（一）临江市 P（2026）045 号地块",
+        "用地面积 6.8 万平方米，成交总价 15.2 亿元。",
+        "（二）海州市海政储出〔2026〕33 号地块",
+        "用地面积 32,100 平方米，成交价款为 88,000 万元。",
+    )
+    assert column(read(LAND, page), "成交价") == {"P（2026）045号": 152000, "海政储出〔2026〕33号": 88000}
+
+
+def test_a_known_row_teaches_from_each_of_its_notices():
+    def notice(lot, *pairs):
+        return lines(f"Docket: {lot}", *pairs)
+
+    pages = [
+        notice("EC/15", "Valuation: £1,200,000", "Levy: £4,000", "Acreage: 12", "Frontage: 85"),
+        notice("EC/15", "Outturn: £1,134,500"),
+        notice("EC/16", "Valuation: £88,000", "Levy: £500", "Acreage: 3", "Frontage: 40", "Outturn: £91,000"),
+    ]
+    header = ["Lot", "Guide price (£)", "Deposit (£)", "Area", "Width", "Sold price (£)"]
+    found = read(header, *pages, rows=[["EC/15", "1200000", "4000", "12", "85", "1134500"]])
+    assert (found["EC/16"]["Guide price"], found["EC/16"]["Sold price"]) == (88000, 91000)

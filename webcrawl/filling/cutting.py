@@ -39,7 +39,8 @@ class Cutter:
         # In the order of the line, by which several entities in one paragraph are told apart.
         found.sort(key=itemgetter(0))
         wholes = in_clauses(line, found) if _is_sentence(line) else (span for _, span in found)
-        return [span for whole in wholes for span in with_parts(whole)]
+        spans = [span for whole in wholes for span in with_parts(whole)]
+        return _without_bare_twins(spans) if is_prose(line) else spans
 
     def _after_colons(self, line: str) -> Iterator[Placed]:
         """Each value with its place in the line. A line with no label is one value."""
@@ -58,12 +59,23 @@ class Cutter:
 def _beside(stated: list[Placed], said: Iterable[Placed]) -> list[Placed]:
     """What sentences add to the values after colons. Outside prose, such a value is not cut short."""
     given = {(span.text, span.label) for _, span in stated}
+    new = [(at, span) for at, span in said if (span.text, span.label) not in given]
+    whole = list(_kept_whole(stated, new))
+    return [(at, span) for at, span in new if not any(at in within and span.label == label for within, label in whole)]
+
+
+def _kept_whole(stated: list[Placed], said: list[Placed]) -> Iterator[tuple[range, str]]:
+    """The stretch of each value that a sentence's label would cut short, with that label."""
     values = {at: span.text for at, span in stated if span.label}
-    return [
-        (at, span)
-        for at, span in said
-        if (span.text, span.label) not in given and not (at in values and _is_cut_short(span, values[at]))
-    ]
+    for at, span in said:
+        if at in values and _is_cut_short(span, values[at]):
+            yield range(at, at + len(values[at])), span.label
+
+
+def _without_bare_twins(spans: list[Span]) -> list[Span]:
+    """A number whose sentence says what it is is not free to be something else."""
+    told = {span.text for span in spans if span.part in ("said", "role")}
+    return [span for span in spans if span.label or not span.part.startswith("number") or span.text not in told]
 
 
 def _is_cut_short(span: Span, value: str) -> bool:

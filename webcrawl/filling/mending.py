@@ -7,7 +7,7 @@ from webcrawl.words import pattern
 
 _WIDE = r"[\u2160-\u216b\u3000-\u303f\u4e00-\u9fff\uff00-\uffef—“”○㎡]"
 _LABEL_AHEAD = r"(?![\u4e00-\u9fff]{2,10} ?[:：])"
-_SPACED_NUMBER = re.compile(r"[\u4e00-\u9fff] \d[\d,.]* [\u4e00-\u9fff]")
+_SPACED_NUMBER = re.compile(r"[\u4e00-\u9fff] \d[\d,.]* [\u4e00-\u9fff]|\d 号")
 _BESIDE_WIDE = re.compile(rf"(?<={_WIDE}) {_LABEL_AHEAD}| (?={_WIDE}){_LABEL_AHEAD}")
 _BESIDE_NARROW = re.compile(rf"(?<={_WIDE}) (?![\u4e00-\u9fff])|(?<![\u4e00-\u9fff]) (?={_WIDE}){_LABEL_AHEAD}")
 _SPACED_LABEL = re.compile(r"(?<![\u4e00-\u9fff])(?:[\u4e00-\u9fff] ){1,5}[\u4e00-\u9fff](?= ?[:：])")

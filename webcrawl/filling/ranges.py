@@ -41,7 +41,8 @@ def read_range(text: str, decimal_comma: bool | None = None) -> Range | None:
     if quantity := read_quantity(text, decimal_comma):
         return _between(quantity)
     text = _REMARK.sub("", text.lower()).strip(" 。;；")
-    unsigned = pattern("attributes", "at_most", "^{} ?").sub("", text).removeprefix("between ")
+    unsigned = pattern("attributes", "at_most", "^{} ?").sub("", text)
+    unsigned = pattern("attributes", "between").sub("", unsigned)
     if match := _BARE_RANGE.fullmatch(unsigned):
         return _bare(float(match[1]), float(match[2]))
     quantities = find_quantities(text, decimal_comma)

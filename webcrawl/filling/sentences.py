@@ -81,12 +81,12 @@ def _is_label(cue: re.Match[str], mentions: list[Mention]) -> bool:
 
 
 def _by_roles(line: str, mentions: list[Mention], found: list[Placed]) -> list[Placed]:
-    """A title shortens a project's name, so there its label is only a guess."""
+    """A title shortens a project's name, so there its label is only a guess. A day or a sum may have two roles."""
     given = {(at, span.text) for at, span in found if span.part == "said"}
     return [
         (start, Span(line[start:end], label, "typed" if kind is Kind.PROJECT and not is_prose(line) else "role"))
         for (start, end, kind), label in dict.fromkeys(roles_in(line, mentions))
-        if (start, line[start:end]) not in given or kind is Kind.DATE
+        if (start, line[start:end]) not in given or kind in (Kind.DATE, Kind.MONEY)
     ]
 
 

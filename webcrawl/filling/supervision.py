@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from webcrawl.filling.attributes import ISO_DAY, NAME, Attribute, Holds, Known, day_in, key_of, name_key, number_of
+from webcrawl.filling.kinds import CODE, kinds_of
 from webcrawl.filling.naming import LabelMatch, Naming
 from webcrawl.filling.ranges import End, Range, read_range
 from webcrawl.filling.snippets import Snippet
@@ -35,6 +36,7 @@ class Example:
     matches: list[list[Snippet]]
     units: _Units
     strength: float
+    is_labelled: bool
 
     @property
     def is_headed(self) -> bool:
@@ -83,7 +85,7 @@ def examples_in(snippets: Sequence[Snippet], known: Known, naming: Naming) -> It
         shown, given = sum(map(bool, matches[NAME + 1 :])), sum(map(bool, row[NAME + 1 :]))
         needed = min(given, 1) if mention.is_prominent else max(_MIN_SHOWN, _SHOWN_SHARE * given)
         if shown >= needed:
-            yield Example(number, own, matches, units, shown + mention.strength)
+            yield Example(number, own, matches, units, shown + mention.strength, mention.labelled)
 
 
 def _mentions(snippets: Sequence[Snippet], known: Known, naming: Naming) -> Iterator[_Mention]:
@@ -95,7 +97,14 @@ def _mentions(snippets: Sequence[Snippet], known: Known, naming: Naming) -> Iter
     for row in known.rows:
         name, named = key_of(row[NAME]), by_key.get(name_key(row[NAME]), [])
         headed = bool(name) and any(name in heading for heading in headings)
-        yield _Mention(named, headed, labelled=any(naming.of_label(s.label)[NAME].same for s in named))
+        yield _Mention(named, headed, labelled=any(_is_labelled_name(snippet, naming) for snippet in named))
+
+
+def _is_labelled_name(snippet: Snippet, naming: Naming) -> bool:
+    """A code is the entity's under any label that is not another column's."""
+    match = naming.of_label(snippet.label)[NAME]
+    is_stated = snippet.firm and not (snippet.part or snippet.setting.aside or snippet.setting.linked or match.rival)
+    return bool(match.same or (is_stated and CODE in kinds_of(snippet.text)))
 
 
 def _showing(snippets: Sequence[Snippet], cell: str, place: int, attribute: Attribute, units: _Units) -> list[Snippet]:
@@ -188,19 +197,31 @@ def _name_of(unit: Unit, attribute: Attribute) -> str | None:
 
 def learn(examples: Sequence[Example], template: Template, naming: Naming) -> None:
     """From one site's examples. A slot counts as far as it holds the known value on every page, and nothing else."""
-    best: defaultdict[int, float] = defaultdict(float)
-    for example in examples:
-        best[example.row] = max(best[example.row], example.strength)
-    examples = [example for example in examples if example.strength >= best[example.row] - _MAX_WEAKER]
-    width = len(examples[0].matches)
+    strongest, width = _strongest(examples), len(examples[0].matches)
     for attribute in range(width):
-        shown = [example for example in examples if example.matches[attribute]]
+        shown = _teaching(examples, strongest, attribute)
+        for example in shown:
+            template.units |= {key: unit for key, unit in example.units.items() if key[1] == attribute}
         scores = _slot_scores(shown, attribute)
         for slot, score in scores.items():
             template.known_slots.setdefault(slot, np.zeros(width))[attribute] = score
         _learn_labels(shown, attribute, scores, naming)
+
+
+def _strongest(examples: Sequence[Example]) -> list[Example]:
+    """For each known row, the pages that show it best."""
+    best: defaultdict[int, float] = defaultdict(float)
     for example in examples:
-        template.units |= example.units
+        best[example.row] = max(best[example.row], example.strength)
+    return [example for example in examples if example.strength >= best[example.row] - _MAX_WEAKER]
+
+
+def _teaching(examples: Sequence[Example], strongest: list[Example], attribute: int) -> list[Example]:
+    """A cell that its row's best pages lack may be on another notice of that entity, as the price is on its result."""
+    shown = [example for example in strongest if example.matches[attribute]]
+    rows = {example.row for example in shown}
+    others = [one for one in examples if one.is_labelled and one.matches[attribute] and one.row not in rows]
+    return shown + _strongest(others)
 
 
 def _slot_scores(examples: list[Example], attribute: int) -> dict[Hashable, float]:
