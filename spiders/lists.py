@@ -14,6 +14,8 @@ from webcrawl.items import Status
 from webcrawl.jsonlists import json_of
 from webcrawl.page import Kind, Page
 from webcrawl.state.frontier import Task
+from webcrawl.tracking import unread_files
+from webcrawl.tracking.actions import Action
 from webcrawl.tracking.guesses import Miss
 from webcrawl.tracking.lists import ListPage, notices_in_rows
 from webcrawl.tracking.openings import report_closed_rows
@@ -22,7 +24,7 @@ from webcrawl.tracking.site import Site
 from webcrawl.tracking.visit import Visit
 from webcrawl.tracking.walk import Walk
 from webcrawl.tracking.yields import note_text
-from webcrawl.urls import host_of
+from webcrawl.urls import host_of, is_document
 
 from .attachments import attachment_tasks, report_closed_attachments
 from .details import detail_tasks
@@ -33,6 +35,13 @@ _REREAD_PAGES = 3  # kept whole in the state, so that a quiet night can ask whet
 _FIRST_PAGE = 1.0
 _ATTACHMENT = 0.6  # before other notices, so that a stop at `max_pages` leaves few without theirs
 _PAGE_WITH_TOPICS = 0.2  # so that all of the list comes before the rows that are on no topic
+
+_FILE_ACTIONS = {
+    Cause.FORBIDDEN: Action.ASK_FOR_FILES,
+    Cause.REFUSED: Action.ASK_FOR_FILES,
+    Cause.GONE: Action.READ_FILES_BY_HAND,
+    Cause.UNREADABLE: Action.READ_FILES_BY_HAND,
+}
 
 
 class ListsSpider(FrontierSpider):
@@ -67,6 +76,8 @@ class ListsSpider(FrontierSpider):
 
     def failed(self, task: Task, site: Site, failure: FetchError) -> Plan | None:
         if task.kind is not Kind.LIST:
+            if self.arguments.known and (task.is_attachment or is_document(task.fetch.url)):
+                unread_files.note_failure(site, task, failure.reason, _action_for_file(failure))
             return None
         walk = self._walks[site.id]
         if not walk.has_begun:
@@ -78,16 +89,19 @@ class ListsSpider(FrontierSpider):
     def _notice(self, visit: Visit, task: Task) -> Plan:
         if task.is_attachment:
             check_attachment(visit)
-            return Plan()
-        if not visit.page.extension:
+        elif not visit.page.extension:
             check_detail(visit, task, self.trackers.notices)
-            note_text(visit)
-        return Plan(list(self._attachments(visit, visit.page, visit.key, task.parent)))
+            note_text(visit, is_new=not task.was_read)
+        if self.arguments.known:
+            unread_files.note_file(visit.site, task, visit.page)
+        return Plan([] if task.is_attachment else list(self._attachments(visit, visit.page, visit.key, task.parent)))
 
     def _attachments(self, visit: Visit, page: Page, key: str, row: str | None) -> Iterable[Task]:
         if page.extension:
             return ()
         report_closed_attachments(visit, page)
+        if self.arguments.known and row:
+            unread_files.note_links(visit.site, page, row, are_read=self.arguments.reads_attachments)
         if not self.arguments.reads_attachments:
             return ()
         return attachment_tasks(visit, page, key, row, self.run_number + _ATTACHMENT)
@@ -109,7 +123,8 @@ class ListsSpider(FrontierSpider):
         wanted = [seen for seen in found.rows if not seen.is_before(self.arguments.since)]
         self._report_closed(visit.site, wanted)
         tasks = list(detail_tasks(visit, wanted, self.trackers.topics, key, is_backlog=is_backlog))
-        for seen, notice in notices_in_rows(visit, found) if self.arguments.reads_attachments else ():
+        minds_attachments = self.arguments.reads_attachments or self.arguments.known
+        for seen, notice in notices_in_rows(visit, found) if minds_attachments else ():
             tasks += self._attachments(visit, notice, f"row {seen.id}", seen.id) if seen in wanted else ()
         return tasks
 
@@ -153,6 +168,10 @@ class ListsSpider(FrontierSpider):
         )
 
 
+def _action_for_file(failure: FetchError) -> Action:
+    return failure.action or _FILE_ACTIONS.get(failure.cause, Action.WAIT)
+
+
 def _after_failure(site: Site, walk: Walk, failure: FetchError) -> bool:
     """A next link may point past the last page, which servers answer with any error. The result is whether to go on."""
     fault = f"could not be read: {failure.reason}"
@@ -162,7 +181,7 @@ def _after_failure(site: Site, walk: Walk, failure: FetchError) -> bool:
         return goes_on
     elif failure.cause is Cause.GONE or walk.extent.seems_over or walk.is_looking_past:
         is_missing = failure.status in (None, HTTPStatus.NOT_FOUND, HTTPStatus.GONE)
-        return walk.pass_over(fault, may_be_end=is_missing or walk.is_json)
+        return walk.pass_over(fault, may_be_end=is_missing or walk.is_json, has_failed=True)
     else:
         site.alarm(Status.INCOMPLETE, f"page {walk.place.number} of the list {fault}")
     return False

@@ -216,3 +216,13 @@ def test_in_any_month_each_row_comes_once_within_a_week_or_there_is_an_alarm(see
         assert max(waiting.values(), default=0) < 7, (number, waiting)
     assert set(delivered.values()) == {1}
     assert len(set(ids.values())) == len(ids)
+
+
+@pytest.mark.parametrize("fault", ["404", "503", "unknown", "home"])
+def test_a_failing_last_page_is_an_alarm_however_few_rows_the_total_lacks(fault):
+    night = Watcher(board := Board(backlog(22), states_total=True, faults={5: fault}))
+    for site in (night().site, night().site):
+        assert (site.status, "after 20 of the 22 rows, page 5" in site.reason) == ("incomplete", True)
+    board.faults = {}
+    mended = night()
+    assert (mended.numbers, mended.site.status) == ([2, 1], "ok")

@@ -12,6 +12,7 @@ from typing import Any
 
 from webcrawl.command.inputs import Inputs
 from webcrawl.command.output import plan_output
+from webcrawl.dom.frames import with_inline_frames
 from webcrawl.errors import Exit, InputError, PageError
 from webcrawl.feeds.appending import AppendFile
 from webcrawl.feeds.formats import LineFeed, as_text
@@ -81,7 +82,7 @@ def _with_parts(inputs: Inputs) -> Iterator[Saved | Unreadable]:
             continue
         page = saved.page
         yield from (Unreadable(page.url, problem) for problem in page.problems)
-        yield replace(saved, page=as_notice(page))
+        yield replace(saved, page=with_inline_frames(as_notice(page)))
         key = saved.key or (page.request or Fetch(page.url)).key
         yield from (replace(saved, page=part, key=f"{key}#{part.url.partition('#')[2]}") for part in page.parts)
 

@@ -7,7 +7,7 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http.request import NO_CALLBACK
 
-from webcrawl.dom.frames import content_frames, says_little, with_frames
+from webcrawl.dom.frames import content_frames, inline_frames, says_little, with_frames
 from webcrawl.dom.selectors import compile_selector
 from webcrawl.downloading.failures import FetchError, failure_from, failure_in_reply
 from webcrawl.downloading.responses import page_in
@@ -58,10 +58,11 @@ class Frames:
     async def _fetch_all(
         self, page: Page, urls: list[str], outer: _Outer, depth: int, *, are_needed: bool
     ) -> dict[str, Page]:
-        frames = {}
+        frames, inline = {}, inline_frames(page)
         for url in urls:
             try:
-                frames[url] = await self._open(await self._fetch(page, url, outer), outer, depth - 1)
+                inner = inline.get(url) or await self._fetch(page, url, outer)
+                frames[url] = await self._open(inner, outer, depth - 1)
             except FetchError as failure:
                 if are_needed and url == urls[0]:
                     raise replace(failure, reason=f"its frame {url}: {failure.reason}") from None

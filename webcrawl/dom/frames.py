@@ -3,10 +3,12 @@
 import re
 from copy import deepcopy
 from dataclasses import replace
+from html import escape
 
 from lxml import etree
 
 from webcrawl.dom.content import content_of, is_boilerplate, title_of
+from webcrawl.items import digest
 from webcrawl.page import Page
 from webcrawl.parsing import Element, parse_html
 from webcrawl.text.normalize import byte_size
@@ -14,7 +16,7 @@ from webcrawl.text.scoring import weighted_sum
 from webcrawl.urls import is_document, is_within, without_fragment
 from webcrawl.words import pattern
 
-__all__ = ["content_frames", "says_little", "with_frames"]
+__all__ = ["content_frames", "inline_frames", "says_little", "with_frames", "with_inline_frames"]
 
 WEIGHTS = {
     "own_site": 2.0,
@@ -35,6 +37,7 @@ _SMALL = 120  # pixels
 _HAS_FRAME = re.compile(r"<i?frame\b", re.IGNORECASE)
 _HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d_]+")
+_INLINE = "about:srcdoc?"  # with a digest, the address of a frame that has its HTML in `srcdoc`
 _ADDRESSES = ("href", "src", "data", "action")
 
 
@@ -53,6 +56,25 @@ def content_frames(page: Page) -> list[str]:
         ):
             scores[url] = weighted_sum(WEIGHTS, _features(page, frame, url))
     return sorted((url for url in scores if scores[url] >= _ENOUGH), key=lambda url: -scores[url])[:MAX_FRAMES]
+
+
+def inline_frames(page: Page) -> dict[str, Page]:
+    """The frames that need no request, by their addresses. Their links start from where the page's do."""
+    base = f'<base href="{escape(page.base)}">'
+    return {
+        _inline_address(frame): replace(page, text=frame.get("srcdoc", "") + base)
+        for frame in page.tree.iter("iframe")
+        if frame.get("srcdoc")
+    }
+
+
+def with_inline_frames(page: Page) -> Page:
+    """For a saved page, whose other frames cannot be had."""
+    urls = [url for url in content_frames(page) if url.startswith(_INLINE)]
+    if not urls:
+        return page
+    inline = inline_frames(page)
+    return with_frames(page, {url: with_inline_frames(inline[url]) for url in urls})
 
 
 def says_little(page: Page) -> bool:
@@ -78,7 +100,13 @@ def with_frames(page: Page, frames: dict[str, Page]) -> Page:
     return whole
 
 
+def _inline_address(frame: Element) -> str:
+    return _INLINE + digest(frame.get("srcdoc"))
+
+
 def _address_of(page: Page, frame: Element) -> str | None:
+    if frame.tag == "iframe" and frame.get("srcdoc"):
+        return _inline_address(frame)
     url = page.link(frame.get("src") or frame.get("data-src") or None)
     return url if url and without_fragment(url) != without_fragment(page.url) else None
 
@@ -88,7 +116,7 @@ def _features(page: Page, frame: Element, url: str) -> dict[str, float]:
     words = _WORD.findall(named.replace(page.url.split("/", 3)[2], "").lower())
     sizes = [_size(frame, "width"), _size(frame, "height")]
     return {
-        "own_site": is_within(url, page.url),
+        "own_site": url.startswith(_INLINE) or is_within(url, page.url),
         "in_frameset": frame.tag == "frame",
         "page_says_little": says_little(page),
         "large": any(map(_is_large, sizes, (_LARGE_WIDTH, _LARGE_HEIGHT))),

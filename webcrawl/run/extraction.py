@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from importlib import import_module
 from pkgutil import resolve_name
 
+from webcrawl.dom.frames import with_inline_frames
 from webcrawl.errors import WriteError, explain
 from webcrawl.fetch import Fetch
 from webcrawl.gates import gate_in_place_of_list
@@ -78,7 +79,8 @@ class Extraction:
     def _process(self, saved: Saved, kind: Kind | None, result: Result) -> None:
         sites, lists = self._run.trackers.sites, self._run.trackers.lists
         site = sites.open(Fetch(saved.home))
-        visit = Visit(_opened(saved.page, kind), site, kind or Kind.DETAIL, saved.parent, saved.run_number, saved.key)
+        page = with_inline_frames(_opened(saved.page, kind))
+        visit = Visit(page, site, kind or Kind.DETAIL, saved.parent, saved.run_number, saved.key)
         visit.crawled, visit.needs_kind = saved.kind is not None, kind is None
         try:
             self._pipeline.process(visit)

@@ -31,7 +31,11 @@ class Memory:
     unread: list[str] = field(default_factory=list)  # notices that failed since one was read: see tracking/unread.py
     withheld: dict[str, Any] = field(default_factory=dict)  # pages behind an error or a block: see tracking/unread.py
     closing_kinds: list[str] = field(default_factory=list)  # of pages that end in </html>: see truncation.py
-    textless: int = 0  # its latest notices in a row that had no text: see tracking/yields.py
+    textless: list[str] = field(default_factory=list)  # its latest notices in a row without text: tracking/yields.py
+    unread_files: dict[str, Any] = field(default_factory=dict)  # see tracking/unread_files.py
+    # The rows whose notices should give values and do not; and for each, whether no later one has given any
+    valueless: dict[str, bool] = field(default_factory=dict)
+    dry_notices: int = 0  # its latest ones in a row without values, if they are too many for chance
     gives_values: bool | None = None  # None until any of its pages was read for `known`
     lacks_names: bool = False  # its notices give values, but no entity's name
     lost_columns: list[str] = field(default_factory=list)  # those of `known` that it used to fill

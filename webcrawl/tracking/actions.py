@@ -34,6 +34,13 @@ class Action(StrEnum):
         "Click a row in a browser, copy the request for its notice as cURL, and give it as the second request in "
         "`curl`. If this crawl had no browser, install Chromium and 'webcrawl[browser]' first."
     )
+    READ_ATTACHMENTS = "Give `attachments=read`: the values may be in the notices' attachments."
+    ASK_FOR_FILES = "Crawlers may not fetch these attachments. Open them in a browser, or ask the site's owner."
+    READ_FILES_BY_HAND = "Open the attachment in a browser and read its values there: webcrawl cannot read it."
+    FIND_VALUES = (
+        "Open its newest notice in a browser, to see where the values are now. If a script shows them, put `always` "
+        "in the site's `render` column; if they are in its text, type them into `known` as one more row."
+    )
     READ_BY_HAND = "Open the pages that are named in a browser: webcrawl cannot read them."
 
 

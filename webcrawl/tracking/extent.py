@@ -62,11 +62,20 @@ class Extent:
         return not self.shortfall if self.is_stated else self.is_short_page
 
     @property
+    def promises_page(self) -> bool:
+        """Whether the last page was full, and the stated total has more rows, however few."""
+        return not self.is_short_page and self.rows < (self.total_rows or 0)
+
+    @property
+    def rows_of_total(self) -> str:
+        return f"{self.rows:,} of the {self.total_rows:,} rows"
+
+    @property
     def shortfall(self) -> str | None:
         """How much was read, if that is well short of what the list states."""
         if self.total_rows:
             missing = self.total_rows - self.rows
             is_well_short = missing > _FEW_ROWS and missing >= min(self.page_size, self.total_rows * _SHARE_OFF)
-            return f"{self.rows:,} of the {self.total_rows:,} rows" if is_well_short else None
+            return self.rows_of_total if is_well_short else None
         pages = self.total_pages or (0 if self.is_short_page else self.linked_pages)
         return f"{self.pages:,} of the {pages:,} pages" if self.pages < pages else None

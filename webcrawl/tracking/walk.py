@@ -34,6 +34,7 @@ class _Blank:
     fault: str
     may_be_end: bool
     is_new: bool  # no earlier walk has ended before it
+    is_broken_link: bool  # the site leads to it, and it gave an error or a page of another kind
 
 
 class Walk:
@@ -148,19 +149,30 @@ class Walk:
             return self._leave_end()
         return self._choose(following)
 
-    def pass_over(self, fault: str, offered: Fetch | None = None, url: str = "", *, may_be_end: bool = True) -> bool:
+    def pass_over(
+        self,
+        fault: str,
+        offered: Fetch | None = None,
+        url: str = "",
+        *,
+        may_be_end: bool = True,
+        has_failed: bool = False,
+    ) -> bool:
         """After a page that is not there or has no rows of its own. One that `may_be_end` is as the one after a
         list's last often is. `offered` is the request to which it leads on."""
         is_confirmed, seems_over = self._is_end_confirmed(), self.extent.seems_over
         if self._blank is None:
-            self._blank = _Blank(
-                self.place.number, fault, may_be_end or seems_over, not self.coverage.has_ended_here_before
-            )
+            self._blank = self._blank_here(fault, may_be_end=may_be_end, has_failed=has_failed)
             if not (seems_over or is_confirmed) and (beyond := self._beyond(offered, url, may_guess=may_be_end)):
                 return self._go(beyond)
         if self._blank.may_be_end and (is_confirmed or self.extent.is_reached):
             return self._end()
         return self._doubt_end(self._blank)
+
+    def _blank_here(self, fault: str, *, may_be_end: bool, has_failed: bool) -> _Blank:
+        is_new = not self.coverage.has_ended_here_before
+        is_broken_link = (has_failed or not may_be_end) and not self.is_inventing
+        return _Blank(self.place.number, fault, may_be_end or self.extent.seems_over, is_new, is_broken_link)
 
     def _is_end_confirmed(self) -> bool:
         was_longer = self.coverage.pages_known_from(self._blank.number if self._blank else self.place.number) > 1
@@ -261,18 +273,29 @@ class Walk:
         return self.coverage.owes_rows(self._site.memory, self.extent, place)
 
     def _end(self, stuck: str | None = None) -> bool:
-        pages, shortfall = self.extent.pages, self.extent.shortfall
+        pages, shortfall, lost_page = self.extent.pages, self.extent.shortfall, self._lost_page()
         if stuck:
             self._site.alarm(Status.INCOMPLETE, f"the list goes on after page {pages}: {stuck}", Action.GIVE_NEXT)
-        elif shortfall and self._blank and self._blank.is_new:
-            self._site.alarm(Status.INCOMPLETE, f"after {shortfall}, page {self._blank.number} {self._blank.fault}")
+        elif lost_page:
+            self._site.alarm(Status.INCOMPLETE, lost_page)
         elif shortfall:
             self._site.alarm(
                 Status.INCOMPLETE, f"the list ended after {shortfall} that it states", Action.NARROW_SEARCH
             )
-        if stuck or shortfall:
+        if stuck or shortfall or lost_page:
             self.coverage.leave_open()
         return self._leave_end()
+
+    def _lost_page(self) -> str | None:
+        """A total that is off by a row or two is no alarm, unless the page that would hold those rows has failed."""
+        blank, extent = self._blank, self.extent
+        if blank is None:
+            return None
+        if extent.shortfall:
+            read = extent.shortfall if blank.is_new else None
+        else:
+            read = extent.rows_of_total if blank.is_broken_link and extent.promises_page else None
+        return read and f"after {read}, page {blank.number} {blank.fault}"
 
     def _leave_end(self) -> bool:
         self._blank = None
