@@ -39,15 +39,18 @@ WEIGHTS = {
 ATTACHMENT = 3.0
 
 _EMBEDDING = {"iframe": "src", "embed": "src", "object": "data"}
-_CONTROLS = etree.XPath(
-    "descendant::*[self::a or self::button or self::iframe or self::embed or self::object or @onclick"
-    " or self::input[@type='button' or @type='submit']]"
-)
+_CONTROLS = frozenset({"a", "button", *_EMBEDDING})
+_BUTTONS = ("button", "submit")
 _BEFORE = 12  # characters before a link, which may say that it is an attachment
 _MAX_NAME = 200  # characters; an element that says more is no file's link
 _MAX_HEADING = 30  # characters
 _LEVELS = 2  # of elements around a button, in which its file is named
 _REMARK = re.compile(r"\s*[(\[（【][^()\[\]（）【】]*[)\]）】]$")
+_NUMBER = re.compile(r"\d")
+# A heading is all of a text or its last sentence, with its number before it, and a colon or a count after it.
+_HEADING = (
+    r"(?:^|[。.;；]\s*(?=.*[:：]))[\W\d]{0,4}(?:[一二三四五六七八九十]+、)?{}(?:\s*[:：][\W\d]*|(?:[^\w.。,，]|\d)*)$"
+)
 _WEB_PAGE = re.compile(r"\.[sx]?html?$|^\w+://[^/]+/?$", re.IGNORECASE)
 _FILE_TYPE = re.compile(r"application/(?!.*(?:html|json|script|[/+]xml$))|text/(?:csv|rtf)", re.IGNORECASE)
 
@@ -67,7 +70,7 @@ def attachments_of(page: Page) -> list[str]:
 @view
 def attachments_in(page: Page) -> list[Attachment]:
     found: dict[object, Attachment] = {}
-    for node in _CONTROLS(page.tree):
+    for node in filter(_is_control, page.tree.iter("*")):
         one = _embedded(page, node) if node.tag in _EMBEDDING else _clicked(page, node)
         if one is None or (one.url or "").startswith(f"{page.url}#"):
             continue
@@ -77,14 +80,19 @@ def attachments_in(page: Page) -> list[Attachment]:
     return list(found.values())
 
 
+def _is_control(node: Element) -> bool:
+    tag = node.tag
+    return tag in _CONTROLS or bool(node.get("onclick")) or (tag == "input" and node.get("type") in _BUTTONS)
+
+
 def _is_own(node: Element) -> bool:
     return not any(map(is_boilerplate, node.iterancestors()))
 
 
 def _clicked(page: Page, node: Element) -> Attachment | None:
     href, said = href_of(node), _words_of(node)
-    is_control = (href or _may_run_script(node)) and (node.tag == "a" or len(said) <= _MAX_NAME)
-    if not (is_control and _gives_file(page, node, href, said)):
+    is_live = (href or _may_run_script(node)) and (node.tag == "a" or len(said) <= _MAX_NAME)
+    if not (is_live and _gives_file(page, node, href, said)):
         return None
     url = page.link(href)
     return Attachment(url, _name_of(node, said), _is_own(node), node) if url or not href else None
@@ -97,7 +105,7 @@ def _gives_file(page: Page, node: Element, href: str | None, said: str) -> bool:
         return False
     features |= _doubts(page, node, page.link(href), features) | {
         "beside_file": features["says_download"] and bool(_file_beside(node)),
-        "numbered": any(map(str.isdigit, address)) and not pattern("scripts", "idle").fullmatch(_code_in(address)),
+        "numbered": bool(_NUMBER.search(address)) and not pattern("scripts", "idle").fullmatch(_code_in(address)),
         "announced": features["download_address"] and _is_announced(node, address, said),
         "says_elsewhere": bool(pattern("embedded", "download_pages").search(fold(said))),
     }
@@ -137,8 +145,13 @@ def _signs(page: Page, node: Element, address: str, said: str) -> dict[str, floa
         "under_documents": heading == "documents_heading",
         "says_download": bool(pattern("embedded", "download_link").search(words)),
         "file_icon": _has_file_icon(node),
-        "download_address": bool(pattern("embedded", "download_address").search(address.lower())),
+        "download_address": _is_download_address(address),
     }
+
+
+def _is_download_address(address: str) -> bool:
+    """Without a number, it is that of a page of downloads."""
+    return bool(pattern("embedded", "download_address").search(address.lower()) and _NUMBER.search(address))
 
 
 def _doubts(page: Page, node: Element, url: str | None, signs: dict[str, float]) -> dict[str, float]:
@@ -159,16 +172,21 @@ def _states_format(words: str, after: str) -> bool:
 
 def _has_file_icon(link: Element) -> bool:
     previous = link.getprevious()
-    is_icon_before = previous is not None and previous.tag in ("img", "i") and not (previous.tail or "").strip()
-    for node in (*link.iter("*"), *([previous] if previous is not None and is_icon_before else [])):
-        picture = node.get("src", "").rpartition("/")[2].lower()
-        if is_named(node, "embedded", "file_icon") or (picture and _names_icon(picture)):
-            return True
-    return False
+    if (
+        previous is not None
+        and previous.tag in ("img", "i")
+        and not (previous.tail or "").strip()
+        and _is_icon(previous)
+    ):
+        return True
+    return any(map(_is_icon, link.iter("*"))) if len(link) else _is_icon(link)
 
 
-def _names_icon(picture: str) -> bool:
-    return bool(pattern("embedded", "file_icon", r"(?<![a-z0-9]){}(?![a-z])").search(picture))
+def _is_icon(node: Element) -> bool:
+    if node.get("class") and is_named(node, "embedded", "file_icon"):
+        return True
+    picture = node.tag == "img" and node.get("src", "").rpartition("/")[2].lower()
+    return bool(picture and pattern("embedded", "file_icon", r"(?<![a-z0-9]){}(?![a-z])").search(picture))
 
 
 def _is_announced(link: Element, address: str, said: str) -> bool:
@@ -219,11 +237,13 @@ def _texts_and_links(root: Element) -> Iterator[str | Element]:
 
 
 def _kind_of_heading(text: str) -> str | None:
-    """It is all of a text, or the last sentence of one, before a colon."""
     end = text[-_MAX_HEADING:].lower()
-    form = r"(?:^|[。.;；]\s*(?=.*[:：]))[\W\d]{0,4}(?:[一二三四五六七八九十]+、)?{}[\W\d]*$"
-    kinds = ("attachments_heading", "documents_heading")
-    return next((kind for kind in kinds if pattern("embedded", kind, form).search(end)), None)
+    if len(text) > _MAX_HEADING and ":" not in end and "：" not in end:
+        return None
+    for kind in ("attachments_heading", "documents_heading"):
+        if pattern("embedded", kind).search(end) and pattern("embedded", kind, _HEADING).search(end):
+            return kind
+    return None
 
 
 def _embedded(page: Page, node: Element) -> Attachment | None:
