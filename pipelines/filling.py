@@ -24,6 +24,7 @@ class FillingStage(Stage):
                     self.trackers.entities.keep_row(visit, seen)
         elif visit.page.text and (not visit.crawled or visit.kind in self.makes["filled"]):
             self.trackers.entities.keep_page(visit)
+            self.trackers.attachments.note_page(visit)
         return ()
 
     def finish(self, ending: Ending) -> Iterable[Found]:
@@ -32,7 +33,8 @@ class FillingStage(Stage):
         members = [item.name for item in ending.earlier if isinstance(item, EntityItem) and item.member]
         for item in self.trackers.entities.filled(members, self.trackers.sites, ending.fetched):
             values = {name: value and (value["value"], value["unit"]) for name, value in item.attributes.items()}
-            yield Found(item, digest("gone") if item.gone else digest(item.entity, values, *_life_of(item)))
+            rows = item.records if self.trackers.attachments.is_shared_by(item.records) else []
+            yield Found(item, digest("gone") if item.gone else digest(item.entity, values, *_life_of(item), *rows))
 
 
 def _life_of(item: FilledItem) -> list[object]:

@@ -104,7 +104,10 @@ class ListsSpider(FrontierSpider):
             unread_files.note_links(visit.site, page, row, are_read=self.arguments.reads_attachments)
         if not self.arguments.reads_attachments:
             return ()
-        return attachment_tasks(visit, page, key, row, self.run_number + _ATTACHMENT)
+        tasks = list(attachment_tasks(visit, page, key, row, self.run_number + _ATTACHMENT))
+        if tasks and row:
+            self.trackers.attachments.note_links(visit, row, tasks)
+        return tasks
 
     def _read(self, visit: Visit, task: Task, walk: Walk) -> ListPage:
         found = self.trackers.lists.read(visit, opens_list=not walk.has_begun)

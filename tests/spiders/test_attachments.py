@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import pytest
 
 from demo.server import Reply
-from demo.sites.indirect import HEADER, AttachedSite
+from demo.sites.indirect import HEADER, AttachedSite, parcel_table
 from demo.sites.notices import framed, make_notices
 from webcrawl.page import Page
 from webcrawl.scripting.downloads import downloads_of
@@ -52,6 +52,8 @@ def test_attachments_that_open_by_script(markup, requests):
         ('<h2>Documents</h2><ul><li><a href="/f/5">Lots</a><li><a href="/f/6">Plan</a></ul>'
          '<p><a href="/story/8">Mill sold</a></p>', ["/f/5", "/f/6"]),
         ('<p>附件：</p><p><a href="/n/2">滨江路出让公告</a><a href="/x/4">下一篇：成交公示</a></p>', []),
+        ('<a href="/download/">Download</a><p><code>.po</code> files. <a href="/5.1/help/">Help</a></p>', []),
+        ('<a href="/2026/03/mill-sold/"><img class="attachment-thumbnail" src="/mill.jpg"></a>', []),
         ('<p>附件：无</p><p><a href="/story/8">成交公示</a></p>', []),
         ('<h2>Attachments</h2><h2>Related</h2><a href="/story/8">Mill sold</a>', []),
         ('<h2>Documents</h2><a href="/policies">Policies</a><a href="/plans/2026.html">Plans</a>', []),
@@ -111,3 +113,34 @@ def test_a_rows_own_file_is_asked_for_again_only_conditionally(nights, tag, rech
     link = night(0, render="never").of("record")[0]["link"]
     night(24 * 20, render="never")
     assert sum(link.endswith(request.target) for request in night.requests) == rechecks
+
+
+def test_a_shared_file_is_fetched_once_and_its_parcel_lists_each_row(nights, known):
+    third, *others = make_notices(3)
+    site = Linking(others, link='<a href="/download?id=1&amp;token=5f0c9a7be41d38c26ab90e1f{}">地块.xlsx</a>')
+    night, rows = nights(site), set()
+    for hour, fetches in ((0, 1), (24, 0)):
+        outcome = night(hour, known=known, render="never")
+        rows |= {record["id"] for record in outcome.of("record")}
+        (parcel,) = (item for item in outcome.of("filled") if item["entity"] == "TD2026-0001")
+        assert (set(parcel["records"]), len(rows)) == (rows, len(site.notices))
+        assert [request.path for request in night.requests].count("/download") == fetches
+        site.notices = [third, *others]
+
+
+@dataclass
+class Guided(AttachedSite):
+    def __call__(self, request):
+        if request.path == "/guide.doc":
+            return Reply("<h1>竞买须知</h1><p>土地用途：住宅用地</p>", content_type="application/msword")
+        return super().__call__(request)
+
+    def detail(self, notice):
+        return Reply(
+            framed(notice.title, f'<h1>{notice.title}</h1>{parcel_table(notice)}<a href="/guide.doc">须知</a>')
+        )
+
+
+def test_a_guide_that_all_notices_attach_ties_no_rows(nights, known):
+    outcome = nights(Guided(make_notices(2)))(0, known=known, render="never")
+    assert [len(item["records"]) for item in outcome.of("filled")] == [1, 1]

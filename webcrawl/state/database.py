@@ -9,6 +9,7 @@ from time import monotonic
 from webcrawl.errors import BusyError, InputError, WriteError, writing
 from webcrawl.state.addresses import AddressStore
 from webcrawl.state.aliases import AliasStore
+from webcrawl.state.attachments import AttachmentStore
 from webcrawl.state.downloads import LinkedFileStore, PauseStore, ValidatorStore
 from webcrawl.state.files import FileStore
 from webcrawl.state.filling import FillStore
@@ -56,6 +57,7 @@ class State:
         self.filling = FillStore(db)
         self.graph = GraphStore(db)
         self.notices = NoticeStore(db)
+        self.attachments = AttachmentStore(db)
         self.outbox = Outbox(db)
         self.pauses = PauseStore(db)
         self.rows = RowStore(db)

@@ -78,3 +78,16 @@ CREATE INDEX fill_entities_by_id ON fill_entities (id);
 -- A kept reply lacks the headers that page its list, so it is fetched whole once more.
 ALTER TABLE validators ADD COLUMN paging TEXT NOT NULL DEFAULT '{}';
 DELETE FROM validators WHERE body IS NOT NULL AND content_type LIKE '%json%';
+
+CREATE TABLE attachment_links (
+    id INTEGER PRIMARY KEY,
+    site INTEGER NOT NULL REFERENCES sites ON DELETE CASCADE,
+    file TEXT NOT NULL,
+    record TEXT NOT NULL,
+    UNIQUE (site, file, record)
+);
+CREATE TABLE attachment_pages (
+    page TEXT PRIMARY KEY,
+    site INTEGER NOT NULL REFERENCES sites ON DELETE CASCADE,
+    file TEXT NOT NULL
+) WITHOUT ROWID;

@@ -125,6 +125,22 @@ CREATE TABLE notices (
 );
 CREATE INDEX notices_of_site ON notices (site);
 
+-- The rows whose notices link to each attachment.
+CREATE TABLE attachment_links (
+    id INTEGER PRIMARY KEY,
+    site INTEGER NOT NULL REFERENCES sites ON DELETE CASCADE,
+    file TEXT NOT NULL,  -- a digest of the request, less its tokens
+    record TEXT NOT NULL,  -- the id of the row
+    UNIQUE (site, file, record)
+);
+
+-- The pages that each attachment gave: its own, and one for each member of a zip file.
+CREATE TABLE attachment_pages (
+    page TEXT PRIMARY KEY,  -- the id of its item
+    site INTEGER NOT NULL REFERENCES sites ON DELETE CASCADE,
+    file TEXT NOT NULL  -- as in attachment_links
+) WITHOUT ROWID;
+
 -- Further ways to find a row again.
 CREATE TABLE row_keys (
     site INTEGER NOT NULL REFERENCES sites ON DELETE CASCADE,

@@ -21,6 +21,7 @@ from webcrawl.state.outbox import Outbox
 from webcrawl.state.store import compress
 from webcrawl.text.quantities import split_unit
 from webcrawl.tracking.actions import Action
+from webcrawl.tracking.attachments import AttachmentTracker
 from webcrawl.tracking.columns import note_yields
 from webcrawl.tracking.evidence import EvidenceReader, plain
 from webcrawl.tracking.rows import SeenRow
@@ -36,12 +37,19 @@ _DISPUTED = "the known row '{}' has {} {}, which stands; '{}' is on {}"
 
 class EntityTracker:
     def __init__(
-        self, store: FillStore, outbox: Outbox, arguments: Arguments, summary: Summary, *, crawls: bool
+        self,
+        store: FillStore,
+        outbox: Outbox,
+        attachments: AttachmentTracker,
+        arguments: Arguments,
+        summary: Summary,
+        *,
+        crawls: bool,
     ) -> None:
         assert arguments.known
         self._store, self._outbox, self._arguments, self._summary = store, outbox, arguments, summary
         self._known: Known = arguments.known
-        self._crawls = crawls
+        self._attachments, self._crawls = attachments, crawls
 
     def keep_row(self, visit: Visit, seen: SeenRow) -> None:
         self._keep(visit, seen.id, seen.id, json.dumps(seen.row.fields, ensure_ascii=False), f"\0{seen.row.text}")
@@ -91,7 +99,8 @@ class EntityTracker:
         self._summary.stats["filling/read"] = len(read)
         ledger = reader.filler.ledger()
         files = self._with_ids(ledger.files(parts.values()), stored)
-        bases = {own: digest(_basis(file, site_names), ledger.is_prompt) for own, file in files.items()}
+        sharing = {own: self._attachments.rows_sharing(file) for own, file in files.items()}
+        bases = {own: digest(_basis(file, site_names), ledger.is_prompt, *sharing[own]) for own, file in files.items()}
         changed = {own: file for own, file in files.items() if _has_changed(file, stored.get(own), bases[own], read)}
         entities = dict(self._entities(reader, ledger, changed, members))
         self._tell_of(list(entities.values()), reader.filler.misfits_)
@@ -101,6 +110,7 @@ class EntityTracker:
             note_yields(sites, parts.values(), files.values(), self._known)
         for own, entity in entities.items():
             item = replace(_item(own, entity, self._known), site=site_names.get(parts[entity.origin.place].site))
+            item.records = list(dict.fromkeys([*item.records, *sharing[own]]))
             self._save(item, files[own], bases[own])
             yield item
         yield from self._withdrawals(former, (files.keys() - changed.keys()) | entities.keys())

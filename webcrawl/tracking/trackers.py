@@ -13,6 +13,7 @@ from webcrawl.tracking.summary import Summary
 from webcrawl.tracking.topics import TopicJudge
 
 if TYPE_CHECKING:
+    from webcrawl.tracking.attachments import AttachmentTracker
     from webcrawl.tracking.entities import EntityTracker
     from webcrawl.tracking.focus import FocusTracker
     from webcrawl.tracking.sets import SetTracker
@@ -57,9 +58,20 @@ class Trackers:
         return SetTracker(self._state.sets, self._summary)
 
     @cached_property
+    def attachments(self) -> "AttachmentTracker":
+        from webcrawl.tracking.attachments import AttachmentTracker
+
+        return AttachmentTracker(self._state.attachments)
+
+    @cached_property
     def entities(self) -> "EntityTracker":
         from webcrawl.tracking.entities import EntityTracker
 
         return EntityTracker(
-            self._state.filling, self._state.outbox, self._arguments, self._summary, crawls=self._crawls
+            self._state.filling,
+            self._state.outbox,
+            self.attachments,
+            self._arguments,
+            self._summary,
+            crawls=self._crawls,
         )
