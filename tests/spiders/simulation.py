@@ -1,6 +1,7 @@
 """The `lists` spider on a made-up list, in process: no engine and no sockets, so that a month takes a moment."""
 
 import json
+import re
 from collections import deque
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, timedelta
@@ -87,6 +88,8 @@ class Board:
             raise FetchError(Cause.GONE, "HTTP 419", status=419)
         if fault == "no pager":
             return self._page(number, number).partition('<div class="pager">')[0], url
+        if fault == "short":
+            return re.sub("<li>.*?</li>", "", self._page(number, number), count=2), url
         if fault == "unknown":
             return "<title>Error</title><p>Something else.</p>", url
         shown = {"empty": 0, "repeat": min(max(1, number - 1), self.pages), "first": 1}[fault]

@@ -226,3 +226,16 @@ def test_a_failing_last_page_is_an_alarm_however_few_rows_the_total_lacks(fault)
     board.faults = {}
     mended = night()
     assert (mended.numbers, mended.site.status) == ([2, 1], "ok")
+
+
+@pytest.mark.parametrize("lasts", [False, True])
+def test_a_short_page_that_explains_the_total_is_told_once_and_read_again(lasts):
+    night = Watcher(board := Board(backlog(72), states_total=True, faults={11: "short"}))
+    first = night().site
+    assert (first.status, first.reason) == (
+        "incomplete",
+        "70 of the 72 rows came, and page 11 had fewer than the others",
+    )
+    board.faults = board.faults if lasts else {}
+    second = night()
+    assert (second.is_calm, second.numbers) == (True, [] if lasts else [22, 21])

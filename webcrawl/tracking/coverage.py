@@ -122,10 +122,10 @@ class Coverage:
         self.leave_open()
         self._doubted = self.here.anchors[-1] if self.here else None
 
-    def leave_open(self) -> None:
-        """What follows the last page that was read is to be looked at again on the next run."""
-        if self.here and self.here not in self._left_open:
-            self._left_open.append(self.here)
+    def leave_open(self, earlier: Gap | None = None) -> None:
+        """What follows the last page that was read, or an `earlier` one, is to be looked at again on the next run."""
+        if (gap := earlier or self.here) and gap not in self._left_open:
+            self._left_open.append(gap)
 
     def reach_end(self, *, owes_rows: bool, is_whole: bool) -> None:
         self._gaps, self._watched, self._slice = [], None, 0

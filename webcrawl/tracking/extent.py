@@ -17,6 +17,7 @@ class Extent:
     rows: int = 0
     page_size: int = 0
     is_short_page: bool = False
+    left_out: int = 0  # the rows by which the pages before the last are not full
     total_rows: int | None = None
     total_pages: int | None = None
     linked_pages: int = 0  # the last page to which the pager's numbers link
@@ -26,6 +27,7 @@ class Extent:
     def add(self, place: Place, rows: int, pager: Pager) -> None:
         self.pages, self.rows = place.number, place.rows_before + rows
         self.is_short_page, self.page_size = rows < self.page_size, max(self.page_size, rows)
+        self.left_out = (place.number - 1) * self.page_size - place.rows_before
         self._add_totals(pager)
         if pager.pages_ahead is not None or pager.next:
             # A window of numbers that moves along with the page may run on past the end.
@@ -65,6 +67,11 @@ class Extent:
     def promises_page(self) -> bool:
         """Whether the last page was full, and the stated total has more rows, however few."""
         return not self.is_short_page and self.rows < (self.total_rows or 0)
+
+    @property
+    def lacks_what_was_left_out(self) -> bool:
+        """Whether the stated total has just as many more rows as would fill the pages before the last."""
+        return self.left_out > 0 and self.rows + self.left_out == self.total_rows
 
     @property
     def rows_of_total(self) -> str:

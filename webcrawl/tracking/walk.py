@@ -17,7 +17,7 @@ from webcrawl.tracking.coverage import Coverage
 from webcrawl.tracking.extent import Extent
 from webcrawl.tracking.guesses import Guesses, Miss
 from webcrawl.tracking.lists import ListPage
-from webcrawl.tracking.places import Place
+from webcrawl.tracking.places import Gap, Place
 from webcrawl.tracking.rows import SeenRow
 from webcrawl.tracking.site import Site
 
@@ -49,6 +49,8 @@ class Walk:
         self.coverage = Coverage(site.memory, run_number, now, since)
         self._read: dict[int, Place] = {}  # by their numbers
         self._blank: _Blank | None = None
+        self._is_first = not site.memory.rows  # no walk has read the list before
+        self._short_pages: list[Gap] = []
         self._empty_pages = 0  # since the last that had rows
         self._guesses: Guesses | None = None  # at the request for the page that is asked for
         self._before_jump: Place | None = None
@@ -230,6 +232,8 @@ class Walk:
         self._ahead -= ids
         self._read[self.place.number] = self.place
         self.extent.add(self.place, len(found.rows), found.pager)
+        if self.extent.is_short_page and self.coverage.here:
+            self._short_pages.append(self.coverage.here)
 
     def _step_back(self, withdrawn: int) -> Place | None:
         """Rows were withdrawn since the page before was read, so as many unread ones may have slipped onto it.
@@ -284,7 +288,18 @@ class Walk:
             )
         if stuck or shortfall or lost_page:
             self.coverage.leave_open()
+        else:
+            self._doubt_short_pages()
         return self._leave_end()
+
+    def _doubt_short_pages(self) -> None:
+        """Only the first walk does, since some sites count rows that they never show."""
+        short = [gap for gap in self._short_pages if gap.place.number < self.extent.pages]
+        if short and self._is_first and self.extent.lacks_what_was_left_out:
+            reason = f"{self.extent.rows_of_total} came, and page {short[0].place.number} had fewer than the others"
+            self._site.alarm(Status.INCOMPLETE, reason)
+            for gap in short:
+                self.coverage.leave_open(gap)
 
     def _lost_page(self) -> str | None:
         """A total that is off by a row or two is no alarm, unless the page that would hold those rows has failed."""
