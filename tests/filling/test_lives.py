@@ -260,3 +260,158 @@ def test_a_price_under_its_columns_own_name_outweighs_the_title():
     page = tender("生态恢复工程招标公告", "06-02", table(["项目编号", "HZ-2026-031"], ["中标金额", "845.2万元"]))
     (item,) = fill([page], TENDERS)
     assert (item["stage"], values(item)["中标金额"]) == ("awarded", 845.2)
+
+
+PARCELS = ["宗地编号", "位置", "面积(平方米)", "用途", "容积率", "起始价(万元)", "状态"]
+
+
+def parcels_offer(title="柏川市第二批土地拍卖出让公告", day="03-24", numbers=("G01", "G02", "G03", "G04"), document=12):
+    rows = [[code, f"北门街{n}号", f"{16_000 + n * 700}平方米", "住宅用地", "1.0<容积率≤2.0", f"{4800 + n * 110}万元"] for n, code in enumerate(numbers)]  # fmt: skip
+    body = table(["宗地编号", "位置", "面积", "用途", "容积率", "起始价"], *rows)
+    return tender(title, day, f"<p>柏自然告字〔2026〕{document}号</p>{body}")
+
+
+def parcels(*pages):
+    return sorted(fill([parcels_offer(), *pages], PARCELS), key=lambda item: item["entity"])
+
+
+def doubtful(item):
+    return {name for name, found in item["attributes"].items() if found and found["confidence"] < 0.8}
+
+
+@pytest.mark.parametrize(
+    ("title", "body"),
+    [
+        ("恢复出让公告", "G01号地块中止事由已消除，即日起恢复挂牌，起始价调整为4500万元，其他条件不变。"),
+        ("恢复出让公告", "G01号地块即日起恢复挂牌，起始价4500万元。"),
+        ("更正公告", "由于规划变化，G01号地块起始价调整为4500万元。"),
+        ("更正公告", "由我局挂牌的G01号地块起始价调整为4500万元。"),
+        ("补充公告", "G01号地块起始价下调300万元，调整后为4500万元。"),
+        ("补充公告", "G01号地块起始价下调300万元。"),
+        ("更正公告", "G01号地块起始价：<s>4800万元</s>4500万元"),
+        ("更正公告", table(["宗地编号", "项目", "误", "正"], ["G01", "起始价", "4800万元", "4500万元"])),
+    ],
+)
+def test_a_parcels_new_price_is_read(title, body):
+    first, second, *_ = parcels(tender(title, "04-20", body))
+    assert (values(first)["起始价"], values(second)["起始价"]) == (4500, 4910)
+    assert doubtful(first) == doubtful(parcels()[0])
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "The guide price of Lot 7 has been reduced by £20,500.",
+        "The guide price of Lot 7 has been reduced by £20,500 to £99,500.",
+        "Lot 7: with effect from Monday the guide price is reduced to £99,500.",
+        "Lot 7, guide price: for £120,000 read £99,500.",
+        "<h3>Lot 7</h3><p>Instead of: £120,000</p><p>Read: £99,500</p>",
+        "<p>Lot 7</p>" + table(["Field", "Instead of", "Read"], ["Guide price", "£120,000", "£99,500"]),
+        table(["Lot", "For", "Read"], [7, "£120,000", "£99,500"]),
+        "Lot 7: guide price <del>£120,000</del> <ins>£99,500</ins>",
+        "Lot 7: guide price £99,500 <span style='text-decoration: line-through'>£120,000</span>",
+        table(["Lot", "Guide price"], [7, "<s>£120,000</s> £99,500"]),
+    ],
+)
+def test_a_lots_new_price_is_read(body):
+    first, other = lots(catalogue(), notice("Corrigendum", "05-20", body))
+    assert (values(first)["Guide price"], values(other)["Guide price"]) == (99_500, 45_000)
+    assert "Guide price" not in doubtful(first) | doubtful(other)
+
+
+def test_a_price_struck_out_in_the_offer_itself_is_not_taken():
+    first, _ = lots(catalogue(guide="<del>£120,000</del> £99,500"))
+    assert values(first)["Guide price"] == 99_500
+
+
+@pytest.mark.parametrize(
+    ("title", "body", "columns"),
+    [
+        ("更正公告", "G01号地块起始价下浮10%。", {"起始价"}),
+        ("更正公告", "G01号地块起始价有误，另行公告。", {"起始价"}),
+        ("更正公告", "G01号地块所载4800万元系笔误，以4500万元为准。", {"起始价"}),
+        ("更正公告", "G01号地块起始价每平方米增加200元。", {"起始价"}),
+        ("更正公告", "G01号地块起始价按4500万元执行其余不变。", {"起始价"}),
+        ("更正公告", "G01号地块用途按商业用地执行。", {"用途"}),
+        ("更正公告", "G01号地块起始价不作调整。", set()),
+        ("更正公告", "G01号地块用途为住宅用地，位置：北门街0号，报名地点改在二楼。", set()),
+        ("更正公告", "G01号地块的用途有误，详见附件。", {"用途"}),
+        ("中止出让公告", "G01号地块中止出让，起始价拟按4500万元执行。", {"起始价"}),
+        ("更正公告", table(["宗地编号", "甲", "乙"], ["G01", "4800万元", "4500万元"]), {"起始价"}),
+        ("更正公告", "G01号地块（面积16000平方米，合24亩，容积率大于1.0且不大于2.0，起始价4800万元）的报名地点改在二楼。", set()),
+        ("补充公告", "G01号地块保证金由4800万元调整为2400万元，起始价不变。", set()),
+        ("补充公告", "G01号地块起始价仍为4800万元，加价幅度调整为50万元。", set()),
+        ("中止出让公告", "因规划调整，位于北门街0号的G01号地块（住宅用地，起始价4800万元）中止出让。", set()),
+    ],
+)  # fmt: skip
+def test_a_parcels_value_is_doubtful_after_a_change_that_was_not_read(title, body, columns):
+    before, after = parcels(), parcels(tender(title, "04-20", body))
+    assert [doubtful(new) - doubtful(old) for old, new in zip(before, after, strict=True)] == [columns, *[set()] * 3]
+
+
+@pytest.mark.parametrize(
+    ("body", "is_doubtful"),
+    [
+        ("Lot 7: the £120,000 in the catalogue gives way to £99,500.", True),
+        ("The guide price of Lot 7 is under review.", True),
+        ("The guide price of Lot 7 has been halved.", True),
+        ("Lot 7: the guide price of £120,000 was wrong.", True),
+        ("<h3>Lot 7</h3><p>The guide price has not changed.</p><p>The deposit is £9,000.</p>", False),
+        ("The guide price of Lot 7 is reduced by 10%.", True),
+        ("<p>Lot 7</p>" + table(["Field", "First issue", "Second issue"], ["Figure", "£120,000", "£99,500"]), True),
+        ("Lot 7 (guide price £120,000, or £9,700 an acre) may be viewed on 12 May 2026.", False),
+        ("The guide price of Lot 7 remains £120,000. The deposit is £60,000.", False),
+        (table(["Lot", "Guide price", "Viewing"], [7, "£120,000", "12 May 2026"], [8, "£45,000", "By appointment"]), False),
+    ],
+)  # fmt: skip
+def test_a_lots_price_is_doubtful_after_a_change_that_was_not_read(body, is_doubtful):
+    found = lots(catalogue(), notice("Addendum", "05-20", body))
+    assert ["Guide price" in doubtful(lot) for lot in found] == [is_doubtful, False]
+
+
+def test_a_later_notice_settles_a_doubtful_value():
+    unread = notice("Addendum", "05-20", "The guide price of Lot 7 is under review.")
+    first, _ = lots(catalogue(), unread, notice("Addendum", "05-25", "Lot 7: the guide price is now £99,500."))
+    assert (values(first)["Guide price"], "Guide price" in doubtful(first)) == (99_500, False)
+
+
+@pytest.mark.parametrize(
+    ("body", "suspended"),
+    [
+        ("我局2026年3月24日发布的《柏川市第二批土地拍卖出让公告》所列地块全部中止出让。", "G01 G02 G03 G04"),
+        ("柏自然告字[2026]12号公告所列地块全部中止出让。", "G01 G02 G03 G04"),
+        ("除G02号地块外，《柏川市第二批土地拍卖出让公告》所列地块全部中止出让。", "G01 G03 G04"),
+        ("《柏川市第二批土地拍卖出让公告》中的部分地块中止出让。", ""),
+        ("《柏川市第二批土地拍卖出让公告》中的G77号地块中止出让。", ""),
+        ("《柏川市第二批土地拍卖出让公告》中的G02号地块中止出让。", "G02"),
+        ("G01至G03号地块中止出让。", "G01 G02 G03"),
+        ("G02号地块至G04号地块中止出让。", "G02 G03 G04"),
+    ],
+)
+@pytest.mark.parametrize("title", ["关于第二批拍卖出让公告中止的公告", "通告"])
+def test_a_notice_may_cite_an_offer_or_a_run_of_its_parcels(title, body, suspended):
+    other = parcels_offer("柏川市第三批土地拍卖出让公告", "03-25", ("G05", "G06"), document=13)
+    found = parcels(other, tender(title, "04-20", body))
+    assert [item["entity"] for item in found if item["stage"] != "offered"] == suspended.split()
+
+
+def test_a_parcel_may_stay_suspended_in_a_resumption():
+    found = parcels(tender("恢复出让公告", "05-15", "G01号地块即日起恢复出让。G02号地块继续中止。"))
+    assert [item["stage"] for item in found[:2]] == ["offered", "suspended"]
+
+
+@pytest.mark.parametrize(
+    ("title", "body", "stages"),
+    [
+        ("Procurement discontinued", "The council has decided to abandon Lot 7. No contract will be awarded.", "cancelled offered"),
+        ("Notice to bidders", "The seller has decided to withdraw Lot 8.", "offered cancelled"),
+        ("Notice to bidders", "The seller has decided to postpone Lot 8.", "offered suspended"),
+        ("Sale postponed", "All lots in “Land for sale by auction” are postponed.", "suspended suspended"),
+        ("Sale postponed", "All lots in “Land for sale by auction” are postponed, except Lot 8.", "suspended offered"),
+        ("Lots reinstated", "Lot 7 is reinstated. Lot 8 remains postponed.", "offered suspended"),
+        ("Notice to bidders", "Lots 7-8 are withdrawn.", "cancelled cancelled"),
+        ("Auction postponed", "We have postponed Lot 7 to 8 June 2026.", "suspended offered"),
+    ],
+)  # fmt: skip
+def test_more_ways_to_call_a_lot_off(title, body, stages):
+    assert [lot["stage"] for lot in lots(catalogue(), notice(title, "05-20", body))] == stages.split()

@@ -47,6 +47,8 @@ class Amender:
         offers = []
         for place in range(NAME + 1, len(self._values)):
             new, old = self._new_and_old(change, place, present.get(place))
+            if new and change.sign:
+                new = _moved(present.get(place), new, change)
             if new is None:
                 continue
             features = self._of_label(label, change.lead, place) | _of_values(new, old, present.get(place))
@@ -58,13 +60,27 @@ class Amender:
         """Its old and its new value, were it of this column."""
         return filter(None, self._new_and_old(self._labelled(change)[1], place, None))
 
+    def labels_in(self, text: str) -> list[re.Match[str]]:
+        """Those of values, whether or not the sheet has a column for them."""
+        return [label for label in self._label.finditer(text) if self._is_label(label[0])]
+
+    def is_label_of(self, label: str, place: int) -> bool:
+        return bool(self._naming.of_label(label)[place].same)
+
+    def value_of(self, text: str, place: int, present: Offer) -> Offer | None:
+        """As a value of this column, which is now `present`."""
+        return self._new_and_old(Change("", "", text), place, present)[0]
+
     def _labelled(self, change: Change) -> tuple[str, Change]:
         """The label that opens a value, which is then without it; or else the last before the values."""
         old, new = (self._opening.match(text) for text in (change.old, change.new))
         if opening := new or old:
             unit = opening[2] or change.unit
             return opening[1], Change(change.lead, _after(old, change.old), _after(new, change.new), unit)
-        return next(filter(self._is_label, reversed(self._label.findall(change.lead))), ""), change
+        if (inner := self.labels_in(change.old)[-1:]) and _has_words_before_value(change, inner[0].start()):
+            rest = change.old[inner[0].end() :]
+            return inner[0][0], change._replace(old=rest if find_quantities(rest) else "")
+        return next((label[0] for label in reversed(self.labels_in(change.lead))), ""), change
 
     def _names_a_value(self, label: str) -> bool:
         """As against the entity, or a word such as "by" that is a label only on other kinds of page."""
@@ -76,7 +92,7 @@ class Amender:
 
     def _of_label(self, label: str, lead: str, place: int) -> dict[str, float]:
         if label:
-            is_own = bool(self._naming.of_label(label)[place].same)
+            is_own = self.is_label_of(label, place)
             return {"bias": 1, "label": is_own, "other_label": not is_own}
         tokens = lead.split()
         phrases = {" ".join(tokens[n : n + size]) for n in range(len(tokens)) for size in range(1, _LEAD_WORDS + 1)}
@@ -101,6 +117,21 @@ class Amender:
 
 def _after(label: re.Match[str] | None, text: str) -> str:
     return text[label.end() if label else 0 :].strip(_QUOTES)
+
+
+def _has_words_before_value(change: Change, label_at: int) -> bool:
+    """Whether what was taken for the old amount opens with other words, as in "from today the price is cut to"."""
+    is_amount = any(one.start <= 1 for one in find_quantities(change.new))
+    return is_amount and not any(one.unit for one in find_quantities(change.old[:label_at]))
+
+
+def _moved(present: Offer | None, read: Offer, change: Change) -> Offer | None:
+    """The present value, moved by a difference. The same one twice may be one notice in two places."""
+    if present is None or isinstance(present.value, str) or isinstance(read.value, str) or "%" in change.new:
+        return None
+    value = float(f"{present.value + change.sign * read.value:.12g}")
+    is_guess = present.is_guess or present.text == change.new
+    return Offer(read.attribute, value, change.new, 0.0, read.snippet, is_guess=is_guess) if value > 0 else None
 
 
 def _pieces(text: str, holds: Holds) -> list[str]:

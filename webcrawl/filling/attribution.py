@@ -7,10 +7,13 @@ from itertools import groupby
 from webcrawl.filling.corrections import Change
 from webcrawl.filling.identity import Name, Names, name_of
 from webcrawl.filling.notices import Notice, Part
+from webcrawl.filling.stages import AMENDMENTS
 from webcrawl.filling.wording import Clause
 from webcrawl.text.quantities import find_quantities
+from webcrawl.words import pattern
 
 _About = Iterator[tuple[Clause, list[Name], list[Name]]]  # each clause, the names in it, and those that it is about
+_Told = list[tuple[Clause, list[Name], list[Name]]]
 
 
 class Said:
@@ -20,6 +23,8 @@ class Said:
         self.clauses: defaultdict[Name | None, list[tuple[Part, Clause]]] = defaultdict(list)
         self.in_title = [name for part in notice.titled for name in names.in_text(part.wording.title)]
         self.in_text: dict[Name, None] = {}
+        self._rows: defaultdict[Name | None, dict[object, str]] = defaultdict(dict)
+        self._keeps_passages = notice.act in (*AMENDMENTS, None)
         for part in notice.parts:
             self._read(part, names)
 
@@ -30,9 +35,32 @@ class Said:
         own = (pair for name in names for pair in self.clauses.get(name, ()))
         return [(part, change) for part, clause in own for change in clause.changes]
 
+    def passages_of(self, names: Iterable[Name | None]) -> list[str]:
+        """Their part of each paragraph, and of each row of a table."""
+        return [text for name in names for text in self._rows.get(name, {}).values()]
+
+    def has_figures(self, name: Name) -> bool:
+        """Whether an amount, or a word of change, is said of it."""
+        passages = " ".join(self.passages_of([name]))
+        return any(one.unit for one in find_quantities(passages)) or bool(pattern("stages", "altered").search(passages))
+
+    def _keep(self, part: Part, about: _Told) -> None:
+        """A cell is given with its header, and with the first of its row."""
+        cells = {(clause.line, clause.row, clause.column): clause.text for clause, _, _ in about if clause.row}
+        for clause, _, subjects in (told for told in about if not _only_heads(told[0], cells)):
+            header, side = cells.get((clause.line, 1, clause.column), ""), cells.get((clause.line, clause.row, 0), "")
+            text = clause.text if _has_digit(header) else f"{header} {clause.text}"
+            names: Sequence[Name | None] = subjects
+            for name in names or [None]:
+                key, rows = (part, clause.line, clause.row), self._rows[name]
+                rows[key] = f"{rows.get(key, side if clause.column else '')} {text}"
+
     def _read(self, part: Part, names: Names) -> None:
         lead: Clause | None = None
-        for clause, named, subjects in _about(part.wording.clauses, names):
+        about = list(_about(part.wording.clauses, names))
+        if self._keeps_passages:
+            self._keep(part, about)
+        for clause, named, subjects in about:
             self.in_text |= dict.fromkeys(named)
             if _is_lead(clause, named):
                 lead = clause._replace(changes=())
@@ -45,6 +73,16 @@ class Said:
         for turn, name in enumerate(names or [None]):
             own = clause._replace(changes=[_share(change, turn, len(names)) for change in clause.changes])
             self.clauses[name].append((part, own))
+
+
+def _only_heads(clause: Clause, cells: dict[tuple[int, int, int], str]) -> bool:
+    """As a table's header or a lead-in does, which says nothing by itself."""
+    is_header = clause.row == 1 and (clause.line, 2, 0) in cells
+    return (is_header or clause.leads) and not _has_digit(clause.text)
+
+
+def _has_digit(text: str) -> bool:
+    return any(map(str.isdigit, text))
 
 
 def _is_lead(clause: Clause, named: list[Name]) -> bool:

@@ -12,6 +12,9 @@ from webcrawl.words import pattern, words
 _AROUND = " :,\"'“”‘’「」"
 _MAX_HEADER = 24  # characters
 _MAX_LEAD = 120
+_SIGNS = {"decrease": -1, "increase": 1}
+_AMOUNT = r"(?i:{})[£$€¥]?\d(?:[^,。;. (]|[.,](?=\d))*(?: (?!(?:and|to|from|for|on|in|as|with)\b)[a-z]+)?"
+_CLAUSE_END = re.compile(r"[。;,](?!\d)|\. ")
 
 Cell = tuple[int, int]  # its row and its column
 
@@ -23,13 +26,14 @@ class Change(NamedTuple):
     old: str
     new: str
     unit: str | None = None  # of its header
+    sign: int = 0  # 1 or -1 if `new` is only the difference
 
 
 def changes_in(text: str, lead: str = "") -> list[tuple[range, Change]]:
     """Each with the stretch of the text that states it."""
     matches: list[re.Match[str]] = []
     for match in (match for frame in _frames() for match in frame.finditer(text)):
-        if not any(match.start() < other.end() and other.start() < match.end() for other in matches):
+        if not _overlaps(match, matches):
             matches.append(match)
     found, start = [], 0
     for match in sorted(matches, key=re.Match.start):
@@ -39,7 +43,21 @@ def changes_in(text: str, lead: str = "") -> list[tuple[range, Change]]:
         change = Change(f"{lead} {before}"[-_MAX_LEAD:].strip(), old.strip(_AROUND), match["new"].strip(_AROUND))
         found.append((range(first, match.end()), change))
         start = match.end()
-    return found
+    return [*_differences(text, lead, matches), *found]
+
+
+def _differences(text: str, lead: str, taken: list[re.Match[str]]) -> Iterator[tuple[range, Change]]:
+    """Only its own clause may name the column."""
+    for key, sign in _SIGNS.items():
+        for match in pattern("stages", key, _AMOUNT).finditer(text):
+            before = _CLAUSE_END.split(f"{lead} {text[: match.start()]}"[-_MAX_LEAD:])[-1]
+            clause = before + _CLAUSE_END.split(text[match.start() :])[0]
+            if not (_overlaps(match, taken) or pattern("stages", "per_unit").search(fold(clause))):
+                yield range(*match.span()), Change(before.strip(), "", match[0], sign=sign)
+
+
+def _overlaps(match: re.Match[str], others: list[re.Match[str]]) -> bool:
+    return any(match.start() < other.end() and other.start() < match.end() for other in others)
 
 
 def changes_in_table(grid: Sequence[Sequence[str]]) -> dict[Cell, Change]:

@@ -4,12 +4,15 @@ from collections.abc import Iterator, Sequence
 
 from webcrawl.filling.attributes import NAME, Attribute, Holds, key_of
 from webcrawl.filling.attribution import Said
+from webcrawl.filling.citing import Offers
 from webcrawl.filling.identity import Name, Names, is_part, shape_of
 from webcrawl.filling.merging import Evidence, Offer
 from webcrawl.filling.notices import SURE, Event, Notice, described_in
 from webcrawl.filling.stages import AMENDMENTS, TURNS, Act, Role, role_of
 from webcrawl.filling.wording import Clause
+from webcrawl.text.normalize import fold
 from webcrawl.text.quantities import split_unit
+from webcrawl.words import pattern
 
 _MENTION = 4.0  # the score of a name that is known from another notice
 _MAX_AMENDED = 4  # values of an entity, its name among them, in a correction that no title calls one
@@ -26,16 +29,18 @@ _EXCEPTIONS: dict[Act | None, frozenset[Act]] = {
     Act.FAILURE: frozenset({Act.AWARD}),
 }
 _OF_ALL_NAMED = AMENDMENTS | {Act.FAILURE, Act.REOFFER}  # titles that hold for any entity in the text
+_OF_ALL_CITED = AMENDMENTS | {Act.FAILURE}  # and for those of an offer that it cites
 _VAGUE = (None, Act.RESULT, Act.OFFER)  # titles under which a clause that names nobody is about the one entity
 
 
 def events_of(notices: Sequence[Notice], attributes: Sequence[Attribute]) -> Iterator[Event]:
     """Changes that name no entity give an event with no name and no evidence."""
-    telling = {n for n, attribute in enumerate(attributes) if n != NAME and attribute.holds is not Holds.DATE}
+    telling = set(range(NAME + 1, len(attributes))) - _holding(Holds.DATE, attributes)
     outcomes = {place: attributes[place] for place in _with_role(Role.OUTCOME, attributes) & telling}
     asking = _with_role(Role.ASKING, attributes) & telling
-    numbers = {n for n in telling if attributes[n].holds is Holds.NUMBER}
+    numbers = _holding(Holds.NUMBER, attributes)
     names = Names(_given_names(notices, telling))
+    offers, unnamed = Offers(), []
     for notice in notices:
         events = described_in(notice, numbers)
         if notice.is_of_trade:
@@ -43,7 +48,38 @@ def events_of(notices: Sequence[Notice], attributes: Sequence[Attribute]) -> Ite
             events = _with_mentions(notice, events, said, names)
             _tell_acts(events, said, outcomes)
             _tell_offers(events, asking)
+            offers.add(events)
+            if _may_cite(notice, said, events, names):
+                unnamed.append((notice, said, events))
+                continue
         yield from events
+    for notice, said, events in unnamed:
+        yield from _of_cited(notice, said, offers.cited_by(notice, names), names) or events
+
+
+def _act_on_all(notice: Notice, said: Said) -> Act | None:
+    """That of its title, or else of a clause that names nobody."""
+    return notice.act or next((clause.act for clause in said.about(None) if clause.act in TURNS), None)
+
+
+def _of_cited(notice: Notice, said: Said, cited: list[Name], names: Names) -> list[Event]:
+    """A notice that names no entity is about those of the offer that it cites. Its changes are, if that has one."""
+    act = _act_on_all(notice, said)
+    events = [Event(notice, name, [_mention(notice, name, names)], act, is_mention=True) for name in cited]
+    if len(events) == 1:
+        events[0].changes, events[0].passages = said.changes_of([None]), said.passages_of([None])
+        return events
+    if not events or act is Act.CORRECTION:
+        return []
+    return [*events, Event(notice, None, [], act, said.changes_of([None]), is_mention=True)]
+
+
+def _may_cite(notice: Notice, said: Said, events: list[Event], names: Names) -> bool:
+    return _act_on_all(notice, said) in _OF_ALL_CITED and not any(event.name in names.written for event in events)
+
+
+def _holding(holds: Holds, attributes: Sequence[Attribute]) -> set[int]:
+    return {place for place, attribute in enumerate(attributes) if place != NAME and attribute.holds is holds}
 
 
 def _with_role(role: Role, attributes: Sequence[Attribute]) -> set[int]:
@@ -78,10 +114,17 @@ def _has_stray_changes(notice: Notice, events: list[Event], said: Said) -> bool:
 
 def _subjects(notice: Notice, said: Said) -> list[Name]:
     """The entities that its words are about. A plot that borders on them is only named."""
-    has_kind = notice.act is not Act.OFFER if notice.act else any(_tells(one, notice) for one in said.about(None))
-    titled = said.in_title if has_kind else []
+    titled = said.in_title if _has_kind(notice, said) else []
     told = (name for name in said.clauses if name and any(_tells(clause, notice) for clause in said.about(name)))
-    return list(dict.fromkeys([*titled, *told])) or (list(said.in_text) if notice.act in _OF_ALL_NAMED else [])
+    spoken_of = filter(said.has_figures, said.in_text if notice.act is Act.CORRECTION else ())
+    return list(dict.fromkeys([*titled, *told, *spoken_of])) or (
+        list(said.in_text) if notice.act in _OF_ALL_NAMED else []
+    )
+
+
+def _has_kind(notice: Notice, said: Said) -> bool:
+    """Other than an offer's."""
+    return notice.act is not Act.OFFER if notice.act else any(_tells(one, notice) for one in said.about(None))
 
 
 def _tells(clause: Clause, notice: Notice) -> bool:
@@ -119,6 +162,8 @@ def _mention(notice: Notice, name: Name, names: Names) -> Evidence:
 def _may_count(clause: Clause, notice: Notice) -> bool:
     """An offer's terms speak of awards and failures too, so only a status counts there."""
     possible = _EXCEPTIONS.get(notice.act, frozenset()) | (set(notice.acts) & (TURNS | _OUTCOMES))
+    if notice.act in TURNS and pattern("stages", "continuing").search(fold(clause.text)):
+        possible |= TURNS
     return clause.act in possible and (notice.act is not Act.OFFER or (clause.is_terse and not clause.leads))
 
 
@@ -128,7 +173,8 @@ def _tell_acts(events: list[Event], said: Said, outcomes: dict[int, Attribute]) 
     is_alone, has_awards = len(events) == 1, any(counts)
     shares_changes = is_alone or not _are_changes_named(said)
     for event, count in zip(events, counts, strict=True):
-        event.changes = said.changes_of(dict.fromkeys([event.name, None] if shares_changes else [event.name]))
+        subjects = dict.fromkeys([event.name, None] if shares_changes else [event.name])
+        event.changes, event.passages = said.changes_of(subjects), said.passages_of(subjects)
         act = _told_act(event, said, count, is_alone=is_alone) or _implied_act(
             event, said, count, has_awards=has_awards
         )

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
+from webcrawl.text.dates import find_dates
 from webcrawl.text.normalize import fold
 from webcrawl.words import pattern
 
@@ -14,6 +15,7 @@ _TOKEN = re.compile(r"\d+|[a-z]+|[^\W_]")
 _GLUED_BEFORE, _GLUED_AFTER = re.compile(r"[a-z\d][-/.]?$"), re.compile(r"[-/.]?\d|[-/]?[a-z](?![a-z])")
 _LONG_CODE = 30  # characters; a shorter name with a digit is a code
 _MIN_WORDY = 4  # tokens of a name without a digit that is looked for in text
+_MAX_RUN = 200  # names from a first to a last
 _REACH = 80  # characters before a bare number, in which its "Lots" must stand
 
 
@@ -65,10 +67,31 @@ class Names:
                 name = tokens[start : start + length]
                 if len(name) < length or name not in self.written:
                     continue
-                if _stands_alone(name, text[: matches[start].start()], text[matches[start + length - 1].end() :]):
+                before, after = text[: matches[start].start()], text[matches[start + length - 1].end() :]
+                run, rest = self._run_from(name, after)
+                if _stands_alone(name, before, rest):
                     end = start + length
-                    yield name
+                    yield from run
                     break
+
+    def _run_from(self, first: Name, after: str) -> tuple[list[Name], str]:
+        """The names of "G01至G03" or "Lots 7 to 9", or else only the first; and the text after them."""
+        if not (first[-1].isdecimal() and (last := _last_of_run(first, after))):
+            return [first], after
+        numbers = range(int(first[-1]), int(last["number"]) + 1)[:_MAX_RUN]
+        run = [(*first[:-1], str(number).zfill(len(first[-1]))) for number in numbers]
+        return ([name for name in run if name in self.written], after[last.end() :]) if run else ([first], after)
+
+
+def _last_of_run(first: Name, after: str) -> re.Match[str] | None:
+    """In a code, a hyphen goes on with the code. In "Lot 7 to 8 June" the second number is a day."""
+    joint = pattern("stages", "name_range").match(after)
+    if joint is None or (joint[0] == "-" and len(first) > 1):
+        return None
+    if any(date.day and not date.start for date in find_dates(after[joint.end() :][:_REACH])):
+        return None
+    stem = "".join(rf"{re.escape(token)}\W?" for token in first[:-1])
+    return re.compile(rf"(?:{stem})?(?P<number>\d{{1,9}})").match(after, joint.end())
 
 
 def _stands_alone(name: Name, before: str, after: str) -> bool:

@@ -8,6 +8,7 @@ from itertools import groupby
 from webcrawl.filling.amending import Amender
 from webcrawl.filling.attributes import ISO_DAY, NAME, Attribute, Holds
 from webcrawl.filling.dating import Day, is_published
+from webcrawl.filling.doubting import is_questioned
 from webcrawl.filling.grouping import day_of
 from webcrawl.filling.identity import name_of
 from webcrawl.filling.merging import Offer, Offered, Step, shown
@@ -15,12 +16,16 @@ from webcrawl.filling.notices import SURE, Event
 from webcrawl.filling.stages import AMENDMENTS, STAGE_AFTER, Act, Role, Stage, role_of
 
 _DOUBT = 0.3  # the score of a notice's own day as the day of its award
+_QUESTIONED = 1.5  # the most for a value that an amendment may have changed, so that any sure one outweighs it
+_NEVER_AMENDED = (Role.ANNOUNCED, Role.STATUS)
 # By the stage that an entity is in, the order of the notices of one day.
 _USUAL = (Act.OFFER, None, Act.CORRECTION, Act.SUSPENSION, Act.RESUMPTION, Act.FAILURE, Act.CANCELLATION, Act.AWARD)
 _ORDERS: dict[Stage | None, tuple[Act | None, ...]] = {
     Stage.OFFERED: (None, Act.CORRECTION, *_USUAL[3:-1], Act.OFFER, Act.AWARD),
     Stage.SUSPENDED: (None, Act.RESUMPTION, *_USUAL[2:4], *_USUAL[5:-1], Act.OFFER, Act.AWARD),
 }
+# By whether it is a number, the notices that may give a value anew. A resumption may only reword a text.
+_RESTATING = {True: (Act.CORRECTION, Act.RESUMPTION), False: (Act.CORRECTION,)}
 
 
 class Life:
@@ -68,6 +73,8 @@ class Life:
             self.standing[place] = self._merged(event, place, own, is_new_offer=is_new_offer)
         if event.act in AMENDMENTS or is_new_offer:
             self._amend(event, before)
+        if event.act in AMENDMENTS:
+            self._doubt(event, before)
         if event.act in (Act.FAILURE, Act.CANCELLATION):
             self._forget(Role.OUTCOME)
         if event.act:
@@ -128,7 +135,7 @@ class Life:
     def _restated(self, event: Event, place: int, own: list[Offered]) -> list[Offered]:
         """A correction may just give the values anew. That is new which neither stood before nor is in a change."""
         is_number = self._attributes[place].holds is Holds.NUMBER
-        if event.act is not Act.CORRECTION or (event.changes and not is_number):
+        if event.act not in _RESTATING[is_number] or (event.changes and not is_number):
             return []
         old = list(self._stated_or_past(event, place))
         sure = ((one, offer) for one, offer in own if _is_sure(offer) and not _is_own_day(offer, event))
@@ -140,11 +147,29 @@ class Life:
             yield from self._amender.values_in(change, place)
 
     def _amend(self, event: Event, before: dict[int, Offer]) -> None:
-        for part, change in event.changes:
+        """A value that is given outright comes after one that is worked out from a difference."""
+        changes = (pair for pair in event.changes if event.act in AMENDMENTS or not pair[1].sign)
+        for part, change in sorted(changes, key=lambda pair: not pair[1].sign):
             if offer := self._amender.offer_of(change, before, needs_old=event.name is None):
                 is_open_to_it = self._roles[offer.attribute] is not Role.OUTCOME or self.stage is not Stage.OFFERED
                 if is_open_to_it and offer.attribute not in event.notice.page.constants:
                     self.standing[offer.attribute] = [(part.as_evidence(), offer)]
+
+    def _doubt(self, event: Event, before: dict[int, Offer]) -> None:
+        """A value is no longer sure if the amendment speaks of it, and no change of it could be read."""
+        present = self.present
+        for place, offer in before.items():
+            is_exempt = place in (NAME, *event.notice.page.constants) or self._roles[place] in _NEVER_AMENDED
+            if is_exempt or present.get(place) is not offer:
+                continue
+            if is_questioned(
+                event, offer, self._attributes[place].holds, [*self._past, *present.values()], self._amender
+            ):
+                self.standing[place] = [
+                    (one, own._replace(score=min(own.score, _QUESTIONED), is_guess=True))
+                    for one, own in self.standing[place]
+                    if own.agrees_with(offer)
+                ]
 
     def _differences(self, before: dict[int, Offer], after: dict[int, Offer]) -> dict[str, dict[str, object]]:
         changes: dict[str, dict[str, object]] = {}

@@ -96,6 +96,7 @@ class Event:
     act: Act | None = None
     changes: list[tuple[Part, Change]] = field(default_factory=list)
     is_mention: bool = False
+    passages: list[str] = field(default_factory=list)  # what an amendment says of it, by sentence or row
 
     @cached_property
     def best(self) -> dict[int, Offer]:

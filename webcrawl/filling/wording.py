@@ -6,6 +6,7 @@ Which entities a clause is about is settled later, when the names on other pages
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from copy import deepcopy
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -13,7 +14,7 @@ from webcrawl.dom.content import is_boilerplate
 from webcrawl.dom.grid import lay_out
 from webcrawl.dom.json_values import json_of
 from webcrawl.dom.lines import Line, lines_in
-from webcrawl.dom.visible import text_of
+from webcrawl.dom.visible import BLOCKS, text_of
 from webcrawl.errors import PageError
 from webcrawl.filling.corrections import Change, changes_in, changes_in_table
 from webcrawl.filling.dating import Day, closing_day, day_of_page, day_of_row
@@ -31,8 +32,14 @@ _TERSE = 30  # bytes of a text that is a status and no sentence
 _OPENING = 2  # lines that may be the title, where no heading is
 _LINK_SHARE = 0.5
 _HEADINGS = ("h2", "h3", "h4", "h5", "h6", "caption")
-_CLAUSE = re.compile(r".+?(?:[。;]|,(?! ?\d{3}\b)|\.(?<!\b[Nn]o\.)(?= [A-Z])|(?= (?:but|while|whereas|and [Ll]ot) )|$)")
+_CLAUSE = re.compile(
+    r".+?(?:[。;]|,(?! ?\d{3}\b)|\.(?<!\b[Nn]o\.)(?= [A-Z])"
+    r"|(?=其[余他它])|(?= (?:but|while|whereas|except|and [Ll]ot) )|$)"
+)
 _SENTENCE_END = re.compile(r"[。;]|\. ")
+_STRUCK = ".//del | .//s | .//strike | .//*[contains(@style, 'line-through')]"
+_NUMBER_LINES = 8  # the first of a page, among which its document number stands
+_MAX_NUMBER_LINE = 60  # characters
 _NO_TITLE = re.compile(r"[\w-]{20,}|https?://\S+", re.ASCII)
 
 
@@ -50,7 +57,10 @@ class Clause(NamedTuple):
 
 
 class Wording(NamedTuple):
-    """`acts` are those of the title. Without `is_of_trade`, nothing shows that the page is a notice."""
+    """`acts` are those of the title. Without `is_of_trade`, nothing shows that the page is a notice.
+
+    `number` is the document's own. `spared` are the clauses that say what the notice leaves as it is.
+    """
 
     title: str = ""
     acts: Sequence[Act] = ()
@@ -58,15 +68,17 @@ class Wording(NamedTuple):
     closed: Day | None = None
     clauses: Sequence[Clause] = ()
     is_of_trade: bool = False
+    number: str = ""
+    spared: Sequence[str] = ()
 
     @classmethod
     def from_json(cls, fields: list[Any]) -> "Wording":
-        title, acts, day, closed, clauses, is_of_trade = fields
+        title, acts, day, closed, clauses, *others = fields
         read = [
             Clause(text, line, act and Act(act), [Change(*change) for change in changes], *rest)
             for text, line, act, changes, *rest in clauses
         ]
-        return cls(title, list(map(Act, acts)), day and Day(*day), closed and Day(*closed), read, is_of_trade)
+        return cls(title, list(map(Act, acts)), day and Day(*day), closed and Day(*closed), read, *others)
 
 
 def wording_of_row(fields: Mapping[str, str | None]) -> Wording:
@@ -83,7 +95,7 @@ def wording_of_page(page: Page, *, has_row: bool = False) -> Wording:
     """A page with no word of trade may still be a notice, by its row or by its site's other pages."""
     if isinstance(data := json_of(page), dict):
         return wording_of_row(dict(_strings_in(data)))
-    lines = lines_in(page.tree, is_boilerplate)
+    lines = lines_in(_with_struck_marked(page.tree), is_boilerplate)
     texts = [plain_forms(line.text[:_MAX_LINE]) for line in lines]
     is_of_trade = _is_of_trade([page.tree.findtext(".//title") or "", *texts])
     title = _title(page, texts)
@@ -92,8 +104,29 @@ def wording_of_page(page: Page, *, has_row: bool = False) -> Wording:
         return Wording()
     day, clauses = day_of_page(page, [*_in_header(page), *texts]), list(_clauses(lines, title))
     if _is_plain_offer(acts, clauses):
-        return Wording(title, acts, day, is_of_trade=is_of_trade)
-    return Wording(title, acts, day, closing_day(page, texts), clauses, is_of_trade)
+        return Wording(title, acts, day, is_of_trade=is_of_trade, number=_number([title, *texts]))
+    spared = list(filter(_is_spared, _CLAUSE.findall("。".join(texts))))
+    return Wording(title, acts, day, closing_day(page, texts), clauses, is_of_trade, _number([title, *texts]), spared)
+
+
+def _with_struck_marked(tree: Element) -> Element:
+    """A copy in which struck-out text stands between ⟦ and ⟧, if there is any."""
+    if not tree.xpath(_STRUCK):
+        return tree
+    tree = deepcopy(tree)
+    for struck in tree.xpath(_STRUCK):
+        if struck.tag not in BLOCKS and (text := text_of(struck)):
+            struck[:], struck.text = [], f"⟦{text}⟧"
+    return tree
+
+
+def _number(texts: Sequence[str]) -> str:
+    short = (fold(text) for text in texts[:_NUMBER_LINES] if len(text) <= _MAX_NUMBER_LINE)
+    return next((found[0] for found in map(pattern("stages", "document_number").search, short) if found), "")
+
+
+def _is_spared(clause: str) -> bool:
+    return bool(pattern("stages", "unaffected").search(fold(clause)))
 
 
 def _is_plain_offer(acts: Sequence[Act], clauses: Sequence[Clause]) -> bool:
@@ -166,7 +199,7 @@ def _goes_on(before: str, text: str) -> bool:
         return bool(changes_in(f"{before} 0"))
     if not (":" in before and pattern("stages", "old_header").match(fold(before))) or changes_in(before):
         return False
-    return bool(pattern("stages", "new_header").match(fold(text)) and changes_in(text))
+    return bool(pattern("stages", "new_header").match(fold(text)) and changes_in(f"{before} {text}"))
 
 
 def _in_paragraph(text: str, number: int, *, is_heading: bool) -> Iterator[Clause]:
@@ -174,7 +207,7 @@ def _in_paragraph(text: str, number: int, *, is_heading: bool) -> Iterator[Claus
     for match in _CLAUSE.finditer(text):
         words = match[0].strip()
         own = [change for stretch, change in changes if match.start() <= stretch.start < match.end()]
-        if own or not pattern("stages", "unaffected").search(fold(words)):
+        if own or not _is_spared(words):
             leads = is_heading or words.endswith(":") or bool(pattern("stages", "lead_in").search(fold(words)))
             act = None if _is_conditional(text, match.start()) else _act_of(words)
             yield Clause(words, number, act, own, leads=leads, is_terse=byte_size(text) <= _TERSE)
