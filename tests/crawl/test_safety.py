@@ -10,7 +10,9 @@ from demo.server import Reply
 from demo.sites.notices import make_notices
 from demo.sites.plain import Faulty, PlainSite
 
-ELSEWHERE = "<title>Elsewhere</title><p>The parcel by the river is offered for seventy years, and bids close in June.</p>"
+ELSEWHERE = (
+    "<title>Elsewhere</title><p>The parcel by the river is offered for seventy years, and bids close in June.</p>"
+)
 
 
 def robots(text, status=200):

@@ -378,3 +378,41 @@ def test_a_known_row_teaches_from_each_of_its_notices():
     header = ["Lot", "Guide price (£)", "Deposit (£)", "Area", "Width", "Sold price (£)"]
     found = read(header, *pages, rows=[["EC/15", "1200000", "4000", "12", "85", "1134500"]])
     assert (found["EC/16"]["Guide price"], found["EC/16"]["Sold price"]) == (88000, 91000)
+
+
+PLOTS = ["Lot", "Location", "Use", "Area (acres)", "Guide price (£)"]
+MILL = {"Location": "14 Mill Lane, Ashby", "Use": "grazing", "Area": 3.5, "Guide price": 85000}
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        lines(
+            "Lot A/7, 14 Mill Lane, Ashby, is 3.5 acres of grazing land. Bidding starts at £85,000.",
+            "Lot A/8, 2 Fen Road, Holt, extends to about 2 acres. Bidding starts at £60,000.",
+        ),
+        table(
+            "|Lot A/7|Lot A/8",
+            "Situated at|14 Mill Lane, Ashby|2 Fen Road, Holt",
+            "Zoning|grazing|retail",
+            "Acres|3.5|2",
+            "Upset price (£'000)|85|60",
+        ),
+        lines(
+            "Lot: A/7",
+            "<b>Situation</b> 14 Mill Lane, Ashby",
+            "<b>Zoning</b> grazing",
+            "<b>Extent</b> 3.5 acres",
+            "<b>Opening bid</b> £85,000",
+        ),
+    ],
+    ids=["sentences", "columns", "bold labels"],
+)
+def test_a_lot_in_english(page):
+    assert read(PLOTS, page)["A/7"] == MILL
+
+
+@pytest.mark.parametrize("header", ["Sold on", "Date of sale"])
+def test_an_accepted_bid(header):
+    page = lines("The highest bid for lot 3, £1.25 million, came from Oak & Ash Ltd and was accepted on 9 June 2026.")
+    assert read([*LOTS, header], page) == {"3": {"Sold price": 1250000, "Buyer": "Oak & Ash Ltd", header: "2026-06-09"}}

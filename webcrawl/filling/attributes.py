@@ -35,7 +35,7 @@ _EXPONENT = re.compile(r"-?\d(?:\.\d{1,17})?[eE][+-]\d\d")
 _YEAR = re.compile(r"(?:19|20)\d\d[-/.年]")
 _MONTH = re.compile(r"[^\W\d]{3,9}\.?,? \d{4}")
 _EXCEL_DAY = re.compile(r"[2-6][0-9]{4}|")  # or an empty cell
-_DATE_NAME = re.compile(r"日期|时间|\bdate|deadline")
+_DATE_NAME = re.compile(r"日期|时间|\bdate|deadline|\w+(?:ed|old) on$|^(?:announced|listed|posted|published|closes)$")
 
 
 class Holds(Enum):

@@ -54,13 +54,15 @@ def mentions_in(text: str, short_names: Iterable[str] = ()) -> list[Mention]:
     """In the order of the text. Of two that overlap, the one of the kind that is sought first stands."""
     parties = list(parties_in(text))
     dates = list(_dates(text))
+    places = [Mention(start, end, Kind.PLACE) for start, end in _named(text, "places", "project")]
     sought = [
+        *(place for place in places if text[place.start].isascii()),  # its capitals would make it a party
         *_projects(text, [party for party in parties if not text[party.start : party.end].isascii()]),
         *dates,
         *_amounts(text),
         *(Mention(*match.span(), Kind.CODE) for match in _names("codes").finditer(text)),
         *parties,
-        *(Mention(start, end, Kind.PLACE) for start, end in _named(text, "places", "project")),
+        *places,
         *(Mention(*match.span(), Kind.PARTY) for name in short_names for match in re.finditer(re.escape(name), text)),
         *(Mention(*match.span(), Kind.PARTY) for match in pattern("prose", "ourselves").finditer(text)),
     ]

@@ -187,10 +187,17 @@ class _Reader:
         self._lines, self._last = self._lines + 1, line
         if len(line.text) <= _MAX_HEADING and not (line.setting.aside or line.setting.linked):
             self._note_heading(line)
-        if len(runs) == 1 or (len(line.text) > _MAX_HEADING and is_prose(line.text)):
+        if len(runs) == 2 and self._is_bare_label(runs[0][0]) and not _is_unit_or_colon(runs[1][0]):
+            self.add(*runs[0])
+            self.add(*runs[1], runs[0][0], firm=True)
+        elif len(runs) == 1 or (len(line.text) > _MAX_HEADING and is_prose(line.text)):
             self.add(line.text, line.setting, line.label, firm=line.firm)
         else:
             self._add_runs_and_line(runs, line.text, line.label, line.firm)
+
+    def _is_bare_label(self, text: str) -> bool:
+        """Its own element sets it off from its value, as a colon would."""
+        return text.isascii() and not ends_in_colon(text) and self._is_label(text)
 
     def _note_heading(self, line: _Line) -> None:
         """A short line by itself heads what follows. So does a note of units, until the next table."""
@@ -303,12 +310,18 @@ def _split_levels(label: str) -> tuple[str, str | None]:
     names, units = (list(filter(None, side)) for side in zip(*levels, strict=True))
     if names[1:] and pattern("prose", "name_labels").fullmatch(names[-1].lower()):
         names.pop()
+    if not units and label.lower() in words("prose", "unit_labels"):
+        return label, label
     return LEVELS.join(names), units[-1] if units else None
 
 
 def _is_one_of_cells(cell: Element) -> bool:
     has_neighbour = cell.getnext() is not None or cell.getprevious() is not None
     return has_neighbour and cell.tag != "table" and len(cell) <= _MAX_CELL_BLOCKS
+
+
+def _is_unit_or_colon(text: str) -> bool:
+    return text[0] in ":：(（"
 
 
 def _is_guess(span: Span) -> bool:

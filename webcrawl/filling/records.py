@@ -9,7 +9,7 @@ from webcrawl.tables.headers import LEVELS, is_value
 
 _SAMPLE = 30  # rows
 _MOSTLY = 0.5
-_CLEARLY = 0.3  # by how much the cells must be more alike across than down
+_CLEARLY = 0.3  # by how much the side's labels and the rows' likeness must outweigh the top's and the columns'
 
 _Lines = Sequence[Sequence[str]]
 
@@ -35,7 +35,8 @@ def _has_labels_down(lines: _Lines, is_label: Callable[[str], bool]) -> bool:
     depth = _label_columns(lines[0])
     down, across = (fmean(map(is_label, texts)) for texts in ([line[depth - 1] for line in lines], lines[0]))
     body = [line[depth:] for line in lines[1:]]
-    return down > across and (down > _MOSTLY or _alike(body) - _alike(list(zip(*body, strict=False))) > _CLEARLY)
+    more_alike_across = _alike(body) - _alike(list(zip(*body, strict=False)))
+    return down > across and (down > _MOSTLY or more_alike_across + down - across > _CLEARLY)
 
 
 def _alike(lines: _Lines) -> float:

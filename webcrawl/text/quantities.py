@@ -26,6 +26,7 @@ __all__ = [
 _EXPONENT = r"[⁻⁺]?[⁰¹²³⁴-⁹]{1,2}(?![⁰¹²³⁴-⁹])|\^[-+]?\d{1,2}(?!\d)"
 _LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789-+", "^")
 _IN_BRACKETS = re.compile(r"\s*[(（\[【]([^()（）\[\]]{1,24})[)）\]】]\s*$|\s*[/／,，]\s*([^/]{1,12})$")
+_THOUSANDS = re.compile(r"(?<=[^\d,. ]) ?['’]?000s?$")  # as a header has £'000
 _FILLERS = re.compile(r"^(?:单位:?|in |unit:? ?)|人民币[、,]? ?(?=.)|[、,] ?人民币|建筑(?=平)")
 _COUNT = re.compile(
     r"(\d{1,3}(?:[,. \xa0\u202f]\d{3})+(?![\d.,]*\s?[kKmM万千w])|\d{1,12}(?:[.,]\d{1,3})?)"
@@ -81,7 +82,7 @@ class Quantity(NamedTuple):
 @lru_cache(maxsize=4096)
 def read_unit(text: str) -> Unit | None:
     """A unit with its scale, as 万元 or "$ million"; or a rate of two, as 元/平方米."""
-    text = _FILLERS.sub("", _plain(text).strip())
+    text = _THOUSANDS.sub("k", _FILLERS.sub("", _plain(text).strip()))
     above, slash, below = text.replace(" per ", "/").replace("每", "/").partition("/")
     if slash:
         return None if "/" in below else _rate(read_unit(above), read_unit(below))
