@@ -416,3 +416,36 @@ def test_a_lot_in_english(page):
 def test_an_accepted_bid(header):
     page = lines("The highest bid for lot 3, £1.25 million, came from Oak & Ash Ltd and was accepted on 9 June 2026.")
     assert read([*LOTS, header], page) == {"3": {"Sold price": 1250000, "Buyer": "Oak & Ash Ltd", header: "2026-06-09"}}
+
+
+def test_labels_that_are_built_like_the_listed_ones():
+    page = table(
+        "标的号|规划性质|用地规模(亩)|落槌价(万元)|摘牌单位",
+        "Y-7|商业用地|45|13100|华府置业有限公司",
+        "Y-8|住宅用地|30|900|松岭建设有限公司",
+    )
+    assert read(LAND, page)["Y-7"] == {"用途": "商业用地", "面积": 3, "成交价": 13100, "竞得人": "华府置业有限公司"}
+
+
+@pytest.mark.parametrize("label", ["地块编号", "地块代号"])
+def test_one_sold_row_among_unsold_ones_keeps_its_values(label):
+    page = "<h1>成交结果</h1>" + table(
+        f"{label}|竞得人|成交价(万元)", "Y-6|流拍|—", "Y-7|华府置业有限公司|13100", "Y-8|流拍|—"
+    )
+    assert read(LAND, page) == {"Y-7": {"成交价": 13100, "竞得人": "华府置业有限公司"}}
+
+
+def test_a_footers_address_is_no_parcels_place():
+    page = lines("宗地编号：Y-7", "成交价：900万元") + "<footer>地址：临江市人民路8号</footer>"
+    assert read(["宗地编号", "位置", "成交价(万元)"], page) == {"Y-7": {"成交价": 900}}
+
+
+def test_a_label_after_its_number():
+    assert read(["宗地编号", "位置"], lines("（一）宗地编号：Y-7", "（二）四至：文昌路以东")) == {
+        "Y-7": {"位置": "文昌路以东"}
+    }
+
+
+def test_a_range_around_its_label_under_another_label():
+    page = lines("宗地编号：Y-7", "规划指标：1＜容积率≤2.8，建筑密度≤25%")
+    assert read(["宗地编号", "容积率"], page) == {"Y-7": {"容积率": 2.8}}

@@ -85,7 +85,7 @@ def test_a_column_may_ask_for_the_second_candidate():
 def test_a_label_is_learned_from_the_kind_of_value_that_a_site_has_under_it():
     firms = ["青禾置业有限公司", "远帆开发集团", "临川精密制造有限公司", "恒泰实业有限公司"]
     pages = [
-        lines(f"宗地编号：QH-0{n}", f"面积：{n + 1}公顷", f"摘牌方：{firm}", "监督方：青禾区纪律检查委员会")
+        lines(f"宗地编号：QH-0{n}", f"面积：{n + 1}公顷", f"拿地方：{firm}", "监督方：青禾区纪律检查委员会")
         for n, firm in enumerate(firms)
     ]
     assert [values(entity).get("竞得人") for entity in fill(LAND, LAND_ROWS, *pages)] == firms

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from webcrawl.filling.corrections import Change
-from webcrawl.filling.identity import Name, Names, name_of
+from webcrawl.filling.identity import Name, Names, name_of, shape_of
 from webcrawl.filling.notices import Notice, Part
 from webcrawl.filling.stages import AMENDMENTS
 from webcrawl.filling.wording import Clause
@@ -125,20 +125,40 @@ def _in_cells(cells: list[Clause], subjects: list[Name], names: Names) -> _About
     """A cell is about the name in its row; or else in the last row with names, where several each have a column."""
     by_column: dict[int, list[Name]] = {}
     headers = {cell.column: cell.text for cell in cells if cell.row == 1}
-    for _, of_row in groupby(cells, lambda cell: cell.row):
-        row = list(of_row)
-        if found := _names_in_row(row, headers, names):
+    rows = [list(of_row) for _, of_row in groupby(cells, lambda cell: cell.row)]
+    named = [_names_in_row(row, headers, names) for row in rows]
+    shapes = _shapes_by_column(named)
+    for row, found in zip(rows, named, strict=True):
+        if found:
             by_column, subjects = found, next(iter(found.values()))
+        elif any(_names_a_stranger(cell, headers, shapes) for cell in row):
+            continue
         is_sideways = not found and len(set(map(tuple, by_column.values()))) > 1
         for cell in row:
             yield cell, found.get(cell.column, []), by_column.get(cell.column, []) if is_sideways else subjects
 
 
+def _shapes_by_column(named: list[dict[int, list[Name]]]) -> set[tuple[int, Name]]:
+    """A bare number has the shape of any other cell's, so it is left out."""
+    firsts = ((column, own[0]) for found in named for column, own in found.items())
+    return {(column, shape_of(name)) for column, name in firsts if not all(map(str.isdigit, name))}
+
+
+def _names_a_stranger(cell: Clause, headers: dict[int, str], shapes: set[tuple[int, Name]]) -> bool:
+    """As an unsold lot whose offer was never read. Its fate is not that of the row above."""
+    if cell.row == 1 or not _has_digit(cell.text):
+        return False
+    return _is_for_names(headers.get(cell.column)) or (cell.column, shape_of(name_of(cell.text))) in shapes
+
+
+def _is_for_names(label: str | None) -> bool:
+    return bool(label) and name_of(f"{label} 1") == ("1",)
+
+
 def _names_in_row(row: list[Clause], headers: dict[int, str], names: Names) -> dict[int, list[Name]]:
     found = {}
     for cell in row:
-        labels = filter(None, (headers.get(cell.column), row[0].text))
-        is_for_names = any(name_of(f"{label} 1") == ("1",) for label in labels)
+        is_for_names = _is_for_names(headers.get(cell.column)) or _is_for_names(row[0].text)
         if named := names.in_text(cell.text, is_name_cell=is_for_names):
             found[cell.column] = named
     return found

@@ -84,10 +84,12 @@ def _by_layout(page: Scored, anchors: list[int]) -> list[Context]:
     if len(anchors) <= 1:
         return []
     labelled = [place for place in page.candidates if page.named[place].max() > LABELLED]
-    parts, outside = _by_rows(page.snippets, anchors) or _in_order(page.snippets, anchors, labelled)
+    in_rows = _by_rows(page.snippets, anchors)
+    parts, outside = in_rows or _in_order(page.snippets, anchors, labelled)
     contexts = _with_notes(page, parts, outside, anchors)
     filled = sum((page.scores[context.own, NAME + 1 :] > 0).any() for context in contexts)
-    return contexts if filled > max(1, len(contexts) / 2) else []
+    has_labelled_row = in_rows and any(page.is_value[part, NAME + 1 :].any() for part in parts)  # the rest is unsold
+    return contexts if has_labelled_row or filled > max(1, len(contexts) / 2) else []
 
 
 def _with_notes(page: Scored, parts: list[list[int]], outside: list[int], anchors: list[int]) -> list[Context]:

@@ -164,7 +164,8 @@ class Model:
         is_aside = np.array([s.setting.aside for s in snippets])[:, None]
         in_content = (same * ~is_aside).max(axis=0)  # for each attribute, its best label outside the asides
         is_repeating = (np.minimum(in_content, (firm * same * is_aside).max(axis=0)) > _OWN_LABEL).any()
-        beside = is_aside * np.maximum(is_passing, (in_content > _OWN_LABEL).sum() >= _MIN_LABELLED) * (1 - known_slot)
+        has_content, is_vague = (in_content > _OWN_LABEL).sum() >= _MIN_LABELLED, (same > 0) & (same <= _OWN_LABEL)
+        beside = is_aside * np.maximum(is_passing, has_content | is_vague) * (1 - known_slot)
         return {
             "constant_label": is_constant * self._varies * same * (1 - known_slot),
             "beside": beside,

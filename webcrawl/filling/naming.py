@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ _LONG_VALUE = 40
 _SYNONYM = 0.9
 _VAGUE = 0.6  # a synonym that other things have too
 _QUALIFIED = 0.9  # a name with words that change nothing
+_BY_FORM = 0.85  # a label that is built as the name's synonyms are
 _OTHER_HEAD = 0.3  # of the likeness of a label that ends in another word
 _BY_CHARACTERS, _CHARACTER_POWER = 0.9, 3  # of the share of a name's characters that a label has
 _INNER_LABEL = 0.9  # the last part of "outer / inner"
@@ -164,7 +165,14 @@ def _forms_of(label: str) -> list[tuple[str, float]]:
         while (shorter := qualifier.sub("", plain)) and shorter != plain:
             plain = shorter
             forms.append((plain, _QUALIFIED))
+    forms += ((name, _BY_FORM) for name, form in _label_forms() if any(form.search(key) for key, _ in forms[:2]))
     return [form for form in forms if form[0]]
+
+
+@cache
+def _label_forms() -> list[tuple[str, re.Pattern[str]]]:
+    entries = (entry.partition("=") for entry in words("attributes", "forms"))
+    return [(key_of(name), re.compile(form)) for name, _, form in entries]
 
 
 def _remarks_in(label: str) -> list[str]:

@@ -18,6 +18,8 @@ _CLAUSE_END = re.compile(r"，(?![≤<＜]|不?[高低大小][于过])|[。；;(
 _SENTENCE_END = re.compile(r"[。；;]|(?<=[a-z\d)]{3})\. ")
 _CLAUSE_MARK = re.compile(rf"{_SENTENCE_END.pattern}|，|, ")
 _WORDS_BEFORE = re.compile(r"[\u4e00-\u9fff]{2,10}$")
+_LOWER_BOUND = re.compile(r"\d[\d.]*%? ?[<＜≤≦] ?$")  # before its label, as in 1.0<容积率≤2.5
+_MAX_BOUND = 12  # characters
 _CHINESE = re.compile(r"[\u4e00-\u9fff]")
 
 
@@ -127,7 +129,7 @@ def _after_cue(line: str, cue: re.Match[str], mentions: list[Mention]) -> Iterat
     start, end = cue.end(), _clause_end(line, cue.end())
     if ending := pattern("prose", "value_endings").search(line, start, end):
         end = ending.start()
-    is_linked = start > cue.end(1) or cue[1][-1] == "于"
+    is_linked = start > cue.end(1) or cue[1][-1] in "于处"
     listed = _listed(line, start, [mention for mention in mentions if start <= mention.start < end])
     yield from ((one.start, Span(line[one.start : one.end], cue[1], "said")) for one in listed)
     if not (listed and _is_whole_value(line, listed, end, is_linked)):
@@ -137,6 +139,8 @@ def _after_cue(line: str, cue: re.Match[str], mentions: list[Mention]) -> Iterat
 def _rest_of_clause(cue: re.Match[str], value: str, is_linked: bool) -> list[Span]:
     if not value:
         return []
+    if lower := _LOWER_BOUND.search(cue.string, max(0, cue.start() - _MAX_BOUND), cue.start()):
+        return [Span(f"{lower[0]}{cue[0]}{value}", cue[1], "said")]
     if pattern("prose", "respectively").search(cue[0]):
         return [Span(one, cue[1], "said") for one in pattern("prose", "enumerators").split(value) if one]
     if is_linked or not value[0].isalpha() or value[0].isascii():

@@ -11,7 +11,9 @@ __all__ = ["ends_in_colon", "is_known_label", "label_in", "labelled_parts"]
 _CHINESE = r"[\u4e00-\u9fff]{2,10}(?:[(（][\u4e00-\u9fff]{1,4}[)）][\u4e00-\u9fff]{1,6})?"  # as 中标（成交）金额
 _SPACED = r"[^\W\d_][^\W\d_.]{1,15}\.?(?: [^\W\d_]{1,12}\.?){0,2}"
 _LABEL = rf"(?:{_CHINESE}|{_SPACED})(?: ?[(（][^()（）]{{1,12}}[)）])?"
-_LABELLED = re.compile(rf"(?:^|(?<=[\s|;；,，。、]))({_LABEL}) ?(?:：|:(?!//))\s*")
+_LABELLED = re.compile(
+    rf"(?:^|(?<=[\s|;；,，。、])|(?<=^[(（][一二三四五六七八九十\d][)）]))({_LABEL}) ?(?:：|:(?!//))\s*"
+)
 _ONLY_LABEL = re.compile(rf"({_LABEL}) ?[:：]")
 _UNIT = re.compile(r" ?\([^()]*\)$")
 _MAX_LABEL = 36  # bytes
