@@ -415,3 +415,9 @@ def test_a_parcel_may_stay_suspended_in_a_resumption():
 )  # fmt: skip
 def test_more_ways_to_call_a_lot_off(title, body, stages):
     assert [lot["stage"] for lot in lots(catalogue(), notice(title, "05-20", body))] == stages.split()
+
+
+def test_the_fate_of_an_unknown_tender_is_not_its_neighbours():
+    notice = tender("变更公告", "05-20", "HZ-2026-031项目暂停；HZ-2026-007项目因计划调整，现予以终止。")
+    (item,) = fill([invitation(), notice], TENDERS)
+    assert item["stage"] == "suspended"

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from webcrawl.filling.corrections import Change
-from webcrawl.filling.identity import Name, Names, name_of, shape_of
+from webcrawl.filling.identity import Name, Names, is_code, is_part, name_of, shape_of
 from webcrawl.filling.notices import Notice, Part
 from webcrawl.filling.stages import AMENDMENTS
 from webcrawl.filling.wording import Clause
@@ -98,7 +98,7 @@ def _about(clauses: Sequence[Clause], names: Names) -> _About:
         found = list((_in_cells if line[0].row else _in_prose)(line, subjects if _goes_on(line) else [], names))
         yield from found
         if any(named for _, named, _ in found) or line[0].act or not _is_labelled(line):
-            subjects = found[-1][2]
+            subjects = found[-1][2] if found else []
 
 
 def _goes_on(line: list[Clause]) -> bool:
@@ -112,13 +112,25 @@ def _is_labelled(line: list[Clause]) -> bool:
 
 def _in_prose(clauses: list[Clause], subjects: list[Name], names: Names) -> _About:
     """Names add up until something is said of them, as in "G01, G02 and G03 are withdrawn"."""
-    is_open = False
+    is_open = is_of_stranger = False
     for clause in clauses:
         is_listed = is_open and clause.text[:1].isdigit()
         if named := names.in_text(f"#{clause.text}" if is_listed else clause.text):
             subjects = list(dict.fromkeys(subjects + named)) if is_open else named
         is_open = bool(named) and not (clause.act or clause.changes) and clause.text.endswith(",")
-        yield clause, named, subjects
+        is_of_stranger = not named and (is_of_stranger or _has_name_like(clause.text, subjects))
+        if not is_of_stranger:
+            yield clause, named, subjects
+
+
+def _has_name_like(text: str, names: list[Name]) -> bool:
+    """One of digits alone has the shape of a day or an amount too."""
+    shapes = [shape_of(name) for name in names if is_code(name) and not _is_bare(name)]
+    return any(is_part(shape, shape_of(name_of(text))) for shape in shapes)
+
+
+def _is_bare(name: Name) -> bool:
+    return all(map(str.isdigit, name))
 
 
 def _in_cells(cells: list[Clause], subjects: list[Name], names: Names) -> _About:
@@ -141,7 +153,7 @@ def _in_cells(cells: list[Clause], subjects: list[Name], names: Names) -> _About
 def _shapes_by_column(named: list[dict[int, list[Name]]]) -> set[tuple[int, Name]]:
     """A bare number has the shape of any other cell's, so it is left out."""
     firsts = ((column, own[0]) for found in named for column, own in found.items())
-    return {(column, shape_of(name)) for column, name in firsts if not all(map(str.isdigit, name))}
+    return {(column, shape_of(name)) for column, name in firsts if not _is_bare(name)}
 
 
 def _names_a_stranger(cell: Clause, headers: dict[int, str], shapes: set[tuple[int, Name]]) -> bool:
