@@ -421,3 +421,18 @@ def test_the_fate_of_an_unknown_tender_is_not_its_neighbours():
     notice = tender("变更公告", "05-20", "HZ-2026-031项目暂停；HZ-2026-007项目因计划调整，现予以终止。")
     (item,) = fill([invitation(), notice], TENDERS)
     assert item["stage"] == "suspended"
+
+
+@pytest.mark.parametrize(
+    "body", ["Lot 7 will not now be offered and is postponed to June.", "Lot 7 has been held over until the summer."]
+)
+def test_a_lot_is_put_off(body):
+    seven, eight = lots(catalogue(), notice("Addendum", "05-10", body))
+    assert (seven["stage"], eight["stage"]) == ("suspended", "offered")
+
+
+def test_a_tender_is_put_off_and_a_measure_put_right():
+    put_off = tender("变更公告", "05-20", "HZ-2026-031项目因故延期招标。")
+    put_right = tender("更正公告", "05-21", "HZ-2026-031项目预算金额860万元有误，以审定的845万元为准。")
+    (item,) = fill([invitation(), put_off, put_right], TENDERS)
+    assert (item["stage"], values(item)["预算金额"]) == ("suspended", 845)

@@ -58,6 +58,7 @@ def test_attachments_that_open_by_script(markup, requests):
         ('<h2>Attachments</h2><h2>Related</h2><a href="/story/8">Mill sold</a>', []),
         ('<h2>Documents</h2><a href="/policies">Policies</a><a href="/plans/2026.html">Plans</a>', []),
         ('<a href="/app/2">Download our app</a><a href="/story/8">Why PDF forms fail</a>', []),
+        ('<h2>Documents</h2><a href="/get/3">Download the bidding app</a><a href="/get/2">下载手机客户端</a>', []),
     ],
 )  # fmt: skip
 def test_links_with_no_ending(markup, requests):
