@@ -15,6 +15,7 @@ from webcrawl.dom.markup import HEADINGS, is_named
 from webcrawl.dom.menus import in_menu, is_menu
 from webcrawl.dom.visible import BLOCKS, text_of
 from webcrawl.parsing import Element
+from webcrawl.text.normalize import has_digit
 from webcrawl.words import pattern
 
 __all__ = ["Folds"]
@@ -128,7 +129,7 @@ class Folds:
 
     def _is_label(self, node: Element, text: str) -> bool:
         is_spoken = self._hidden[node] in (Way.OFF_SCREEN, Way.CLIPPED)
-        return is_spoken and node.tag in _LABELS and len(text) <= _MAX_LABEL and not any(map(str.isdigit, text))
+        return is_spoken and node.tag in _LABELS and len(text) <= _MAX_LABEL and not has_digit(text)
 
     def _has_control(self, node: Element) -> bool:
         """Something outside it names its id. A post's link to itself opens nothing."""

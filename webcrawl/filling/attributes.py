@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from webcrawl.errors import InputError
 from webcrawl.text.dates import is_date, read_date, settle_day_first
-from webcrawl.text.normalize import fold
+from webcrawl.text.normalize import fold, has_digit
 from webcrawl.text.numerals import with_digits
 from webcrawl.text.quantities import Quantity, Unit, read_quantity, read_unit, settle_decimal_comma, split_unit
 from webcrawl.words import pattern
@@ -111,7 +111,7 @@ def is_empty(text: str) -> bool:
 def day_in(text: str, day_first: bool | None = None) -> str | None:
     """The ISO form of a text that is one date, or one month of a year."""
     text = with_digits(text) if "年" in text else text
-    if len(text) > _MAX_DATE or not any(map(str.isdigit, text)):
+    if len(text) > _MAX_DATE or not has_digit(text):
         return None
     if _MONTH.fullmatch(text):
         span = read_date(f"1 {text}")

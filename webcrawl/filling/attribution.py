@@ -9,6 +9,7 @@ from webcrawl.filling.identity import Name, Names, is_code, is_part, name_of, sh
 from webcrawl.filling.notices import Notice, Part
 from webcrawl.filling.stages import AMENDMENTS
 from webcrawl.filling.wording import Clause
+from webcrawl.text.normalize import has_digit
 from webcrawl.text.quantities import find_quantities
 from webcrawl.words import pattern
 
@@ -49,7 +50,7 @@ class Said:
         cells = {(clause.line, clause.row, clause.column): clause.text for clause, _, _ in about if clause.row}
         for clause, _, subjects in (told for told in about if not _only_heads(told[0], cells)):
             header, side = cells.get((clause.line, 1, clause.column), ""), cells.get((clause.line, clause.row, 0), "")
-            text = clause.text if _has_digit(header) else f"{header} {clause.text}"
+            text = clause.text if has_digit(header) else f"{header} {clause.text}"
             names: Sequence[Name | None] = subjects
             for name in names or [None]:
                 key, rows = (part, clause.line, clause.row), self._rows[name]
@@ -62,12 +63,12 @@ class Said:
             self._keep(part, about)
         for clause, named, subjects in about:
             self.in_text |= dict.fromkeys(named)
-            if _is_lead(clause, named):
+            if is_lead := _is_lead(clause, named):
                 lead = clause._replace(changes=())
             elif lead and named:
                 self._add(named, part, lead)
             if clause.act or clause.changes:
-                self._add([] if _is_lead(clause, named) else subjects, part, clause)
+                self._add([] if is_lead else subjects, part, clause)
 
     def _add(self, names: Sequence[Name], part: Part, clause: Clause) -> None:
         for turn, name in enumerate(names or [None]):
@@ -78,11 +79,7 @@ class Said:
 def _only_heads(clause: Clause, cells: dict[tuple[int, int, int], str]) -> bool:
     """As a table's header or a lead-in does, which says nothing by itself."""
     is_header = clause.row == 1 and (clause.line, 2, 0) in cells
-    return (is_header or clause.leads) and not _has_digit(clause.text)
-
-
-def _has_digit(text: str) -> bool:
-    return any(map(str.isdigit, text))
+    return (is_header or clause.leads) and not has_digit(clause.text)
 
 
 def _is_lead(clause: Clause, named: list[Name]) -> bool:
@@ -158,7 +155,7 @@ def _shapes_by_column(named: list[dict[int, list[Name]]]) -> set[tuple[int, Name
 
 def _names_a_stranger(cell: Clause, headers: dict[int, str], shapes: set[tuple[int, Name]]) -> bool:
     """As an unsold lot whose offer was never read. Its fate is not that of the row above."""
-    if cell.row == 1 or not _has_digit(cell.text):
+    if cell.row == 1 or not has_digit(cell.text):
         return False
     return _is_for_names(headers.get(cell.column)) or (cell.column, shape_of(name_of(cell.text))) in shapes
 
@@ -168,9 +165,9 @@ def _is_for_names(label: str | None) -> bool:
 
 
 def _names_in_row(row: list[Clause], headers: dict[int, str], names: Names) -> dict[int, list[Name]]:
-    found = {}
+    found, is_row_of_names = {}, _is_for_names(row[0].text)
     for cell in row:
-        is_for_names = _is_for_names(headers.get(cell.column)) or _is_for_names(row[0].text)
+        is_for_names = is_row_of_names or _is_for_names(headers.get(cell.column))
         if named := names.in_text(cell.text, is_name_cell=is_for_names):
             found[cell.column] = named
     return found

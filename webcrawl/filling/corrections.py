@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from webcrawl.text.normalize import fold
+from webcrawl.text.normalize import fold, has_digit
 from webcrawl.text.quantities import split_unit
 from webcrawl.words import pattern, words
 
@@ -95,7 +95,7 @@ def _old_for_new(line: Sequence[str]) -> dict[int, int | None]:
         return dict(zip(news, olds, strict=True))
     if olds:
         return {new: min(olds, key=lambda old: (abs(new - old), old)) for new in news}
-    return {} if any(map(str.isdigit, "".join(line))) else dict.fromkeys(news)
+    return {} if has_digit("".join(line)) else dict.fromkeys(news)
 
 
 def _headed(line: Sequence[str], key: str) -> list[int]:
@@ -103,7 +103,7 @@ def _headed(line: Sequence[str], key: str) -> list[int]:
 
 
 def _is_header(text: str, key: str) -> bool:
-    is_short = len(text) <= _MAX_HEADER and not any(map(str.isdigit, text))
+    is_short = len(text) <= _MAX_HEADER and not has_digit(text)
     return is_short and bool(pattern("stages", key).search(fold(text)))
 
 

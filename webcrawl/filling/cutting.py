@@ -9,6 +9,7 @@ from webcrawl.filling.sentences import Sentences, has_trigger, in_clauses
 from webcrawl.filling.spans import AROUND, MAX_VALUE, Placed, Span, with_parts
 from webcrawl.text.dates import find_dates
 from webcrawl.text.labels import is_known_label, labelled_parts
+from webcrawl.text.normalize import has_digit
 from webcrawl.text.quantities import split_unit
 from webcrawl.words import pattern, words
 
@@ -83,7 +84,7 @@ def _is_cut_short(span: Span, value: str) -> bool:
     if span.part == "role" and span.text.isalpha():
         return False
     rest = value.removeprefix(span.text)
-    is_listed = pattern("prose", "enumerators").match(rest) and any(map(str.isdigit, span.text))
+    is_listed = pattern("prose", "enumerators").match(rest) and has_digit(span.text)
     return bool(rest) and rest != value and not (is_prose(rest) or is_listed or find_dates(span.text))
 
 

@@ -10,7 +10,7 @@ from webcrawl.filling.merging import Offer
 from webcrawl.filling.notices import SURE, Event
 from webcrawl.filling.stages import Act
 from webcrawl.text.dates import find_dates
-from webcrawl.text.normalize import fold
+from webcrawl.text.normalize import fold, has_digit
 from webcrawl.text.quantities import find_quantities
 from webcrawl.words import pattern
 
@@ -75,7 +75,7 @@ class _Column:
         yield None, text[: ends[0]]
         for label, end in zip(labels, ends[1:], strict=True):
             after = text[label.end() : end]
-            is_trailing = len(labels) == 1 and not any(map(str.isdigit, after))
+            is_trailing = len(labels) == 1 and not has_digit(after)
             is_own = self._is_own(label)
             yield is_own, f"{_CLAUSE_END.split(text[: ends[0]])[-1]} {after}" if is_trailing else after
 

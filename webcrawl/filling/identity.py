@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from webcrawl.text.dates import find_dates
-from webcrawl.text.normalize import fold
+from webcrawl.text.normalize import fold, has_digit
 from webcrawl.words import pattern
 
 Name = tuple[str, ...]  # its numbers, its words and its Chinese characters
@@ -26,7 +26,7 @@ def name_of(text: str) -> Name:
     bare = pattern("stages", "name_after", "{}$").sub(
         "", pattern("stages", "name_before", r"^(?:{}\W*)+").sub("", text)
     )
-    return tuple(_TOKEN.findall(bare if any(map(str.isdigit, bare)) else text))
+    return tuple(_TOKEN.findall(bare if has_digit(bare) else text))
 
 
 def is_code(name: Name) -> bool:

@@ -22,7 +22,7 @@ from webcrawl.filling.stages import Act, acts_in
 from webcrawl.news.headline import headline_of
 from webcrawl.page import Page
 from webcrawl.parsing import Element
-from webcrawl.text.normalize import byte_size, fold, plain_forms
+from webcrawl.text.normalize import byte_size, fold, has_digit, plain_forms
 from webcrawl.words import pattern
 
 _MAX_LINE = 2000  # characters that are read
@@ -224,7 +224,7 @@ def _in_table(grid: list[list[str]], number: int) -> Iterator[Clause]:
     for row, cells in enumerate(grid):
         for column, text in enumerate(cells):
             own = [changes[row, column]] if (row, column) in changes else _in_cell(grid, row, column)
-            is_header = not row and len(grid) > 1 and not any(map(str.isdigit, "".join(cells)))
+            is_header = not row and len(grid) > 1 and not has_digit("".join(cells))
             if text:
                 act = None if is_header or _is_conditional(text, 0) else _act_of(text)
                 yield Clause(text, number, act, own, row + 1, column, is_terse=byte_size(text) <= _TERSE)

@@ -11,7 +11,7 @@ from webcrawl.forums.ontology import could_be_name, has_class, leads_to, says
 from webcrawl.parsing import Element
 from webcrawl.text.dates import is_date
 from webcrawl.text.labels import labelled_parts
-from webcrawl.text.normalize import byte_size, squeeze
+from webcrawl.text.normalize import byte_size, has_digit, squeeze
 from webcrawl.words import pattern
 from webcrawl.wrappers.cells import Cell, cells_in, split_labels
 
@@ -182,7 +182,7 @@ def _written_share(cell: Cell, size: int) -> float:
         return WRITTEN_SHARES["long_link" if is_link else "long"]
     if cell.element.tag == "a" and not cell.href:
         return 0.0  # a button
-    return WRITTEN_SHARES["short_link_or_number" if is_link or any(map(str.isdigit, cell.text)) else "short"]
+    return WRITTEN_SHARES["short_link_or_number" if is_link or has_digit(cell.text) else "short"]
 
 
 def _is_quote(node: Element) -> bool:

@@ -13,6 +13,7 @@ from webcrawl.forums.ontology import could_be_name, has_class, is_worded, leads_
 from webcrawl.page import Page
 from webcrawl.parsing import Element
 from webcrawl.text.dates import DateSpan, find_dates, read_date
+from webcrawl.text.normalize import has_digit
 from webcrawl.text.scoring import weighted_sum
 from webcrawl.words import pattern
 from webcrawl.wrappers.cells import Cell
@@ -226,7 +227,7 @@ def _dated_lines(record: Record) -> Iterator[tuple[Cell, str, str]]:
         text = text_with_time(cells, place)
         if find_dates(text) or cell.element.tag in ("time", "abbr"):
             before = cells[place - 1].text if place and len(cells[place - 1].text) < _MAX_LABEL else ""
-            yield cell, text, f"{cell.label or ''} {'' if any(map(str.isdigit, before)) else before}"
+            yield cell, text, f"{cell.label or ''} {'' if has_digit(before) else before}"
 
 
 def _is_day_first(page: Page, texts: list[str]) -> bool:

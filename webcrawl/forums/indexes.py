@@ -10,6 +10,7 @@ from webcrawl.forums.boards import Rows, forum_rows
 from webcrawl.forums.ontology import has_class, is_worded, leads_to, says
 from webcrawl.page import Page
 from webcrawl.parsing import Element
+from webcrawl.text.normalize import has_digit
 from webcrawl.urls import is_same_site, link_shape
 from webcrawl.wrappers.cells import Cell
 
@@ -156,4 +157,4 @@ def _first_anchor(row: Element) -> Element | None:
 
 def _counts_threads(row: Element, text: str) -> bool:
     numbers = sum(str(part).strip(" \r\n\t/(),").replace(",", "").isdecimal() for part in row.itertext())
-    return numbers > 1 or (says("topics", text) and any(map(str.isdigit, text)))
+    return numbers > 1 or (says("topics", text) and has_digit(text))

@@ -9,6 +9,7 @@ from urllib.parse import parse_qsl, urlsplit
 from webcrawl.dom.json_values import MAX_DEPTH, Json, Path, at, is_named, leaves, opened
 from webcrawl.items import digest
 from webcrawl.jsonlists.groups import EACH, gathered, grouping
+from webcrawl.text.normalize import has_digit
 from webcrawl.wrappers.listing import Role
 from webcrawl.wrappers.roles import named_role
 
@@ -122,7 +123,7 @@ def _parts(data: Json) -> list[tuple[str, Json]]:
 def _is_keyed(data: dict[str, Json]) -> bool:
     """Whether most of its members are objects of one shape."""
     records = {key: value for key, value in data.items() if isinstance(value, dict) and len(value) > 1}
-    are_ids = all(any(map(str.isdigit, key)) for key in records)
+    are_ids = all(has_digit(key) for key in records)
     if len(records) < (2 if are_ids else _MIN_KEYED_BY_WORDS) or 2 * len(records) <= len(data):
         return False
     return _are_alike(list(records.values())[:SAMPLE]) and not any(map(_holds_list, records.values()))

@@ -2,6 +2,7 @@
 
 from webcrawl.dom.json_values import Json, Path, at, is_named, leaves
 from webcrawl.text.dates import is_date
+from webcrawl.text.normalize import has_digit
 from webcrawl.wrappers.listing import Role
 from webcrawl.wrappers.roles import named_role
 
@@ -64,7 +65,7 @@ def _are_keyed_groups(data: Record) -> bool:
 
 
 def _are_group_names(keys: list[str]) -> bool:
-    are_numbered = len(keys) > 1 and all(any(map(str.isdigit, key)) for key in keys)
+    are_numbered = len(keys) > 1 and all(has_digit(key) for key in keys)
     return are_numbered or len(keys) >= _MIN_GROUPS_BY_WORDS or all(map(is_date, keys))
 
 

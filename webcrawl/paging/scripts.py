@@ -9,6 +9,7 @@ from webcrawl.parsing import Element
 from webcrawl.scripting import Caution, Effects, click, evaluate, script_of
 from webcrawl.scripting.forms import form_of, option_value, submit
 from webcrawl.scripting.values import as_text
+from webcrawl.text.normalize import has_digit
 
 _POSTBACK = re.compile(
     r"""(?:__doPostBack|WebForm_PostBackOptions)\(\s*\\?['"]([^'"\\]+)\\?['"]\s*,\s*\\?['"]([^'"\\]*)"""
@@ -52,7 +53,7 @@ def address_for(script: str, number: int) -> str | None:
 
 
 def _ends_in_number(address: str) -> bool:
-    return any(map(str.isdigit, address[-_ENDING:]))
+    return has_digit(address[-_ENDING:])
 
 
 def _likeliest(effects: Effects) -> Fetch | None:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from webcrawl.tables.cells import Cell, Line
+from webcrawl.text.normalize import has_digit
 
 LEVELS = " / "
 
@@ -175,7 +176,7 @@ def _name_their_columns(columns: list[tuple[Cell, list[Cell]]]) -> bool:
 
 
 def _has_digit(cell: Cell) -> bool:
-    return any(map(str.isdigit, cell.text))
+    return has_digit(cell.text)
 
 
 def _has_link(cell: Cell) -> bool:

@@ -4,6 +4,7 @@ from collections import Counter
 
 from webcrawl.tables.table import Table
 from webcrawl.text.names import free_name
+from webcrawl.text.normalize import has_digit
 
 
 def names_of(tables: list[Table]) -> list[str]:
@@ -11,6 +12,6 @@ def names_of(tables: list[Table]) -> list[str]:
     shapes = [" ".join(table.header or (table.records[0] if table.records else ())) for table in tables]
     counts, names = Counter(shapes), dict[str, None]()
     for table, shape in zip(tables, shapes, strict=True):
-        numbers = (text for row in table.rows for text in row if any(map(str.isdigit, text)))
+        numbers = (text for row in table.rows for text in row if has_digit(text))
         names[free_name(shape if counts[shape] == 1 else f"{shape} {table.caption} {next(numbers, '')}", names)] = None
     return list(names)

@@ -7,6 +7,7 @@ from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache
 
 from webcrawl.text.date_forms import Reading, Written, written_dates
+from webcrawl.text.normalize import has_digit
 
 __all__ = ["DateSpan", "find_dates", "is_date", "read_date", "settle_day_first"]
 
@@ -46,7 +47,7 @@ def is_date(text: str) -> bool:
     if not found:
         return False
     rest = _NOT_WORD.sub("", text[: found[0].start] + text[found[-1].end :])
-    return len(rest.encode()) <= _AROUND and (not rest or found[0].before is None or any(map(str.isdigit, text)))
+    return len(rest.encode()) <= _AROUND and (not rest or found[0].before is None or has_digit(text))
 
 
 def settle_day_first(texts: Iterable[str]) -> bool | None:

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from webcrawl.text.normalize import fold
+from webcrawl.text.normalize import fold, has_digit
 from webcrawl.words import pattern
 
 __all__ = ["ends_in_colon", "is_known_label", "label_in", "labelled_parts"]
@@ -45,6 +45,6 @@ def is_known_label(text: str) -> bool:
     words = words if words.isascii() else words.replace(" ", "")
     return (
         len(words.encode()) <= _MAX_LABEL
-        and not any(map(str.isdigit, words))
+        and not has_digit(words)
         and bool(pattern("labels", "endings", "{}$").search(words))
     )

@@ -28,6 +28,10 @@ def fold(text: str) -> str:
     return squeeze(plain_forms(text).casefold())
 
 
+def has_digit(text: str) -> bool:
+    return any(map(str.isdigit, text))
+
+
 def byte_size(text: str) -> int:
     """The length in UTF-8, by which Chinese and English texts that say as much are about as long."""
     return len(text.encode("utf-8", "replace"))

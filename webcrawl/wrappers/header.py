@@ -9,6 +9,7 @@ from webcrawl.dom.visible import text_of
 from webcrawl.parsing import Element
 from webcrawl.text.dates import is_date
 from webcrawl.text.labels import ends_in_colon
+from webcrawl.text.normalize import has_digit
 from webcrawl.wrappers.roles import named_role
 
 _MAX_NAME = 40
@@ -59,8 +60,8 @@ def _is_marked(row: Element) -> bool:
 
 def _has_word_over_numbers(names: dict[int, str], rows: list[Element]) -> bool:
     below = [_names(row) for row in rows]
-    numeric = (track for track in names if all(any(map(str.isdigit, row.get(track, ""))) for row in below))
-    return any(not any(map(str.isdigit, names[track])) for track in numeric)
+    numeric = (track for track in names if all(has_digit(row.get(track, "")) for row in below))
+    return any(not has_digit(names[track]) for track in numeric)
 
 
 def _alone_lacks_link(first: Element, others: list[Element]) -> bool:
